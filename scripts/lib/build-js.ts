@@ -1,0 +1,22 @@
+import { chmodSync, copyFileSync, existsSync } from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import webpack, { type Configuration, type MultiStats } from 'webpack';
+import { configurations } from '../../webpack.config';
+import { root } from './shell';
+
+const compile = promisify<Configuration[], MultiStats | undefined>(webpack);
+
+/** Bundles the extension, the engine process, the command line and the webview into dist/. */
+export async function buildJs({ release = false } = {}): Promise<void> {
+  const stats = await compile(configurations(release));
+
+  if (stats?.hasErrors() || stats?.hasWarnings()) console.error(stats.toString('errors-warnings'));
+  if (stats?.hasErrors()) throw new Error('webpack failed');
+
+  // Draco's loader reads this from beside the bundle that it is in.
+  const decoder = 'draco_decoder_gltf.wasm';
+  copyFileSync(require.resolve(`draco3dgltf/${decoder}`), path.join(root, 'dist', decoder));
+  const cli = path.join(root, 'dist/cli.js');
+  if (existsSync(cli)) chmodSync(cli, 0o755);
+}
