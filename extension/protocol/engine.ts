@@ -1,0 +1,80 @@
+import type { Failure } from './errors';
+import type { MeshId } from './mesh';
+import type { OperationName, Params, Result } from './operations';
+
+export type Backend = 'cpu' | 'cuda';
+
+export interface ComputeOptions {
+  backend?: Backend | 'auto';
+  /** A CUDA device's index. By default, the one with the most free memory. */
+  device?: number;
+  /** Bytes that chunked work may use beside the mesh itself. */
+  memoryLimit?: number;
+  /** Waits for other requests, and gives way to one that arrives meanwhile. */
+  background?: boolean;
+}
+
+export interface Progress {
+  stage: string;
+  /** From 0 to 1 within the stage. */
+  fraction: number;
+}
+
+export interface RunOptions extends ComputeOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export type Outcome<Name extends OperationName> = Result<Name> & {
+  backend: Backend;
+  warnings: string[];
+  milliseconds: number;
+};
+
+export interface Device {
+  index: number;
+  name: string;
+  computeCapability: string;
+  memory: number;
+  /** Null for a device that cannot be used; `problem` then says why. */
+  freeMemory: number | null;
+  problem: string | null;
+  limits: {
+    multiprocessors: number;
+    threadsPerBlock: number;
+    blocksPerLaunch: number;
+    sharedMemoryPerBlock: number;
+    watchdog: boolean;
+  };
+}
+
+export interface Devices {
+  /** What large jobs run on. */
+  backend: Backend;
+  reason: string;
+  /** The index of the device in use, on CUDA. */
+  device: number | null;
+  threads: number;
+  devices: Device[];
+}
+
+/** The engine, whether in this process or another. Requests run one at a time and reject with EngineError. */
+export interface MeshEngine {
+  run<Name extends OperationName>(name: Name, params: Params<Name>, options?: RunOptions): Promise<Outcome<Name>>;
+  devices(options?: ComputeOptions): Promise<Devices>;
+  release(mesh: MeshId): void;
+  /** Frees what is cached for a mesh that is out of sight. The mesh stays usable. */
+  shrink(mesh: MeshId): void;
+  dispose(): void;
+}
+
+export type EngineRequest =
+  | { type: 'run'; id: number; name: OperationName; params: unknown; options: ComputeOptions }
+  | { type: 'devices'; id: number; options: ComputeOptions }
+  | { type: 'cancel'; id: number }
+  | { type: 'release' | 'shrink'; mesh: MeshId };
+
+export type EngineReply =
+  | { type: 'progress'; id: number; progress: Progress }
+  | { type: 'result'; id: number; result: unknown }
+  | { type: 'failure'; id: number; failure: Failure };

@@ -1,0 +1,36 @@
+#include "exec/threads.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <mutex>
+
+namespace meshlens {
+
+int threadCount() { return tbb::this_task_arena::max_concurrency(); }
+
+void parallelTasks(const Job& job, size_t count, const std::function<void(size_t)>& task) {
+  job.throwIfCancelled();
+  if (count == 0) return;
+  if (count == 1) return task(0);
+
+  // oneTBB uses the system's C++ runtime and we use our own, so no exception may pass through it.
+  std::mutex mutex;
+  std::exception_ptr failure;
+  std::atomic<size_t> firstFailed = count;
+  tbb::parallel_for(size_t{0}, count, [&](size_t index) noexcept {
+    if (index > firstFailed.load(std::memory_order_relaxed) || job.cancelled) return;
+    try {
+      task(index);
+    } catch (...) {
+      const std::lock_guard lock(mutex);
+      if (index > firstFailed) return;
+      firstFailed = index;
+      failure = std::current_exception();
+    }
+  });
+  job.throwIfCancelled();
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace meshlens
