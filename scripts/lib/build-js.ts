@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, existsSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import webpack, { type Configuration, type MultiStats } from 'webpack';
@@ -9,6 +9,7 @@ const compile = promisify<Configuration[], MultiStats | undefined>(webpack);
 
 /** Bundles the extension, the engine process, the command line and the webview into dist/. */
 export async function buildJs({ release = false } = {}): Promise<void> {
+  if (release) rmSync(path.join(root, 'dist/chunks'), { recursive: true, force: true });
   const stats = await compile(configurations(release));
 
   if (stats?.hasErrors() || stats?.hasWarnings()) console.error(stats.toString('errors-warnings'));

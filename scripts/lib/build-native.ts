@@ -55,8 +55,6 @@ export function buildNative({ release = false } = {}): void {
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== options.join('\n')) {
     rmSync(path.join(folder, 'CMakeCache.txt'), { force: true });
     rmSync(stamp, { force: true });
-    // Installing goes by time stamps, and would keep an addon that was built with other options.
-    rmSync(path.join(root, 'dist/native'), { recursive: true, force: true });
     const quiet = ['--log-level=WARNING', '--no-warn-unused-cli'];
     try {
       run(tools.cmake, ['-S', 'native', '-B', folder, '-G', 'Ninja', ...quiet, ...options], { env });

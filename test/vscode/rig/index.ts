@@ -1,0 +1,59 @@
+// Real VS Code for mocha: one installation and one window, shared by every test file.
+import { findCodeServer } from '../../../scripts/lib/code-server';
+import { findChromium } from './browser';
+import { Installation } from './installation';
+import { Window } from './window';
+
+export { eventually } from './eventually';
+export { isNear, Picture, type Colour } from './picture';
+export type { Window };
+
+const setUpTimeout = 600_000;
+const window = new Window();
+let installation: Promise<Installation> | undefined;
+let opened: Promise<Window> | undefined;
+let missing: string | undefined;
+
+after(() =>
+  installation?.then(
+    (started) => started.stop(),
+    () => {}, // reported by the hook that started it
+  ),
+);
+
+/** Starts VS Code on first use. Where it cannot be had, skips the calling suite, or in CI fails it. */
+export function installationFor(context: Mocha.Context) {
+  context.timeout(setUpTimeout);
+  try {
+    if (!installation && !missing) {
+      findCodeServer();
+      findChromium();
+    }
+  } catch (error) {
+    if (process.env.CI) throw error;
+    missing = (error as Error).message;
+  }
+  if (missing) {
+    console.log(`    Skipped, since VS Code cannot be run here: ${missing}`);
+    context.skip();
+  }
+  return (installation ??= Installation.start());
+}
+
+/** Call in a `describe`: the shared window, ready when its tests run, and with no editor open. */
+export function useVsCode() {
+  before(async function () {
+    const started = await installationFor(this);
+    await (opened ??= window.open(started));
+    await window.closeEditors();
+  });
+  beforeEach(function () {
+    this.currentTest.timeout(Math.max(this.currentTest.timeout(), 180_000));
+  });
+  afterEach(async function () {
+    const errors = window.errors.splice(0);
+    if (this.currentTest.state !== 'failed') return;
+    console.log([await window.screenshot(`failed-${this.currentTest.title}`), ...errors].join('\n'));
+  });
+  return window;
+}

@@ -1,0 +1,61 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { Browser } from 'playwright-core';
+import { CodeServer } from '../../../scripts/lib/code-server';
+import { root } from '../../../scripts/lib/shell';
+import { launchBrowser } from './browser';
+
+/** Loads the checkout as the extension, which saves packaging and installing it. */
+export const fromCheckout = process.env.MESHLENS_VSCODE === 'checkout';
+
+/** A clean profile of VS Code with the extension in it, its server, and a browser to show it. */
+export class Installation {
+  private constructor(
+    readonly server: CodeServer,
+    private readonly address: URL,
+    private readonly browser: Browser,
+  ) {}
+
+  static async start() {
+    const home = realpathSync(mkdtempSync(path.join(tmpdir(), 'meshlens-vscode-')));
+    const server = new CodeServer(home, {
+      'security.workspace.trust.enabled': false,
+      'workbench.colorTheme': 'Default Dark Modern',
+      'workbench.reduceMotion': 'on',
+    });
+    if (!fromCheckout) {
+      const { writeVsix } = await import('../../../scripts/lib/vsix');
+      server.install(await writeVsix(home));
+    }
+    const args = ['--disable-workspace-trust', '--reconnection-grace-time', '5'];
+    const [address, browser] = await Promise.all([server.start({ args }), launchBrowser()]);
+    return new Installation(server, address, browser);
+  }
+
+  /** A new, empty folder that goes when the installation does. */
+  folder(name: string) {
+    const folder = path.join(this.server.home, name);
+    mkdirSync(folder);
+    return folder;
+  }
+
+  async newPage() {
+    const page = await this.browser.newPage({ viewport: { width: 1400, height: 900 } });
+    page.setDefaultTimeout(60_000);
+    return page;
+  }
+
+  /** The address of a window on `workspace`. `paths` are VS Code's development options. */
+  url(workspace: string, paths: Record<string, string> = {}) {
+    const all = { ...paths, ...(fromCheckout && { extensionDevelopmentPath: root }) };
+    const payload = Object.entries(all).map(([key, file]) => [key, `vscode-remote://${this.address.host}${file}`]);
+    return `${this.address}?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`;
+  }
+
+  async stop() {
+    await this.browser.close();
+    this.server.stop();
+    rmSync(this.server.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
