@@ -3,11 +3,13 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import webpack, { type Configuration, type MultiStats } from 'webpack';
 import { configurations } from '../../webpack.config';
+import { teapot } from '../sample/teapot';
+import { writeSample } from '../sample/write';
 import { root } from './shell';
 
 const compile = promisify<Configuration[], MultiStats | undefined>(webpack);
 
-/** Bundles the extension, the engine process, the command line and the webview into dist/. */
+/** Bundles the extension, the engine process, the command line and the webview into dist/, and writes the sample. */
 export async function buildJs({ release = false } = {}): Promise<void> {
   if (release) rmSync(path.join(root, 'dist/chunks'), { recursive: true, force: true });
   const stats = await compile(configurations(release));
@@ -20,4 +22,5 @@ export async function buildJs({ release = false } = {}): Promise<void> {
   copyFileSync(require.resolve(`draco3dgltf/${decoder}`), path.join(root, 'dist', decoder));
   const cli = path.join(root, 'dist/cli.js');
   if (existsSync(cli)) chmodSync(cli, 0o755);
+  writeSample(teapot());
 }
