@@ -7,6 +7,9 @@ describe('activation', () => {
     await extension.activate();
     const registered = await vscode.commands.getCommands();
     const contributed = extension.packageJSON.contributes.commands.map(({ command }) => command);
-    assert.deepEqual(contributed.filter((command) => !registered.includes(command)), []);
+    assert.deepEqual(
+      contributed.filter((command) => !registered.includes(command)),
+      [],
+    );
   });
 });

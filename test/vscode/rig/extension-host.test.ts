@@ -44,7 +44,9 @@ async function runInCodeServer(installation: Installation) {
   const exited = new Promise((resolve) => (exit = resolve));
   await page.exposeFunction('codeAutomationLog', (_level, args) => log.push(args.join(' ')));
   await page.exposeFunction('codeAutomationExit', exit);
-  await page.goto(installation.url(workspace, { extensionDevelopmentPath: folder, extensionTestsPath: bundle }));
+  await page.goto(
+    installation.url(workspace, { extensionDevelopmentPath: folder, extensionTestsPath: bundle }),
+  );
   const code = await exited;
   await page.close();
   assert.equal(code, 0, log.join('\n'));
@@ -66,6 +68,9 @@ describe('the extension host', () => {
     for (const { title, state } of results) console.log(`      ${state}: ${title}`);
     const failures = results.filter(({ state }) => state === 'failed');
     assert.ok(failures.length === 0, failures.map(({ title, error }) => `${title}\n${error}`).join('\n\n'));
-    assert.ok(results.some(({ state }) => state === 'passed'), 'no test ran');
+    assert.ok(
+      results.some(({ state }) => state === 'passed'),
+      'no test ran',
+    );
   });
 });

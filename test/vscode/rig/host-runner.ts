@@ -19,7 +19,9 @@ export async function runSuites(load: () => void, resultsFile: string) {
       .run(resolve)
       .on('pass', (test) => results.push({ title: test.fullTitle(), state: 'passed' }))
       .on('pending', (test) => results.push({ title: test.fullTitle(), state: 'pending' }))
-      .on('fail', (test, error) => results.push({ title: test.fullTitle(), state: 'failed', error: error.stack }));
+      .on('fail', (test, error) =>
+        results.push({ title: test.fullTitle(), state: 'failed', error: error.stack }),
+      );
   });
   writeFileSync(resultsFile, JSON.stringify(results));
 }

@@ -23,6 +23,7 @@ export class Installation {
       'security.workspace.trust.enabled': false,
       'workbench.colorTheme': 'Default Dark Modern',
       'workbench.reduceMotion': 'on',
+      'explorer.autoReveal': false, // it would change the selection under a test's hands
     });
     if (!fromCheckout) {
       const { writeVsix } = await import('../../../scripts/lib/vsix');
@@ -49,7 +50,10 @@ export class Installation {
   /** The address of a window on `workspace`. `paths` are VS Code's development options. */
   url(workspace: string, paths: Record<string, string> = {}) {
     const all = { ...paths, ...(fromCheckout && { extensionDevelopmentPath: root }) };
-    const payload = Object.entries(all).map(([key, file]) => [key, `vscode-remote://${this.address.host}${file}`]);
+    const payload = Object.entries(all).map(([key, file]) => [
+      key,
+      `vscode-remote://${this.address.host}${file}`,
+    ]);
     return `${this.address}?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`;
   }
 

@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { eventually } from './eventually';
 import type { Installation } from './installation';
 import { Picture } from './picture';
@@ -88,12 +88,9 @@ export class Window {
   async explorerMenu(files: string | string[], ...labels: string[]) {
     const items = [];
     for (const name of [files].flat()) items.push(await this.explorerItem(name));
-    if (items.length > 1) {
-      await items[0].click();
-      for (const item of items.slice(1)) await item.click({ modifiers: ['ControlOrMeta'] });
-    }
     // A menu opened before the extensions are registered lacks their entries.
     await eventually(async () => {
+      if (items.length > 1) await this.select(items);
       await items[0].click({ button: 'right' });
       await this.followMenu(labels).catch(async (error) => {
         for (let i = 0; i < labels.length; i++) await this.page.keyboard.press('Escape');
@@ -117,7 +114,10 @@ export class Window {
   /** Clicks a row of the quick pick that is showing. */
   async pick(label: string, timeout?: number) {
     const rows = this.page.locator('.quick-input-list .label-name');
-    await rows.filter({ hasText: exactly(label) }).first().click({ timeout });
+    await rows
+      .filter({ hasText: exactly(label) })
+      .first()
+      .click({ timeout });
   }
 
   /** Answers the open or save dialog that is showing with a file in the workspace. */
@@ -127,7 +127,8 @@ export class Window {
     await eventually(async () => {
       await this.quickInput.fill(this.path(name), { timeout: 5000 });
       await this.page.waitForTimeout(500);
-      if ((await this.quickInput.inputValue()) !== this.path(name)) throw new Error('The dialog is not ready');
+      if ((await this.quickInput.inputValue()) !== this.path(name))
+        throw new Error('The dialog is not ready');
     });
     await this.quickInput.press('Enter');
   }
@@ -158,6 +159,13 @@ export class Window {
 
   private async ready() {
     await this.page.locator('.explorer-folders-view').waitFor({ timeout: 120_000 });
+  }
+
+  private async select(items: Locator[]) {
+    await items[0].click();
+    for (const item of items.slice(1)) await item.click({ modifiers: ['ControlOrMeta'] });
+    const selected = await this.page.locator('.explorer-folders-view .monaco-list-row.selected').count();
+    if (selected !== items.length) throw new Error(`${selected} of ${items.length} files are selected`);
   }
 
   private async followMenu(labels: string[]) {
