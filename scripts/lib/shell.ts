@@ -1,5 +1,5 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
@@ -26,6 +26,19 @@ export function output(program: string, args: string[]): string | undefined {
 export function which(...programs: string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
   return programs.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
+}
+
+/** The files in some folders, at any depth, whose paths match. Relative paths start at the checkout. */
+export function filesUnder(folders: string[], pattern: RegExp): string[] {
+  return folders
+    .filter((folder) => existsSync(path.resolve(root, folder)))
+    .flatMap((folder) =>
+      readdirSync(path.resolve(root, folder), { recursive: true, encoding: 'utf8' }).map((file) =>
+        path.join(folder, file),
+      ),
+    )
+    .filter((file) => pattern.test(file) && statSync(path.resolve(root, file)).isFile())
+    .sort();
 }
 
 /** A script's entry point: a failure is one message and exit 1. */
