@@ -25,19 +25,26 @@ export interface RunOptions extends ComputeOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export type Outcome<Name extends OperationName> = Result<Name> & {
+export interface RunInfo {
   backend: Backend;
+  /** Why `auto` took the CPU, when it did. */
+  reason: string | null;
   warnings: string[];
   milliseconds: number;
-};
+  /** The part spent in native code, less copies to and from the GPU. */
+  residentMilliseconds: number;
+}
+
+export type Outcome<Name extends OperationName> = Result<Name> & RunInfo;
 
 export interface Device {
   index: number;
   name: string;
   computeCapability: string;
   memory: number;
-  /** Null for a device that cannot be used; `problem` then says why. */
+  /** Null where the driver does not say. */
   freeMemory: number | null;
+  /** Why the device could not be started, when it was tried. */
   problem: string | null;
   limits: {
     multiprocessors: number;
@@ -60,7 +67,11 @@ export interface Devices {
 
 /** The engine, whether in this process or another. Requests run one at a time and reject with EngineError. */
 export interface MeshEngine {
-  run<Name extends OperationName>(name: Name, params: Params<Name>, options?: RunOptions): Promise<Outcome<Name>>;
+  run<Name extends OperationName>(
+    name: Name,
+    params: Params<Name>,
+    options?: RunOptions,
+  ): Promise<Outcome<Name>>;
   devices(options?: ComputeOptions): Promise<Devices>;
   release(mesh: MeshId): void;
   /** Frees what is cached for a mesh that is out of sight. The mesh stays usable. */
@@ -77,4 +88,6 @@ export type EngineRequest =
 export type EngineReply =
   | { type: 'progress'; id: number; progress: Progress }
   | { type: 'result'; id: number; result: unknown }
-  | { type: 'failure'; id: number; failure: Failure };
+  | { type: 'failure'; id: number; failure: Failure }
+  /** CUDA has failed in this process, which should be replaced. */
+  | { type: 'poisoned' };

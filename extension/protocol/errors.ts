@@ -1,13 +1,6 @@
 /** Mirrors ErrorKind in native/core/error.hpp, with `crashed` for an engine process that died. */
 export type ErrorKind =
-  | 'input'
-  | 'usage'
-  | 'cancelled'
-  | 'memory'
-  | 'deviceMemory'
-  | 'device'
-  | 'internal'
-  | 'crashed';
+  'input' | 'usage' | 'cancelled' | 'memory' | 'deviceMemory' | 'device' | 'internal' | 'crashed';
 
 /** An error as it crosses a process boundary. */
 export interface Failure {
@@ -32,4 +25,8 @@ export function toFailure(error: unknown): Failure {
 
 export function isCancellation(error: unknown): boolean {
   return error instanceof EngineError && error.kind === 'cancelled';
+}
+
+export function cancelled(): EngineError {
+  return new EngineError('cancelled', 'cancelled');
 }

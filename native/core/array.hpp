@@ -42,7 +42,9 @@ class Array {
   Array slice(size_t first, size_t count) const { return Array({data_ + first, storage_}, count); }
   /// The same bytes as another type, such as Vec3f as float.
   template <class U>
-  Array<U> as() const { return Array<U>({data_, storage_}, size_ * sizeof(T) / sizeof(U)); }
+  Array<U> as() const {
+    return Array<U>({data_, storage_}, size_ * sizeof(T) / sizeof(U));
+  }
 
  private:
   T* data_ = nullptr;

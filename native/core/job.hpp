@@ -16,6 +16,10 @@ struct Job {
   std::atomic<bool> cancelled{false};
   /// Bytes that chunked work may use beside the mesh; 0 leaves it to the device.
   uint64_t memoryLimit = 0;
+  /// As the caller saw it when the job began.
+  uint64_t freeHostMemory = UINT64_MAX;
+  /// Spent copying to and from the device.
+  double transferMilliseconds = 0;
   std::vector<std::string> warnings;
   std::function<void(std::string_view stage, double fraction)> onProgress;
   /// Set when the caller wants a large result piece by piece rather than in memory.

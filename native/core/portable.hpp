@@ -27,19 +27,29 @@ inline constexpr double kPi = 3.14159265358979323846;
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 template <class T>
-ML_SHARED constexpr T min(T a, T b) { return b < a ? b : a; }
+ML_SHARED constexpr T min(T a, T b) {
+  return b < a ? b : a;
+}
 template <class T>
-ML_SHARED constexpr T max(T a, T b) { return a < b ? b : a; }
+ML_SHARED constexpr T max(T a, T b) {
+  return a < b ? b : a;
+}
 template <class T>
-ML_SHARED constexpr T clamp(T value, T low, T high) { return min(max(value, low), high); }
+ML_SHARED constexpr T clamp(T value, T low, T high) {
+  return min(max(value, low), high);
+}
 template <class T>
-ML_SHARED constexpr int signOf(T value) { return (value > 0) - (value < 0); }
+ML_SHARED constexpr int signOf(T value) {
+  return (value > 0) - (value < 0);
+}
 template <class T>
 ML_SHARED constexpr void exchange(T& a, T& b) {
   const T kept = a;
   a = b;
   b = kept;
 }
-ML_SHARED constexpr uint64_t divideUp(uint64_t count, uint64_t size) { return count / size + (count % size != 0); }
+ML_SHARED constexpr uint64_t divideUp(uint64_t count, uint64_t size) {
+  return count / size + (count % size != 0);
+}
 
 }  // namespace meshlens

@@ -47,7 +47,8 @@ Allocation mapPages(size_t bytes) {
 
 Allocation allocateHost(uint64_t count, size_t bytesEach) {
   if (count == 0) return {};
-  if (count > SIZE_MAX / 2 / bytesEach) refuse(count > UINT64_MAX / bytesEach ? UINT64_MAX : count * bytesEach);
+  if (count > SIZE_MAX / 2 / bytesEach)
+    refuse(count > UINT64_MAX / bytesEach ? UINT64_MAX : count * bytesEach);
   const size_t bytes = count * bytesEach;
 #ifdef __linux__
   if (bytes >= kHugePage) return mapPages(bytes);

@@ -22,14 +22,22 @@ enum class ScalarType { int8, uint8, int16, uint16, int32, uint32, float32, floa
 
 template <class T>
 constexpr ScalarType scalarTypeOf() {
-  if constexpr (requires { typename T::Scalar; }) return scalarTypeOf<typename T::Scalar>();
-  else if constexpr (std::is_same_v<T, int8_t>) return ScalarType::int8;
-  else if constexpr (std::is_same_v<T, uint8_t>) return ScalarType::uint8;
-  else if constexpr (std::is_same_v<T, int16_t>) return ScalarType::int16;
-  else if constexpr (std::is_same_v<T, uint16_t>) return ScalarType::uint16;
-  else if constexpr (std::is_same_v<T, int32_t>) return ScalarType::int32;
-  else if constexpr (std::is_same_v<T, uint32_t>) return ScalarType::uint32;
-  else if constexpr (std::is_same_v<T, float>) return ScalarType::float32;
+  if constexpr (requires { typename T::Scalar; })
+    return scalarTypeOf<typename T::Scalar>();
+  else if constexpr (std::is_same_v<T, int8_t>)
+    return ScalarType::int8;
+  else if constexpr (std::is_same_v<T, uint8_t>)
+    return ScalarType::uint8;
+  else if constexpr (std::is_same_v<T, int16_t>)
+    return ScalarType::int16;
+  else if constexpr (std::is_same_v<T, uint16_t>)
+    return ScalarType::uint16;
+  else if constexpr (std::is_same_v<T, int32_t>)
+    return ScalarType::int32;
+  else if constexpr (std::is_same_v<T, uint32_t>)
+    return ScalarType::uint32;
+  else if constexpr (std::is_same_v<T, float>)
+    return ScalarType::float32;
   else {
     static_assert(std::is_same_v<T, double>, "JavaScript has no typed array of this");
     return ScalarType::float64;
@@ -97,7 +105,9 @@ class Value {
 
   /// The enumerator at the text's place among `names`; null reads as the first.
   template <class Enum>
-  Enum choice(std::initializer_list<std::string_view> names) const { return static_cast<Enum>(placeAmong(names)); }
+  Enum choice(std::initializer_list<std::string_view> names) const {
+    return static_cast<Enum>(placeAmong(names));
+  }
 
   template <class T>
   bool holdsArray() const {
@@ -105,7 +115,9 @@ class Value {
     return typed && typed->type == scalarTypeOf<T>();
   }
   template <class T>
-  Array<T> array() const { return bytes(scalarTypeOf<T>(), sizeof(T)).template as<T>(); }
+  Array<T> array() const {
+    return bytes(scalarTypeOf<T>(), sizeof(T)).template as<T>();
+  }
 
  private:
   static List listOf(Vec3d vector);

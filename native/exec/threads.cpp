@@ -3,6 +3,7 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <cstring>
 #include <mutex>
 
 namespace meshlens {
@@ -31,6 +32,12 @@ void parallelTasks(const Job& job, size_t count, const std::function<void(size_t
   });
   job.throwIfCancelled();
   if (failure) std::rethrow_exception(failure);
+}
+
+void parallelCopy(const Job& job, void* target, const void* source, size_t bytes) {
+  parallelBlocks(job, bytes, 1 << 20, [&](size_t begin, size_t end) {
+    std::memcpy(static_cast<char*>(target) + begin, static_cast<const char*>(source) + begin, end - begin);
+  });
 }
 
 }  // namespace meshlens

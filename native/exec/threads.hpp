@@ -20,4 +20,6 @@ void parallelBlocks(const Job& job, size_t count, size_t blockSize, const Body& 
                 [&](size_t block) { body(block * blockSize, min(count, (block + 1) * blockSize)); });
 }
 
+void parallelCopy(const Job& job, void* target, const void* source, size_t bytes);
+
 }  // namespace meshlens

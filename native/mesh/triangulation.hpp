@@ -14,7 +14,9 @@ struct Triangulation {
 
   size_t size() const { return vertices.size(); }
   Index face(size_t triangle) const { return faces.empty() ? triangle : faces[triangle]; }
-  Index corner(size_t triangle, int k) const { return corners.empty() ? 3 * triangle + k : corners[triangle][k]; }
+  Index corner(size_t triangle, int k) const {
+    return corners.empty() ? 3 * triangle + k : corners[triangle][k];
+  }
 };
 
 /// Cached on the mesh.

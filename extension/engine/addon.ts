@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { freemem } from 'node:os';
+import { join } from 'node:path';
+
+import type { Backend, Progress } from '../protocol/engine';
+import { cancelled, EngineError, type Failure, toFailure } from '../protocol/errors';
+import type { MeshId } from '../protocol/mesh';
+
+/** `host` operations, such as reading a file, have no kernels. */
+export type Place = Backend | 'host';
+
+export interface NativeRequest {
+  name: string;
+  params: object;
+  backend: Place;
+  memoryLimit?: number;
+}
+
+export interface NativeReply<Result> {
+  result: Result;
+  warnings: string[];
+  milliseconds: number;
+  transferMilliseconds: number;
+}
+
+/** What native/addon/addon.cpp exports. Only one job may run at a time, and nothing be released meanwhile. */
+export interface Addon {
+  start(
+    request: NativeRequest & { freeHostMemory: number },
+    onProgress: (stage: string, fraction: number) => void,
+  ): { reply: Promise<NativeReply<unknown> | { failure: Failure }>; cancel(): void };
+  has(name: string, backend: Place): boolean;
+  release(mesh: MeshId): void;
+  /** Of one mesh, or of all. */
+  dropCaches(backend: Place, mesh?: MeshId): void;
+  threads: number;
+}
+
+/** Beside the bundle that is running; from source, in the build's output. */
+function addonPath(): string {
+  const bundled = join(__dirname, 'native');
+  return join(existsSync(bundled) ? bundled : join(process.cwd(), 'dist', 'native'), 'meshlens.node');
+}
+
+let loaded: Addon | undefined;
+
+export function loadAddon(): Addon {
+  if (loaded) return loaded;
+  const module = { exports: {} as Addon };
+  try {
+    process.dlopen(module, addonPath());
+  } catch (error) {
+    throw new EngineError(
+      'internal',
+      `The engine cannot run on ${process.platform}-${process.arch}: it needs Linux x64 with glibc 2.28 or later. ` +
+        `(${toFailure(error).message})`,
+    );
+  }
+  return (loaded = module.exports);
+}
+
+/** Heeds a container's limit too. */
+function freeHostMemory(): number {
+  return 'availableMemory' in process ? process.availableMemory() : freemem();
+}
+
+export async function callNative<Result>(
+  addon: Addon,
+  request: NativeRequest,
+  signal?: AbortSignal,
+  onProgress?: (progress: Progress) => void,
+): Promise<NativeReply<Result>> {
+  if (signal?.aborted) throw cancelled();
+  const job = addon.start({ ...request, freeHostMemory: freeHostMemory() }, (stage, fraction) =>
+    onProgress?.({ stage, fraction }),
+  );
+  const cancel = (): void => job.cancel();
+  signal?.addEventListener('abort', cancel);
+  const reply = await job.reply;
+  signal?.removeEventListener('abort', cancel);
+  if ('failure' in reply) throw new EngineError(reply.failure.kind, reply.failure.message);
+  return reply as NativeReply<Result>;
+}

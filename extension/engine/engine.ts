@@ -1,0 +1,89 @@
+import type { ComputeOptions, Devices, MeshEngine, Outcome, RunOptions } from '../protocol/engine';
+import type { MeshId, MeshInfo } from '../protocol/mesh';
+import type { OperationName, Params } from '../protocol/operations';
+import { type Addon, loadAddon } from './addon';
+import { openMesh, saveMesh } from './files';
+import { Gpu } from './gpu';
+import { TaskQueue } from './queue';
+import { Request } from './request';
+
+export interface EngineOptions {
+  addon?: Addon;
+  /** How long the engine may be idle before it leaves the GPU, which users share with their own work. */
+  idleMilliseconds?: number;
+  /** Called when nothing is left to do after a CUDA fault, which only a new process recovers from. */
+  onPoisoned?: () => void;
+}
+
+function perform(request: Request, name: OperationName, params: object): Promise<object> {
+  if (name === 'open') return openMesh(request, params as Params<'open'>);
+  if (name === 'save') return saveMesh(request, params as Params<'save'>);
+  return request.run(name, params);
+}
+
+/** The engine in this process. The addon runs one job at a time, so a process has one of these. */
+export class Engine implements MeshEngine {
+  private readonly addon: Addon;
+  private readonly gpu: Gpu;
+  private readonly queue = new TaskQueue(() => this.rest());
+  private readonly meshes = new Map<MeshId, MeshInfo>();
+  private idleTimer?: NodeJS.Timeout;
+
+  constructor(private readonly options: EngineOptions = {}) {
+    this.addon = options.addon ?? loadAddon();
+    this.gpu = new Gpu(this.addon);
+  }
+
+  run<Name extends OperationName>(
+    name: Name,
+    params: Params<Name>,
+    options: RunOptions = {},
+  ): Promise<Outcome<Name>> {
+    clearTimeout(this.idleTimer);
+    return this.queue.add(async (signal) => {
+      const started = performance.now();
+      const request = new Request(this.addon, this.gpu, this.meshes, options, signal);
+      let kept: MeshInfo | undefined;
+      try {
+        const result: { mesh?: MeshInfo } = await perform(request, name, params);
+        kept = result.mesh;
+        if (kept) this.meshes.set(kept.id, kept);
+        return { ...result, ...request.info, milliseconds: performance.now() - started } as Outcome<Name>;
+      } finally {
+        for (const { id } of request.made) if (id !== kept?.id) this.addon.release(id);
+      }
+    }, options);
+  }
+
+  devices(options: ComputeOptions = {}): Promise<Devices> {
+    return this.queue.add(() => this.gpu.describe(options), options);
+  }
+
+  release(mesh: MeshId): void {
+    this.queue.chore(() => {
+      this.meshes.delete(mesh);
+      this.addon.release(mesh);
+      if (this.meshes.size === 0) return this.gpu.trim();
+    });
+  }
+
+  shrink(mesh: MeshId): void {
+    this.queue.chore(() => {
+      this.addon.dropCaches('cpu', mesh);
+      this.addon.dropCaches('cuda', mesh);
+      return this.gpu.trim();
+    });
+  }
+
+  dispose(): void {
+    for (const mesh of this.meshes.keys()) this.release(mesh);
+  }
+
+  private rest(): void {
+    clearTimeout(this.idleTimer);
+    if (this.gpu.fault) this.options.onPoisoned?.();
+    if (!this.gpu.isStarted) return;
+    const leave = (): void => this.queue.chore(() => this.gpu.leave());
+    this.idleTimer = setTimeout(leave, this.options.idleMilliseconds ?? 30_000).unref();
+  }
+}

@@ -1,0 +1,108 @@
+import type { ComputeOptions, Device, Devices } from '../protocol/engine';
+import { toFailure } from '../protocol/errors';
+import { type Addon, callNative } from './addon';
+
+interface Listing {
+  devices: Device[];
+  problem: string | null;
+}
+
+/** The devices to try, best first: the user's choice alone, else by free memory. */
+export function rankDevices(devices: Device[], chosen?: number): Device[] {
+  if (chosen !== undefined) return devices.filter((device) => device.index === chosen);
+  return [...devices].sort((a, b) => (b.freeMemory ?? b.memory) - (a.freeMemory ?? a.memory));
+}
+
+/** Finds, starts and leaves the GPU. Its methods run inside the engine's queue. */
+export class Gpu {
+  private started?: number;
+  /** A CUDA fault poisons its process, so the GPU stays off from then on. */
+  fault?: string;
+
+  constructor(private readonly addon: Addon) {}
+
+  get isStarted(): boolean {
+    return this.started !== undefined;
+  }
+
+  /** Cheap, as it starts nothing. */
+  async mayExist(): Promise<boolean> {
+    return this.addon.has('findDriver', 'host') && (await this.call<{ found: boolean }>('findDriver')).found;
+  }
+
+  /** Resolves to why no GPU can be used, or to null once one is started. */
+  async start(chosen?: number): Promise<string | null> {
+    if (this.serves(chosen)) return null;
+    return (await this.startBest(await this.list(), chosen)).problem;
+  }
+
+  async describe({ backend, device: chosen }: ComputeOptions): Promise<Devices> {
+    let listing = await this.list();
+    if (backend === 'cpu') listing.problem = 'The CPU was chosen.';
+    else if (!this.serves(chosen)) listing = await this.startBest(listing, chosen);
+    const { devices, problem } = listing;
+    const used = problem ? undefined : devices.find((device) => device.index === this.started);
+    const why =
+      chosen !== undefined ? ', as chosen' : devices.length > 1 ? ', which had the most free memory' : '';
+    return {
+      backend: used ? 'cuda' : 'cpu',
+      reason: used ? `Running on ${used.name}${why}.` : this.onCpuBecause(problem ?? ''),
+      device: used?.index ?? null,
+      threads: this.addon.threads,
+      devices,
+    };
+  }
+
+  onCpuBecause(problem: string): string {
+    return `${problem} Running on ${this.addon.threads} CPU thread${this.addon.threads === 1 ? '' : 's'}.`;
+  }
+
+  /** Gives back the memory that no buffer uses. */
+  async trim(): Promise<void> {
+    if (this.isStarted) await this.call('trimDevice');
+  }
+
+  async leave(): Promise<void> {
+    if (!this.isStarted) return;
+    this.addon.dropCaches('cuda');
+    this.started = undefined;
+    await this.call('stopDevice');
+  }
+
+  private serves(chosen?: number): boolean {
+    return !this.fault && this.isStarted && (chosen === undefined || chosen === this.started);
+  }
+
+  private async list(): Promise<Listing> {
+    if (this.fault) return { devices: [], problem: `${this.fault}.` };
+    if (!this.addon.has('listDevices', 'host'))
+      return { devices: [], problem: 'This build has no CUDA back end.' };
+    return this.call<Listing>('listDevices');
+  }
+
+  private async startBest({ devices, problem }: Listing, chosen?: number): Promise<Listing> {
+    if (problem) return { devices, problem };
+    await this.leave();
+    const candidates = rankDevices(devices, chosen);
+    for (const device of candidates) {
+      try {
+        await this.call('startDevice', { index: device.index });
+        this.started = device.index;
+        return { devices, problem: null };
+      } catch (error) {
+        device.problem = toFailure(error).message;
+      }
+    }
+    const [best] = candidates;
+    return {
+      devices,
+      problem: best
+        ? `${best.name} cannot be used (${best.problem}).`
+        : `There is no GPU ${chosen}: this machine has ${devices.length}, counted from 0.`,
+    };
+  }
+
+  private async call<Result>(name: string, params: object = {}): Promise<Result> {
+    return (await callNative<Result>(this.addon, { name, params, backend: 'host' })).result;
+  }
+}

@@ -1,0 +1,115 @@
+import { stat, truncate } from 'node:fs/promises';
+
+import type { Backend, RunInfo, RunOptions } from '../protocol/engine';
+import { EngineError } from '../protocol/errors';
+import type { MeshId, MeshInfo } from '../protocol/mesh';
+import { type Addon, callNative, type Place } from './addon';
+import type { Gpu } from './gpu';
+import type { HostCall } from './host-call';
+
+/** Below this many triangles' worth of work, the CPU is done before CUDA would have started. */
+const WORTH_STARTING_GPU = 150_000;
+const QUERIES_PER_TRIANGLE = 20;
+
+interface SizedParams {
+  mesh?: MeshId;
+  other?: MeshId;
+  size?: number[];
+  width?: number;
+  height?: number;
+  resolution?: number;
+  points?: ArrayLike<number>;
+  streamTo?: string;
+}
+
+/** One request's turn with the engine: it picks the back end for each native call, and falls back. */
+export class Request implements HostCall {
+  readonly info: RunInfo = {
+    backend: 'cpu',
+    reason: null,
+    warnings: [],
+    milliseconds: 0,
+    residentMilliseconds: 0,
+  };
+  readonly made: MeshInfo[] = [];
+
+  constructor(
+    private readonly addon: Addon,
+    private readonly gpu: Gpu,
+    private readonly meshes: ReadonlyMap<MeshId, MeshInfo>,
+    private readonly options: RunOptions,
+    readonly signal: AbortSignal,
+  ) {}
+
+  warn(message: string): void {
+    this.info.warnings.push(message);
+  }
+
+  progress(stage: string, fraction: number): void {
+    this.options.onProgress?.({ stage, fraction });
+  }
+
+  async run<Result>(name: string, params: SizedParams): Promise<Result> {
+    if (this.options.backend === 'cuda') {
+      const problem = await this.gpu.start(this.options.device);
+      if (problem) throw new EngineError('device', `CUDA was asked for, but cannot be used. ${problem}`);
+    }
+    if (this.addon.has(name, 'host')) return this.call(name, params, 'host');
+    return (await this.chooseBackend(params)) === 'cuda'
+      ? this.runOnGpu(name, params)
+      : this.call(name, params, 'cpu');
+  }
+
+  private async chooseBackend(params: SizedParams): Promise<Backend> {
+    const { backend = 'auto', device } = this.options;
+    if (backend !== 'auto') return backend;
+    const tooSmall =
+      !this.gpu.isStarted && this.workOf(params) < WORTH_STARTING_GPU && (await this.gpu.mayExist());
+    const problem = tooSmall
+      ? 'The job is too small to be worth starting the GPU.'
+      : await this.gpu.start(device);
+    this.info.reason = problem && this.gpu.onCpuBecause(problem);
+    return problem ? 'cpu' : 'cuda';
+  }
+
+  private workOf({ mesh, other, size, width = 0, height = 0, resolution = 0, points }: SizedParams): number {
+    const triangles = (id?: MeshId): number => this.meshes.get(id ?? 0)?.triangles ?? 0;
+    const cells = (size?.reduce((a, b) => a * b, 1) ?? 0) + width * height + resolution ** 3;
+    return triangles(mesh) + triangles(other) + (cells + (points?.length ?? 0)) / QUERIES_PER_TRIANGLE;
+  }
+
+  private async runOnGpu<Result>(name: string, params: SizedParams): Promise<Result> {
+    const { streamTo } = params;
+    const streamed = streamTo && (await stat(streamTo).catch(() => undefined));
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.call(name, params, 'cuda');
+      } catch (error) {
+        if (!(error instanceof EngineError) || !['device', 'deviceMemory'].includes(error.kind)) throw error;
+        if (streamTo) await truncate(streamTo, streamed ? streamed.size : 0);
+        this.addon.dropCaches('cuda');
+        if (error.kind === 'device') this.gpu.fault = error.message;
+        else await this.gpu.trim();
+        // Other meshes' caches may have been all that stood in the way.
+        if (error.kind === 'deviceMemory' && attempt === 1) continue;
+        if (this.options.backend === 'cuda') throw error;
+        this.info.reason = this.gpu.onCpuBecause(
+          `${error.message[0].toUpperCase()}${error.message.slice(1)}.`,
+        );
+        this.warn(this.info.reason);
+        return this.call(name, params, 'cpu');
+      }
+    }
+  }
+
+  private async call<Result>(name: string, params: object, backend: Place): Promise<Result> {
+    const { memoryLimit, onProgress } = this.options;
+    const request = { name, params, backend, memoryLimit };
+    const reply = await callNative<{ mesh?: MeshInfo } | null>(this.addon, request, this.signal, onProgress);
+    if (backend !== 'host') this.info.backend = backend;
+    this.info.warnings.push(...reply.warnings);
+    this.info.residentMilliseconds += reply.milliseconds - reply.transferMilliseconds;
+    if (reply.result?.mesh) this.made.push(reply.result.mesh);
+    return reply.result as Result;
+  }
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "mesh/surface.hpp"
+
+namespace meshlens::ML_BACKEND {
+
+enum class Weight { angle, area, uniform };
+
+// T is float or double. A normal that is undefined is zero.
+
+/// The unit normal of each of the file's faces.
+template <class T>
+Buffer<Vec3<T>> faceNormals(Exec& exec, const Mesh& mesh);
+
+/// The unit normal of each of the Surface's points.
+template <class T>
+Buffer<Vec3<T>> pointNormals(Exec& exec, const Mesh& mesh, Weight weight);
+
+/// The same, for each of the file's vertices.
+template <class T>
+Buffer<Vec3<T>> vertexNormals(Exec& exec, const Mesh& mesh, Weight weight);
+
+}  // namespace meshlens::ML_BACKEND
