@@ -1,0 +1,70 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import xbytes from 'xbytes';
+import type { ComputeOptions } from '../protocol/engine';
+import type { Bounds, Vec3 } from '../protocol/mesh';
+
+export interface CommonOptions extends Pick<ComputeOptions, 'backend' | 'device' | 'memoryLimit'> {
+  json?: boolean;
+}
+
+export interface OutputOptions extends CommonOptions {
+  output: string;
+}
+
+/** Stricter than Number(), which reads an empty string as 0. */
+const toNumber = (text: string) => (text.trim() === '' ? NaN : Number(text));
+
+/** A parser for a finite number that passes a test, which `expected` puts in words. */
+export function numberThat(test: (x: number) => boolean, expected: string): (text: string) => number {
+  return (text) => {
+    const x = toNumber(text);
+    if (!Number.isFinite(x) || !test(x)) throw new InvalidArgumentError(`Expected ${expected}.`);
+    return x;
+  };
+}
+
+export const positiveInteger = numberThat((n) => Number.isSafeInteger(n) && n > 0, 'a whole number above 0');
+
+export function gridSize(text: string): Vec3 {
+  const counts = text.split(',');
+  if (counts.length !== 1 && counts.length !== 3) throw new InvalidArgumentError('Expected N or NX,NY,NZ.');
+  const [x, y = x, z = x] = counts.map(positiveInteger);
+  return [x, y, z];
+}
+
+export function bounds(text: string): Bounds {
+  const numbers = text.split(',').map(toNumber);
+  if (numbers.length !== 6 || !numbers.every(Number.isFinite)) {
+    throw new InvalidArgumentError('Expected six numbers, X0,Y0,Z0,X1,Y1,Z1.');
+  }
+  const [min, max] = [numbers.slice(0, 3) as Vec3, numbers.slice(3) as Vec3];
+  if (min.some((low, axis) => low >= max[axis])) {
+    throw new InvalidArgumentError('Expected X0 < X1, Y0 < Y1 and Z0 < Z1.');
+  }
+  return { min, max };
+}
+
+function byteSize(text: string): number {
+  const bytes = xbytes.parseSize(/^\d+$/.test(text) ? `${text}B` : text, { bits: false });
+  if (!(bytes >= 1 && Number.isFinite(bytes)))
+    throw new InvalidArgumentError('Expected a size such as 64MiB or 2GB.');
+  return Math.floor(bytes);
+}
+
+export function choice(flags: string, description: string, choices: string[]): Option {
+  return new Option(flags, description).choices(choices).default(choices[0]);
+}
+
+/** Adds the options that every command takes. */
+export function addCommonOptions(command: Command): void {
+  const index = numberThat(
+    (n) => Number.isSafeInteger(n) && n >= 0,
+    'an index that `meshlens devices` lists',
+  );
+  command
+    .optionsGroup('Common options:')
+    .option('--json', 'print one JSON object a line')
+    .addOption(choice('--backend <name>', 'where to compute', ['auto', 'cuda', 'cpu']))
+    .option('--device <index>', 'the GPU to use (default: the one with the most free memory)', index)
+    .option('--memory-limit <size>', 'for work done in chunks, such as 64MiB or 2GB', byteSize);
+}

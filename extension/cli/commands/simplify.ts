@@ -1,0 +1,51 @@
+import { type Command, Option } from 'commander';
+import type { SimplifyMethod, SimplifyTarget } from '../../protocol/operations/simplify';
+import { choice, numberThat, type OutputOptions, positiveInteger } from '../arguments';
+import { distance, inOutCommand, rewriteMesh } from '../mesh-command';
+import { count, percent, type Row } from '../terminal/text';
+
+interface Options extends OutputOptions {
+  triangles?: number;
+  ratio?: number;
+  maxError?: number;
+  method: SimplifyMethod;
+}
+
+function targetOf({ triangles, ratio, maxError }: Options): SimplifyTarget {
+  if (triangles !== undefined) return { triangles };
+  if (ratio !== undefined) return { ratio };
+  if (maxError !== undefined) return { maxError };
+  throw new Error('simplify needs --triangles, --ratio or --max-error');
+}
+
+function simplify(input: string, options: Options): Promise<void> {
+  const target = targetOf(options);
+  return rewriteMesh(input, options, async (task, source) => {
+    const params = { mesh: source.id, method: options.method, ...target };
+    const { mesh, reachedTarget, error } = await task.compute('simplify', params);
+    const share = percent(mesh.triangles / source.triangles);
+    const rows: Row[] = [
+      ['Triangles', `${count(source.triangles)} → ${count(mesh.triangles)} (${share})`],
+      ['RMS error', distance(error.rms, source)],
+      ['Largest error', distance(error.max, source)],
+    ];
+    if (!reachedTarget) rows.unshift(['Target', 'not reached', 'yellow']);
+    return { mesh, fields: { reachedTarget, error }, rows };
+  });
+}
+
+export function addSimplify(program: Command): void {
+  const ratio = numberThat((r) => r > 0 && r <= 1, 'a number above 0 and at most 1, such as 0.25');
+  const length = numberThat((d) => d >= 0, 'a distance of 0 or more');
+  inOutCommand(program, 'simplify')
+    .description('reduce the number of triangles, and measure the error')
+    .addOption(
+      new Option('--triangles <n>', 'down to this many')
+        .argParser(positiveInteger)
+        .conflicts(['ratio', 'maxError']),
+    )
+    .addOption(new Option('--ratio <r>', 'down to this share of them').argParser(ratio).conflicts('maxError'))
+    .option('--max-error <distance>', "as far as the surface stays this near, in the file's units", length)
+    .addOption(choice('--method <method>', 'which edges collapse first', ['quadric', 'shortest-edge']))
+    .action(simplify);
+}

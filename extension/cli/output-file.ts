@@ -1,0 +1,61 @@
+import { randomBytes } from 'node:crypto';
+import { constants, rmSync } from 'node:fs';
+import { access, realpath, rename, stat, statfs, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { about } from './errors';
+import { size } from './terminal/text';
+
+const statIfThere = (file: string) => stat(file, { bigint: true }).catch(() => undefined);
+
+/** Refuses, before any work is done, an output that could not be written or would replace an input. */
+export function checkOutput(output: string, extensions: readonly string[], inputs: string[]): Promise<void> {
+  return about(output, async () => {
+    if (!extensions.includes(path.extname(output).slice(1).toLowerCase())) {
+      const names = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+        extensions.map((e) => `.${e}`),
+      );
+      throw new Error(`the output's name must end in ${names}.`);
+    }
+    const folder = path.dirname(output);
+    if (!(await statIfThere(folder))?.isDirectory()) throw new Error(`there is no folder ${folder}.`);
+    await access(folder, constants.W_OK);
+
+    const existing = await statIfThere(output);
+    if (existing && !existing.isFile()) throw new Error('is a folder or a device. Name a file.');
+    for (const input of await Promise.all(inputs.map(statIfThere))) {
+      if (existing && input?.dev === existing.dev && input.ino === existing.ino) {
+        throw new Error('is also an input, which would be lost. Choose another name.');
+      }
+    }
+  });
+}
+
+export function checkRoom(output: string, bytes: number): Promise<void> {
+  return about(output, async () => {
+    const { bavail, bsize } = await statfs(path.dirname(output));
+    if (bytes > bavail * bsize) {
+      throw new Error(`needs ${size(bytes)}, and its disk has only ${size(bavail * bsize)} of free space.`);
+    }
+  });
+}
+
+/** Starts a temporary file with `header`, lets `append` complete it, and only then gives it its name. */
+export async function writeWhole<T>(
+  output: string,
+  header: Uint8Array,
+  append: (temporary: string) => Promise<T>,
+): Promise<T> {
+  const target = await realpath(output).catch(() => path.resolve(output)); // through a link, not over it
+  const temporary = path.join(path.dirname(target), `.meshlens-${randomBytes(6).toString('hex')}.tmp`);
+  const remove = () => rmSync(temporary, { force: true });
+  process.once('exit', remove);
+  try {
+    await about(output, () => writeFile(temporary, header, { flag: 'wx' }));
+    const result = await append(temporary);
+    await about(output, () => rename(temporary, target));
+    return result;
+  } finally {
+    remove();
+    process.off('exit', remove);
+  }
+}

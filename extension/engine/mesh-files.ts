@@ -1,0 +1,42 @@
+import { readdir, realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { MESH_EXTENSIONS } from '../protocol/operations/files';
+
+export function isMeshFile(file: string): boolean {
+  return MESH_EXTENSIONS.some((extension) => file.toLowerCase().endsWith(`.${extension}`));
+}
+
+/** step_2 before step_10. */
+const naturalOrder = (a: string, b: string) => a.localeCompare(b, 'en', { numeric: true });
+
+/**
+ * The given paths, with each folder replaced by the meshes under it, in natural order. Hidden entries and
+ * node_modules are left out, and a folder that links lead back to is listed once. A path that cannot be read
+ * stays in the list, so that opening it reports the cause.
+ */
+export async function findMeshFiles(paths: string[], signal?: AbortSignal): Promise<string[]> {
+  const files = new Set<string>();
+  const folders = new Set<string>();
+
+  async function visit(entry: string, named: boolean): Promise<void> {
+    signal?.throwIfAborted();
+    const stats = await stat(entry).catch(() => undefined);
+    if (stats?.isDirectory()) return walk(entry);
+    // Opening a pipe or a device that happens to be named like a mesh would hang.
+    if (named || (isMeshFile(entry) && (stats?.isFile() ?? true))) files.add(entry);
+  }
+
+  async function walk(folder: string): Promise<void> {
+    const real = await realpath(folder);
+    if (folders.has(real)) return;
+    folders.add(real);
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => void files.add(folder));
+    for (const entry of entries?.sort((a, b) => naturalOrder(a.name, b.name)) ?? []) {
+      if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+      if (!entry.isFile() || isMeshFile(entry.name)) await visit(path.join(folder, entry.name), false);
+    }
+  }
+
+  for (const entry of paths) await visit(entry, true);
+  return [...files];
+}
