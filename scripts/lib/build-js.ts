@@ -5,9 +5,16 @@ import webpack, { type Configuration, type MultiStats } from 'webpack';
 import { configurations } from '../../webpack.config';
 import { teapot } from '../sample/teapot';
 import { writeSample } from '../sample/write';
+import { writeNotices } from './notices';
 import { root } from './shell';
 
 const compile = promisify<Configuration[], MultiStats | undefined>(webpack);
+
+function bundledFiles({ stats }: MultiStats): string[] {
+  return stats.flatMap(({ compilation }) =>
+    [...compilation.fileDependencies].filter((file) => /\.([cm]?js|css)$/.test(file)),
+  );
+}
 
 /** Bundles the extension, the engine process, the command line and the webview into dist/, and writes the sample. */
 export async function buildJs({ release = false } = {}): Promise<void> {
@@ -23,4 +30,5 @@ export async function buildJs({ release = false } = {}): Promise<void> {
   const cli = path.join(root, 'dist/cli.js');
   if (existsSync(cli)) chmodSync(cli, 0o755);
   writeSample(teapot());
+  if (release && stats) writeNotices(bundledFiles(stats));
 }

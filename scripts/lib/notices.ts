@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { filesUnder, root } from './shell';
+import { findToolchain } from './toolchain';
+
+interface Library {
+  name: string;
+  version: string;
+  license: string;
+}
+
+/** The conda packages whose code is linked into the addon or shipped beside it. */
+const nativeLibraries = [
+  'tbb',
+  'fast_float',
+  'cccl',
+  'cuda-cudart-static_linux-64',
+  'libstdcxx-devel_linux-64',
+];
+
+const read = (...parts: string[]) => readFileSync(path.resolve(root, ...parts), 'utf8');
+
+function notice({ name, version, license }: Library, files: string[]): string {
+  return [`${name} ${version} (${license})`, ...files.map((file) => read(file).trim())].join('\n\n');
+}
+
+function npmNotice(folder: string): string {
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
+  return notice(
+    JSON.parse(read(folder, 'package.json')),
+    files.map((file) => path.join(folder, file)),
+  );
+}
+
+function nativeNotices(): string[] {
+  const { prefix } = findToolchain();
+  if (!prefix) return ["The addon uses the system's oneTBB (Apache-2.0) and fast_float (MIT)."];
+  return filesUnder([path.join(prefix, 'conda-meta')], /\.json$/)
+    .map((file): Library & { link: { source: string } } => JSON.parse(read(file)))
+    .filter(({ name }) => nativeLibraries.includes(name))
+    .map((library) => notice(library, filesUnder([path.join(library.link.source, 'info/licenses')], /./)));
+}
+
+/** Writes the licences of the packages that the bundled files come from, and of the addon's libraries. */
+export function writeNotices(bundledFiles: string[]): void {
+  const packages = [...bundledFiles, require.resolve('node-addon-api')].flatMap(
+    (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+(?=\/)/.exec(file)?.[0] ?? [],
+  );
+  const notices = [...[...new Set(packages)].sort().map(npmNotice), ...nativeNotices()];
+  const text = ['Mesh Lens includes the following software.', ...notices].join(`\n\n${'='.repeat(80)}\n\n`);
+  writeFileSync(path.join(root, 'dist/THIRD-PARTY-NOTICES.txt'), `${text}\n`);
+}
