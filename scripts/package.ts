@@ -7,6 +7,6 @@ import { writeVsix } from './lib/vsix';
 main(async () => {
   buildNative({ release: true });
   await buildJs({ release: true });
-  await writeVsix(root);
+  console.log(writeVsix(root));
   run('npm', ['pack', '--ignore-scripts', '--loglevel=warn']);
 });

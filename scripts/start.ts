@@ -32,6 +32,7 @@ function writeOpener(file: string | undefined): string {
     version: '0.0.0',
     engines: { vscode: '^1.90.0' },
     main: 'main.js',
+    files: ['main.js'],
     activationEvents: ['onStartupFinished'],
     capabilities: { untrustedWorkspaces: { supported: true } },
   };
@@ -49,12 +50,13 @@ function desktopVsCode(): string | undefined {
   return hasDisplay && code && !realpathSync(code).includes('remote-cli') ? code : undefined;
 }
 
-async function serve(folder: string, opener: string): Promise<void> {
+async function serve(folder: string, opener: string, trusted: boolean): Promise<void> {
   const server = new CodeServer(path.join(home, 'profile'));
-  server.install(await writeVsix(home));
-  server.install(await writeVsix(home, opener));
+  server.install(writeVsix(home));
+  server.install(writeVsix(home, opener));
   const password = process.env.PASSWORD ?? randomBytes(12).toString('base64url');
   const args = [...(hasDisplay ? ['--open'] : []), '--ignore-last-opened', folder];
+  if (trusted) args.unshift('--disable-workspace-trust');
   const address = await server.start({ password, port: Number(process.env.PORT ?? 0), args });
   console.log(`\nMesh Lens is running in VS Code for the browser. Ctrl-C stops it.\n`);
   console.log(`  Address:  ${address}\n  Password: ${password}\n`);
@@ -70,6 +72,6 @@ main(async ([given]) => {
   const opener = writeOpener(file);
 
   const code = desktopVsCode();
-  if (!code) return serve(folder, opener);
+  if (!code) return serve(folder, opener, !given);
   run(code, ['--new-window', ...[root, opener].map((e) => `--extensionDevelopmentPath=${e}`), folder]);
 });

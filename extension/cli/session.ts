@@ -93,7 +93,12 @@ export class Session {
   print(fields: object, text: string): void {
     this.bar.clear();
     if (this.options.json) console.log(safe(JSON.stringify(fields)));
-    else console.log(this.printed ? `\n${text}` : text);
+    this.tell(text);
+  }
+
+  /** Prints a paragraph that is for people alone. */
+  tell(text: string): void {
+    if (!this.options.json) console.log(this.printed ? `\n${text}` : text);
     this.printed = true;
   }
 }

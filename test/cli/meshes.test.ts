@@ -29,7 +29,7 @@ describe('meshlens inspect', () => {
     assert.equal(shell.run('inspect parts/open.obj --fail-on selfIntersections').status, 0);
     const { status, stdout } = shell.run('inspect parts/open.obj parts/cube.obj --fail-on buriedFaces,holes');
     assert.equal(status, 1);
-    assert.match(stdout, /Fails on +holes\n/);
+    assert.match(stdout, /Fails on +holes\n[^]*2 files: 1 sound, 1 with defects\n$/);
   });
 
   it('goes on past a file that cannot be read, and then exits 2', () => {

@@ -5,7 +5,7 @@ import type { CommonOptions } from '../arguments';
 import { ExitCode, FileError } from '../errors';
 import { DEFECT_FIELDS, DEFECTS } from '../inspection';
 import { Session } from '../session';
-import { count, measure, point, type Row } from '../terminal/text';
+import { count, measure, paint, point, type Row } from '../terminal/text';
 
 const COUNTS = [...DEFECT_FIELDS, 'triangles', 'vertices', 'edges', 'components'] as const;
 type Count = (typeof COUNTS)[number];
@@ -49,9 +49,11 @@ function describe(found: Inspection, failed: Count[]): Row[] {
 async function inspect(session: Session, paths: string[], failOn: Count[] = []): Promise<void> {
   const files = await findMeshFiles(paths, session.signal);
   if (files.length === 0) throw new FileError(paths.join(', '), 'holds no mesh files.');
+  const tally = { sound: 0, flawed: 0 };
   for (const file of files) {
     await session.answer(file, async (task) => {
       const { inspection } = await task.compute('inspect', { mesh: (await task.open(file)).id });
+      tally[DEFECT_FIELDS.some((field) => inspection[field] > 0) ? 'flawed' : 'sound']++;
       const failed = failOn.filter((field) => inspection[field] > 0);
       const rows = describe(inspection, failed);
       if (failed.length > 0) {
@@ -61,6 +63,10 @@ async function inspect(session: Session, paths: string[], failOn: Count[] = []):
       return { title: file, fields: inspection, rows };
     });
   }
+  if (files.length === 1) return;
+  const unread = files.length - tally.sound - tally.flawed;
+  const summary = `${count(files.length)} files: ${count(tally.sound)} sound, ${count(tally.flawed)} with defects`;
+  session.tell(paint('bold', unread > 0 ? `${summary}, ${count(unread)} not read` : summary));
 }
 
 export function addInspect(program: Command): void {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Browser } from 'playwright-core';
 import { CodeServer } from '../../../scripts/lib/code-server';
 import { root } from '../../../scripts/lib/shell';
+import { writeVsix } from '../../../scripts/lib/vsix';
 import { launchBrowser } from './browser';
 
 /** Loads the checkout as the extension, which saves packaging and installing it. */
@@ -25,10 +26,7 @@ export class Installation {
       'workbench.reduceMotion': 'on',
       'explorer.autoReveal': false, // it would change the selection under a test's hands
     });
-    if (!fromCheckout) {
-      const { writeVsix } = await import('../../../scripts/lib/vsix');
-      server.install(await writeVsix(home));
-    }
+    if (!fromCheckout) server.install(writeVsix(home));
     const args = ['--disable-workspace-trust', '--reconnection-grace-time', '5'];
     const [address, browser] = await Promise.all([server.start({ args }), launchBrowser()]);
     return new Installation(server, address, browser);
