@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { scratchFolder } from '../support/paths';
+import { scratchFolder } from '../support/files';
 import type { Shape } from '../support/shapes';
 
 export const CLI = resolve('dist/cli.js');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { findMeshFiles } from '../../extension/engine/mesh-files';
-import { scratchFolder } from '../support/paths';
+import { scratchFolder } from '../support/files';
 
 describe('finding mesh files', () => {
   const root = scratchFolder();
