@@ -1,6 +1,8 @@
 import type { MeshId, MeshInfo } from '../mesh';
+import type { MeshData } from '../mesh-data';
 
 export const MESH_EXTENSIONS = ['stl', 'obj', 'ply', 'off', 'gltf', 'glb', '3mf'] as const;
+export type MeshFormat = (typeof MESH_EXTENSIONS)[number];
 
 export interface FileOperations {
   open: {
@@ -11,12 +13,34 @@ export interface FileOperations {
       /** When given, side files are read only from inside these folders. */
       sideFileRoots?: string[];
     };
-    result: { mesh: MeshInfo; format: string };
+    result: { mesh: MeshInfo; format: MeshFormat };
   };
   /** Writes the format that the extension names, by way of a temporary file. Warns of what it cannot hold. */
   save: {
-    params: { mesh: MeshId; path: string };
+    params: {
+      mesh: MeshId;
+      path: string;
+      /** Writes STL and PLY as text rather than binary. */
+      text?: boolean;
+    };
+    /** The mesh file, and then the side files that it refers to. */
     result: { files: string[] };
+  };
+  /** A mesh with attributes, parts and materials. */
+  fromData: {
+    params: { data: Partial<MeshData> & Pick<MeshData, 'positions' | 'corners'> };
+    result: { mesh: MeshInfo };
+  };
+  toData: {
+    params: {
+      mesh: MeshId;
+      /**
+       * By default the mesh's own. The others are triangles: `split` has normals, colours and UVs on its
+       * vertices, and `welded` has one vertex for each position and no attributes on them.
+       */
+      layout?: 'own' | 'split' | 'welded';
+    };
+    result: { data: MeshData };
   };
   /** A mesh from arrays. Without `faceStarts`, every face is a triangle. */
   create: {

@@ -1,0 +1,2 @@
+export { openMesh } from './open';
+export { saveMesh } from './save';

@@ -1,0 +1,26 @@
+// What the readers refuse, before they allocate for it. docs/formats.md states the same figures.
+import { refuse } from './refuse';
+
+const MIB = 2 ** 20;
+
+export const LIMITS = {
+  /** Of a glTF or 3MF file, and of a side file. One allocation in Electron can be no larger. */
+  fileBytes: 2047 * MIB,
+  /** Of glTF's JSON and of a material library, which must fit in one string. */
+  textBytes: 500 * MIB,
+  /** Of all the textures of a mesh. */
+  textureBytes: 2047 * MIB,
+  /** Of what a glTF or 3MF file unpacks to. */
+  unpackedBytes: 8192 * MIB,
+  /** Of nodes and components within each other. */
+  depth: 256,
+  /** Of placements of a node or an object. */
+  instances: 1_000_000,
+  /** Of vertices, and of triangles, in a whole scene with every instance counted. */
+  sceneElements: 80_000_000,
+};
+
+export function checkLimit(amount: number, limit: number, things: string): void {
+  if (amount <= limit) return;
+  refuse(`has ${amount.toLocaleString('en')} ${things}, past the limit of ${limit.toLocaleString('en')}`);
+}

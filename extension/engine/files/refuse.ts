@@ -1,0 +1,21 @@
+import { EngineError } from '../../protocol/errors';
+
+/** The message names the place and the cause, and follows the file's name. */
+export function refuse(message: string): never {
+  throw new EngineError('input', message);
+}
+
+/** Text from a file, shortened and on one line. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}...` : text);
+}
+
+/** One line of a library's or the system's error, without the call and path that Node adds. */
+export function causeOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return message.replace(/^E[A-Z]+: ([^,]+),.*/s, '$1').split('\n')[0];
+}
+
+export function throwIfCancelled(signal: AbortSignal): void {
+  if (signal.aborted) throw new EngineError('cancelled', 'cancelled');
+}

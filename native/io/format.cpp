@@ -1,0 +1,130 @@
+#include "io/format.hpp"
+
+#include <optional>
+
+#include "io/off/off.hpp"
+#include "io/scanner.hpp"
+#include "io/stl/stl.hpp"
+
+namespace meshlens::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr size_t kSampleBytes = 64 << 10;
+
+struct Signature {
+  std::string_view start;
+  std::string_view description;
+};
+
+constexpr std::string_view kObjectFile = "a compiler's object file, not a mesh";
+constexpr std::string_view kSubtitles = "a subtitle file, not a mesh";
+constexpr std::string_view kWebPage = "a web page, not a mesh. Download the raw file instead";
+
+constexpr Signature kBinarySignatures[] = {
+    {"\177ELF", kObjectFile},
+    {"BC\xc0\xde", kObjectFile},
+    {"\xcf\xfa\xed\xfe", kObjectFile},
+    {"\x89PNG", "a PNG image, not a mesh"},
+    {"\xff\xd8\xff", "a JPEG image, not a mesh"},
+    {"GIF8", "a GIF image, not a mesh"},
+    {"%PDF-", "a PDF document, not a mesh"},
+    {"\x1f\x8b\x08", "compressed with gzip. Unpack it first"},
+    {"\x28\xb5\x2f\xfd", "compressed with Zstandard. Unpack it first"},
+    {"\3757zXZ", "compressed with xz. Unpack it first"},
+    {"7z\xbc\xaf", "a 7-Zip archive. Unpack it first"},
+    {"Rar!", "a RAR archive. Unpack it first"},
+    {"\0\5\26\7"sv, "the metadata that macOS keeps beside a file, not a mesh"},
+    {"\x93NUMPY", "a NumPy array, not a mesh"},
+    {"Kaydara FBX", "an FBX file, which Mesh Lens does not read. Export it as glTF or OBJ"},
+    {"BLENDER", "a Blender project, which Mesh Lens does not read. Export it as glTF or OBJ"},
+};
+
+/// The machine types that start a COFF object file. They are short, so they count only for ".obj".
+constexpr std::string_view kCoffStarts[] = {"\x4c\x01", "\x64\x86", "\x64\xaa", "\xc4\x01", "\0\0\xff\xff"sv};
+
+/// In lower case.
+constexpr Signature kTextSignatures[] = {
+    {"version https://git-lfs", "a Git LFS pointer, not the mesh itself. Run \"git lfs pull\" to fetch it"},
+    {"/annex/objects/", "a git-annex pointer, not the mesh itself. Run \"git annex get\" to fetch it"},
+    {"<!doctype html", kWebPage},
+    {"<html", kWebPage},
+    {"<?xml", "an XML document, not a mesh that Mesh Lens reads"},
+    {"iso-10303-21", "a STEP file, which Mesh Lens does not read. Export it as STL or 3MF"},
+    {"$font", kSubtitles},
+};
+
+[[noreturn]] void refuseAs(std::string_view description) { refuse("is " + std::string(description)); }
+
+/// "00:00:12:04", as Spruce subtitles start each line.
+bool isTimeCode(std::string_view word) {
+  return word.size() >= 11 && isDigit(word[0]) && word[2] == ':' && word[5] == ':' && isDigit(word[10]);
+}
+
+std::optional<Format> formatOfText(const Text& sample, bool isText) {
+  Scanner scanner(sample, sample.begin());
+  if (!scanner.skipEmptyLines(sample.end())) return {};
+  const std::string_view start(scanner.at, sample.end());
+  const std::string_view first = scanner.word();
+  if (isKeyword(first, "ply") && (isText || scanner.atLineEnd())) return Format::ply;
+  if (const auto keyword = parseOffKeyword(first);
+      keyword && (isText || startsWithKeyword(scanner.word(), "binary"))) {
+    return Format::off;
+  }
+  if (!isText) return {};
+
+  for (const Signature& signature : kTextSignatures) {
+    if (startsWithKeyword(start, signature.start)) refuseAs(signature.description);
+  }
+  if (first.starts_with('{')) return Format::gltf;
+  if (startsWithKeyword(first, "solid") || isKeyword(first, "facet")) return Format::stl;
+  for (scanner.at = start.data(); scanner.skipEmptyLines(sample.end()); scanner.nextLine()) {
+    const std::string_view word = scanner.word();
+    if (isKeyword(word, "v") || isKeyword(word, "mtllib")) return Format::obj;
+    if (isTimeCode(word)) refuseAs(kSubtitles);
+  }
+  return {};
+}
+
+}  // namespace
+
+bool looksLikeText(std::string_view head) {
+  // Enough to take in the count of a binary STL file, and its first triangles.
+  head = head.substr(0, 256);
+  if (!head.empty() && isControl(head.back())) head.remove_suffix(1);
+  return isUtf16(head) || std::ranges::none_of(head, isControl);
+}
+
+Format detectFormat(const Job& job, const Source& source, std::string_view extension) {
+  if (source.size() == 0) refuse("is empty");
+  const std::string head = source.head(1024);
+  // A binary STL file may start with anything, and only its size gives it away.
+  if (hasBinaryStlSize(head, source.size())) return Format::stl;
+  if (head.starts_with("glTF")) return Format::glb;
+  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) return Format::threeMf;
+  for (const Signature& signature : kBinarySignatures) {
+    if (head.starts_with(signature.start)) refuseAs(signature.description);
+  }
+  // The EBU's format starts with a code page and a frame rate, as in "850STL25.01".
+  if (head.size() > 11 && head.substr(3, 3) == "STL" && head.substr(8, 3) == ".01") refuseAs(kSubtitles);
+
+  const bool isText = looksLikeText(head);
+  const Text sample(job, source, kSampleBytes);
+  if (const auto format = formatOfText(sample, isText)) return *format;
+  if (source.size() <= kSampleBytes &&
+      std::all_of(sample.begin(), sample.end(), [](char c) { return c == '\n' || isBlank(c); })) {
+    refuse("is empty");
+  }
+
+  const bool coff =
+      std::ranges::any_of(kCoffStarts, [&](std::string_view start) { return head.starts_with(start); });
+  if (extension == "obj" && coff && !isText) refuseAs(kObjectFile);
+  if (extension == "stl") return Format::stl;
+  if (extension == "obj" && isText) return Format::obj;
+  if (extension == "off" && isText) return Format::off;
+  refuse("is not an STL, OBJ, PLY, OFF, glTF or 3MF file: " + bytePlace(0) + " starts " +
+         quoted(head.substr(0, 16)));
+}
+
+}  // namespace meshlens::io

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "io/format.hpp"
+#include "mesh/mesh.hpp"
+
+namespace meshlens::io {
+
+/// A mesh, and the side files that it names. Its materials have only their names until those are read.
+struct Reading {
+  Mesh mesh;
+  std::vector<std::string> materialLibraries;
+  /// One for each material, in a PLY file.
+  std::vector<std::string> textureFiles;
+};
+
+/// Reads STL, OBJ, PLY or OFF. A fault throws an `input` Error that names the line or byte.
+Reading readMesh(Job& job, const Source& source, Format format);
+
+Reading readStl(Job& job, const Source& source);
+Reading readObj(Job& job, const Source& source);
+Reading readPly(Job& job, const Source& source);
+Reading readOff(Job& job, const Source& source);
+
+}  // namespace meshlens::io

@@ -1,0 +1,76 @@
+// What extension/engine/files calls in order to save a file.
+#include "core/box.hpp"
+#include "core/registry.hpp"
+#include "io/format.hpp"
+#include "io/mesh_value.hpp"
+#include "io/reshape.hpp"
+#include "io/writers.hpp"
+
+namespace meshlens::io {
+namespace {
+
+std::vector<std::string> textsOf(const Value& list) {
+  std::vector<std::string> texts;
+  for (const Value& item : list.items()) texts.push_back(item.text());
+  return texts;
+}
+
+/// Whether rounding to float moves no coordinate by more than a millionth of the mesh's size.
+bool fitsFloat(const Mesh& mesh) {
+  Box3d box = Box3d::empty();
+  double moved = 0;
+  for (const Vec3d position : mesh.positions.wide) {
+    box = box.merged(Box3d::around(position));
+    moved = max(moved, largestComponent(absolute(position - position.as<float>().as<double>())));
+  }
+  return moved <= 1e-6 * box.diagonal();
+}
+
+Value outline(Job&, const Value& params) {
+  const Mesh& mesh = *params["mesh"].mesh();
+  return record({{"outline", outlineOf(mesh)},
+                 {"faces", mesh.faceCount()},
+                 {"triangles", mesh.triangleCount()},
+                 {"fitsFloat", fitsFloat(mesh)}});
+}
+
+Value toData(Job& job, const Value& params) {
+  enum class Layout { own, split, welded };
+  const auto layout = params["layout"].choice<Layout>({"own", "split", "welded"});
+  Mesh mesh = *params["mesh"].mesh();
+  if (layout != Layout::own) mesh = triangulated(job, mesh);
+  if (layout == Layout::split) mesh = withOnVertices(job, mesh, {"normal", "color", "uv"});
+  if (layout == Layout::welded) mesh = welded(job, mesh);
+  return record({{"data", toValue(mesh)}});
+}
+
+Value writeNative(Job& job, const Value& params) {
+  const MeshRef mesh = params["mesh"].mesh();
+  const auto format = params["format"].choice<Format>({"stl", "obj", "ply", "off"});
+  WriteOptions options{params["text"].flag(),
+                       textsOf(params["partNames"]),
+                       textsOf(params["materialNames"]),
+                       params["materialLibrary"].text(""),
+                       textsOf(params["textureFiles"]),
+                       {}};
+  for (const Value& place : params["materialTextures"].items())
+    options.materialTextures.push_back(place.number());
+  const size_t materials = mesh->materials.size();
+  if (options.partNames.size() != mesh->parts.size() || options.materialNames.size() != materials ||
+      (!options.textureFiles.empty() && options.materialTextures.size() != materials)) {
+    throw Error(ErrorKind::usage, "each part and material must have a name");
+  }
+
+  Output output(job, params["path"].text());
+  constexpr std::array kWriters{writeStl, writeObj, writePly, writeOff};
+  kWriters[static_cast<size_t>(format)](job, *mesh, options, output);
+  output.close();
+  return record({});
+}
+
+const HostOperation outlineOperation("outline", outline);
+const HostOperation toDataOperation("toData", toData);
+const HostOperation writeOperation("writeNative", writeNative);
+
+}  // namespace
+}  // namespace meshlens::io
