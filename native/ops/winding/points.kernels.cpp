@@ -1,0 +1,67 @@
+// Winding numbers at scattered points: one ray each, through the BVH.
+#include "mesh/bvh.hpp"
+#include "ops/winding/boundary.hpp"
+#include "ops/winding/winding.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+ML_DEVICE float windingAt(const Bvh& bvh, const Boundary& boundary, bool exact, Vec3f query) {
+  int crossings = 0;
+  bvh.forEachLeaf(
+      [&](const Box3f& box) {
+        return (box.low.x <= query.x) & (query.x < box.high.x) & (box.low.y <= query.y) &
+               (query.y < box.high.y) & (query.z < box.high.z);
+      },
+      [&](Index leaf) {
+        const Crossing hit = crossing(bvh.leaves[leaf], query.x, query.y);
+        if (hit.z > query.z) crossings += hit.sign;
+      });
+  BoundarySum<1> sum{query.x, query.y, {query.z}};
+  boundary.addTo(sum, exact);
+  return crossings + sum.turns(0);
+}
+
+}  // namespace
+
+Buffer<float> windingAtPoints(Exec& exec, const Mesh& mesh, WindingMethod method,
+                              const Buffer<Vec3f>& points) {
+  const Bvh& bvh = derive<Bvh>(exec, mesh);
+  const Boundary& boundary = derive<Boundary>(exec, mesh);
+  const Box3f box = derive<Surface>(exec, mesh).box;
+  const Buffer<Index> order = coherentOrder(exec, points, box.grown(box.size() * 0.1f));
+  const Buffer<float> values(points.size());
+  exec.forEach(points.size(), [=] ML_DEVICE(size_t i) {
+    constexpr size_t kAhead = 4;
+    if (i + kAhead < order.size()) prefetch(&points[order[i + kAhead]]);
+    values[order[i]] = windingAt(bvh, boundary, method.exact, points[order[i]]);
+  });
+  return values;
+}
+
+Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh) {
+  const Bvh& bvh = derive<Bvh>(exec, mesh);
+  const Boundary& boundary = derive<Boundary>(exec, mesh);
+  const size_t count = bvh.leaves.size();
+  const WindingMethod method = WindingMethod::choose(exec, mesh, 2 * count);
+  const Buffer<float> values(count);
+  // A face adds +½ just behind itself and −½ just in front, so the mean of the two leaves it out.
+  const Box3f box = derive<Surface>(exec, mesh).box;
+  const float step = largestComponent(highest(absolute(box.low), absolute(box.high))) * 0x1p-20f;
+  const ChunkRequest request{.items = count, .bytesPerItem = 0, .mostItems = method.mostQueries / 8};
+  runInChunks(exec.job, "Looking for buried faces", request, UINT64_MAX, [&](Chunk chunk) {
+    exec.forEach(chunk.count, [=] ML_DEVICE(size_t i) {
+      const Triangle3f triangle = bvh.leaves[chunk.first + i];
+      const Vec3f offset = normalized(triangle.areaVector()) * step;
+      float sum = offset == Vec3f{0, 0, 0} ? NAN : 0;
+      for (float side = -1; side <= 1; side += 2) {
+        sum += windingAt(bvh, boundary, method.exact, snapped(triangle.centroid() + offset * side));
+      }
+      values[bvh.triangleOf[chunk.first + i]] = sum / 2;
+    });
+    exec.finish();
+  });
+  return values;
+}
+
+}  // namespace meshlens::ML_BACKEND
