@@ -25,6 +25,21 @@ export function numberThat(test: (x: number) => boolean, expected: string): (tex
 
 export const positiveInteger = numberThat((n) => Number.isSafeInteger(n) && n > 0, 'a whole number above 0');
 
+export const distanceArgument = numberThat((d) => d >= 0, 'a distance of 0 or more');
+
+/** A parser for names that are separated by commas, or given by repeating the option. */
+export function listOf<Name extends string>(names: readonly Name[], what: string) {
+  return (text: string, earlier: Name[] = []): Name[] => [
+    ...earlier,
+    ...text.split(',').map((given) => {
+      const name = names.find((known) => known === given.trim());
+      if (!name)
+        throw new InvalidArgumentError(`'${given}' is not ${what}. Choose from ${names.join(', ')}.`);
+      return name;
+    }),
+  ];
+}
+
 export function gridSize(text: string): Vec3 {
   const counts = text.split(',');
   if (counts.length !== 1 && counts.length !== 3) throw new InvalidArgumentError('Expected N or NX,NY,NZ.');

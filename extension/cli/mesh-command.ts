@@ -1,11 +1,16 @@
 import type { Command } from 'commander';
 import type { MeshInfo } from '../protocol/mesh';
 import { MESH_EXTENSIONS } from '../protocol/operations/files';
+import { formatMeasure } from '../protocol/verdict';
 import type { OutputOptions } from './arguments';
 import { checkOutput } from './output-file';
 import { answerOnce, type Report } from './session';
 import type { Task } from './task';
-import { percent, measure, type Row } from './terminal/text';
+import { percent, type Row } from './terminal/text';
+
+export interface Change extends Omit<Report, 'title'> {
+  mesh: MeshInfo;
+}
 
 /** A command of the form `NAME IN -o OUT`. */
 export function inOutCommand(program: Command, name: string, output = 'the mesh to write'): Command {
@@ -19,7 +24,7 @@ export function inOutCommand(program: Command, name: string, output = 'the mesh 
 export function rewriteMesh(
   input: string,
   options: OutputOptions,
-  change: (task: Task, mesh: MeshInfo) => Promise<Omit<Report, 'title'> & { mesh: MeshInfo }>,
+  change: (task: Task, mesh: MeshInfo) => Promise<Change>,
 ): Promise<void> {
   const { output } = options;
   return answerOnce(options, input, async (task) => {
@@ -39,5 +44,5 @@ export function rewriteMesh(
 export function distance(length: number, { bounds, unit }: MeshInfo): string {
   const diagonal = Math.hypot(...bounds.max.map((high, axis) => high - bounds.min[axis]));
   const share = length > 0 && diagonal > 0 ? ` (${percent(length / diagonal)} of the diagonal)` : '';
-  return `${measure(length)}${unit ? ` ${unit}` : ''}${share}`;
+  return formatMeasure(length, 1, unit) + share;
 }

@@ -3,7 +3,7 @@ import type { MeshId, MeshInfo } from '../protocol/mesh';
 import type { OperationName, Params, Result } from '../protocol/operations';
 import { about } from './errors';
 
-export type Phase = 'read' | 'compute' | 'write';
+export type Phase = 'read' | 'compute' | 'write' | 'check';
 
 /** The work on one input: its requests to the engine, and the back end, warnings and times that they add up to. */
 export class Task {
@@ -11,7 +11,7 @@ export class Task {
   /** Why `auto` stayed off the GPU. */
   reason: string | null = null;
   readonly warnings = new Set<string>();
-  readonly milliseconds: Record<Phase, number> = { read: 0, compute: 0, write: 0 };
+  readonly milliseconds: Partial<Record<Phase, number>> = { read: 0, compute: 0, write: 0 };
   private readonly meshes: MeshId[] = [];
 
   constructor(
@@ -23,8 +23,12 @@ export class Task {
     return (await about(path, () => this.request('read', 'open', { path }))).mesh;
   }
 
-  compute<Name extends OperationName>(name: Name, params: Params<Name>): Promise<Result<Name>> {
-    return this.request('compute', name, params);
+  compute<Name extends OperationName>(
+    name: Name,
+    params: Params<Name>,
+    phase: Phase = 'compute',
+  ): Promise<Result<Name>> {
+    return this.request(phase, name, params);
   }
 
   /** Returns the files written: some formats keep materials and textures in files of their own. */
@@ -35,7 +39,9 @@ export class Task {
   async timed<T>(phase: Phase, work: () => Promise<T>): Promise<T> {
     const start = performance.now();
     const result = await work();
-    this.milliseconds[phase] = Number((this.milliseconds[phase] + performance.now() - start).toFixed(2));
+    this.milliseconds[phase] = Number(
+      ((this.milliseconds[phase] ?? 0) + performance.now() - start).toFixed(2),
+    );
     return result;
   }
 

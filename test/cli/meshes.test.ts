@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { cube, keepFaces, sphere } from '../support/shapes';
-import { assertClose } from '../support/vectors';
+import { cube, keepFaces, merge, moved, reversed, sphere } from '../support/shapes';
+import { assertClose, scale } from '../support/vectors';
 import { Shell } from './support';
 
 const openBox = keepFaces(cube(), (_, face) => face >= 2);
@@ -22,7 +22,7 @@ describe('meshlens inspect', () => {
       shell.json('inspect parts/cube.obj');
     assert.deepEqual([file, triangles, vertices, edges, closed], ['parts/cube.obj', 12, 8, 18, true]);
     assertClose([area, volume, ...bboxMax], [24, 8, 2, 2, 2], 1e-12);
-    assert.match(shell.run('inspect parts/cube.obj').stdout, /watertight[^]*Size +2 × 2 × 2[^]*Volume +8\n/);
+    assert.match(shell.run('inspect parts/cube.obj').stdout, /Watertight[^]*Size +2 × 2 × 2[^]*Volume +8\n/);
   });
 
   it('exits 1 only for the counts that it is told to fail on', () => {
@@ -95,6 +95,25 @@ describe('commands that write a mesh', () => {
     const { before, after } = shell.json('repair open.obj -o closed.obj');
     assert.deepEqual([before.holes, after.holes, faceLines('closed.obj')], [1, 0, after.triangles]);
     assertClose(after.volume, 1, 1e-6);
+    assert.equal(shell.json('repair open.obj -o closed.obj --skip fillHoles,weld').after.holes, 1);
+  });
+
+  it('repair rebuilds overlapping cubes as one solid', () => {
+    shell.writeObj('cubes.obj', merge(cube(), cube([0.5, 0.5, 0.5])));
+    const { before, after } = shell.json('repair cubes.obj -o solid.obj --rebuild 48');
+    assert.deepEqual([before.components, after.components, after.closed], [2, 1, true]);
+    assertClose(after.volume, 1.875, 0.04);
+  });
+
+  it('simplify warns of defects that it introduces, unless told not to look', () => {
+    // The wall of this hollow ball is much thinner than a coarse mesh can follow.
+    const cavity = reversed(
+      moved(sphere(3), ([x, y, z]) => scale([0.8 * x - 0.6 * y, 0.6 * x + 0.8 * y, z], 0.99)),
+    );
+    shell.writeObj('ball.obj', merge(sphere(4), cavity));
+    const args = 'simplify ball.obj -o coarse.obj --triangles 60';
+    assert.match(shell.json(args).warnings.join(), /more self-intersections/);
+    assert.deepEqual(shell.json(`${args} --no-check`).warnings, []);
   });
 });
 

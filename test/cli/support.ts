@@ -47,7 +47,7 @@ export class Shell {
     const { status, stdout, stderr } = this.run([...args.split(' '), '--json', ...backend]);
     assert.equal(status, 0, stderr);
     const result = JSON.parse(stdout);
-    assert.deepEqual(Object.keys(result.milliseconds), ['read', 'compute', 'write']);
+    assert.deepEqual(Object.keys(result.milliseconds).slice(0, 3), ['read', 'compute', 'write']);
     assert.ok(['cpu', 'cuda'].includes(result.backend) && Array.isArray(result.warnings));
     return result;
   }

@@ -1,12 +1,15 @@
 import type { Command } from 'commander';
 import type { DistanceSummary } from '../../protocol/operations/compare';
+import { formatMeasure } from '../../protocol/verdict';
 import type { CommonOptions } from '../arguments';
 import { distance } from '../mesh-command';
 import { answerOnce } from '../session';
-import { measure, percent } from '../terminal/text';
+import { percent } from '../terminal/text';
 
-const summary = ({ rms, mean, max }: DistanceSummary) =>
-  `RMS ${measure(rms)}, mean ${measure(mean)}, largest ${measure(max)}`;
+function summary({ rms, mean, max }: DistanceSummary, unit: string | null): string {
+  const length = (x: number) => formatMeasure(x, 1, unit);
+  return `RMS ${length(rms)}, mean ${length(mean)}, largest ${length(max)}`;
+}
 
 function compare(a: string, b: string, options: CommonOptions): Promise<void> {
   return answerOnce(options, a, async (task) => {
@@ -22,8 +25,8 @@ function compare(a: string, b: string, options: CommonOptions): Promise<void> {
         ['RMS distance', distance(rms, mesh)],
         ['Mean distance', distance(mean, mesh)],
         ['Hausdorff distance', distance(max, mesh)],
-        ['First to second', summary(aToB)],
-        ['Second to first', summary(bToA)],
+        ['First to second', summary(aToB, mesh.unit)],
+        ['Second to first', summary(bToA, mesh.unit)],
         [
           'Shared volume',
           volumeIoU === null ? 'neither encloses any' : `${percent(volumeIoU)} of their union`,

@@ -1,48 +1,48 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { findMeshFiles } from '../../engine/mesh-files';
-import type { Inspection } from '../../protocol/operations/inspect';
-import type { CommonOptions } from '../arguments';
+import { DEFECT_KINDS, type Inspection } from '../../protocol/operations/inspect';
+import { countOf, defectsOf, formatMeasure, KINDS, verdictOf } from '../../protocol/verdict';
+import { type CommonOptions, listOf } from '../arguments';
 import { ExitCode, FileError } from '../errors';
-import { DEFECT_FIELDS, DEFECTS } from '../inspection';
 import { Session } from '../session';
-import { count, measure, paint, point, type Row } from '../terminal/text';
+import { count, paint, point, type Row } from '../terminal/text';
 
-const COUNTS = [...DEFECT_FIELDS, 'triangles', 'vertices', 'edges', 'components'] as const;
+const COUNTS = [
+  ...DEFECT_KINDS,
+  'boundaryEdges',
+  'triangles',
+  'vertices',
+  'edges',
+  'components',
+  'cavities',
+] as const;
 type Count = (typeof COUNTS)[number];
 
-function countFields(text: string, earlier: Count[] = []): Count[] {
-  const named = text.split(',').map((name) => {
-    const field = COUNTS.find((known) => known === name.trim());
-    if (!field) throw new InvalidArgumentError(`'${name}' is not a count. Choose from ${COUNTS.join(', ')}.`);
-    return field;
-  });
-  return [...earlier, ...named];
-}
-
-function describe(found: Inspection, failed: Count[]): Row[] {
-  const { bboxMin, bboxMax, volume } = found;
-  const unit = (power: string) => (found.unit ? ` ${found.unit}${power}` : '');
-  const sides = bboxMax.map((high, axis) => measure(high - bboxMin[axis])).join(' × ');
+function describe(found: Inspection): Row[] {
+  const { bboxMin, bboxMax, volume, unit, crackTolerance } = found;
+  const { level, text } = verdictOf(found);
   const box: Row[] = [
-    ['Size', sides + unit('')],
+    ['Size', bboxMax.map((high, axis) => formatMeasure(high - bboxMin[axis], 1, unit)).join(' × ')],
     ['Bounds', `${point(bboxMin)} to ${point(bboxMax)}`],
   ];
-  if (found.triangles === 0) return [['Triangles', 'none: a point cloud'], ...box];
+  if (level === 'empty') return [['Verdict', text], ...box];
 
-  const defects = DEFECT_FIELDS.filter((field) => found[field] > 0).map((field): Row => [
-    DEFECTS[field],
-    count(found[field]),
-    failed.includes(field) ? 'red' : 'yellow',
-  ]);
+  const defects = defectsOf(found).map((kind): Row => {
+    const remedy =
+      kind === 'roundingCracks'
+        ? `, which welding within ${formatMeasure(crackTolerance ?? 0, 1, unit)} closes`
+        : '';
+    return [KINDS[kind].title, count(countOf(found, kind)) + remedy, 'yellow'];
+  });
   return [
-    ...(defects.length > 0 ? defects : [['Verdict', 'watertight, with no defects', 'green'] as Row]),
+    ...(level === 'sound' ? [['Verdict', text, 'green'] as Row] : defects),
     ['Triangles', count(found.triangles)],
     ['Vertices', count(found.vertices)],
-    ['Edges', count(found.edges)],
-    ['Parts', count(found.components)],
+    ['Edges', count(found.edges) + (found.closed ? '' : `, ${count(found.boundaryEdges)} of them open`)],
+    ['Parts', count(found.components - found.cavities)],
     ...box,
-    ['Area', measure(found.area) + unit('²')],
-    ['Volume', volume === null ? 'none: the surface is open or misoriented' : measure(volume) + unit('³')],
+    ['Area', formatMeasure(found.area, 2, unit)],
+    ['Volume', volume === null ? 'none: the surface is open or misoriented' : formatMeasure(volume, 3, unit)],
   ];
 }
 
@@ -53,14 +53,14 @@ async function inspect(session: Session, paths: string[], failOn: Count[] = []):
   for (const file of files) {
     await session.answer(file, async (task) => {
       const { inspection } = await task.compute('inspect', { mesh: (await task.open(file)).id });
-      tally[DEFECT_FIELDS.some((field) => inspection[field] > 0) ? 'flawed' : 'sound']++;
+      tally[defectsOf(inspection).length > 0 ? 'flawed' : 'sound']++;
+      const rows = describe(inspection);
       const failed = failOn.filter((field) => inspection[field] > 0);
-      const rows = describe(inspection, failed);
       if (failed.length > 0) {
         process.exitCode ??= ExitCode.found; // a file that cannot be read outranks this
         rows.unshift(['Fails on', failed.join(', '), 'red']);
       }
-      return { title: file, fields: inspection, rows };
+      return { title: file, fields: { ...inspection, verdict: verdictOf(inspection).text }, rows };
     });
   }
   if (files.length === 1) return;
@@ -77,7 +77,7 @@ export function addInspect(program: Command): void {
     .option(
       '--fail-on <field,...>',
       'exit 1 if one of these counts is above zero, such as holes',
-      countFields,
+      listOf(COUNTS, 'a count'),
     )
     .action((paths: string[], options: CommonOptions & { failOn?: Count[] }) =>
       Session.run(options, (session) => inspect(session, paths, options.failOn)),

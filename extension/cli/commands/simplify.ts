@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { SimplifyMethod, SimplifyTarget } from '../../protocol/operations/simplify';
-import { choice, numberThat, type OutputOptions, positiveInteger } from '../arguments';
+import { choice, distanceArgument, numberThat, type OutputOptions, positiveInteger } from '../arguments';
 import { distance, inOutCommand, rewriteMesh } from '../mesh-command';
+import { noCheckOption, warnOfNewDefects } from '../new-defects';
 import { count, percent, type Row } from '../terminal/text';
 
 interface Options extends OutputOptions {
@@ -9,6 +10,7 @@ interface Options extends OutputOptions {
   ratio?: number;
   maxError?: number;
   method: SimplifyMethod;
+  check: boolean;
 }
 
 function targetOf({ triangles, ratio, maxError }: Options): SimplifyTarget {
@@ -23,6 +25,7 @@ function simplify(input: string, options: Options): Promise<void> {
   return rewriteMesh(input, options, async (task, source) => {
     const params = { mesh: source.id, method: options.method, ...target };
     const { mesh, reachedTarget, error } = await task.compute('simplify', params);
+    if (options.check) await warnOfNewDefects(task, source, mesh);
     const share = percent(mesh.triangles / source.triangles);
     const rows: Row[] = [
       ['Triangles', `${count(source.triangles)} → ${count(mesh.triangles)} (${share})`],
@@ -36,7 +39,6 @@ function simplify(input: string, options: Options): Promise<void> {
 
 export function addSimplify(program: Command): void {
   const ratio = numberThat((r) => r > 0 && r <= 1, 'a number above 0 and at most 1, such as 0.25');
-  const length = numberThat((d) => d >= 0, 'a distance of 0 or more');
   inOutCommand(program, 'simplify')
     .description('reduce the number of triangles, and measure the error')
     .addOption(
@@ -45,7 +47,12 @@ export function addSimplify(program: Command): void {
         .conflicts(['ratio', 'maxError']),
     )
     .addOption(new Option('--ratio <r>', 'down to this share of them').argParser(ratio).conflicts('maxError'))
-    .option('--max-error <distance>', "as far as the surface stays this near, in the file's units", length)
+    .option(
+      '--max-error <distance>',
+      "as far as the surface stays this near, in the file's units",
+      distanceArgument,
+    )
     .addOption(choice('--method <method>', 'which edges collapse first', ['quadric', 'shortest-edge']))
+    .addOption(noCheckOption())
     .action(simplify);
 }

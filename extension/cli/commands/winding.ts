@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Bounds, Vec3 } from '../../protocol/mesh';
 import type { Field } from '../../protocol/operations/winding';
+import { counted } from '../../protocol/verdict';
 import { bounds, gridSize, type OutputOptions } from '../arguments';
 import { about } from '../errors';
 import { inOutCommand } from '../mesh-command';
@@ -8,7 +9,7 @@ import { npyHeader, readPoints } from '../npy';
 import { checkOutput, checkRoom, writeWhole } from '../output-file';
 import { answerOnce, type Report } from '../session';
 import type { Task } from '../task';
-import { count, counted, point, type Row, size } from '../terminal/text';
+import { count, point, type Row, size } from '../terminal/text';
 
 interface Options extends OutputOptions {
   points?: string;
@@ -41,13 +42,13 @@ async function winding(task: Task, input: string, options: Options): Promise<Rep
       : task.compute('windingAtPoints', { ...query, points });
   });
 
-  const places = grid ? `${grid.map(count).join(' × ')} cells` : counted(shape[0], 'point');
+  const places = grid ? `${grid.map(count).join(' × ')} cells` : counted(shape[0], ['point']);
   const rows: Row[] = [
     [signedDistance ? 'Signed distances' : 'Winding numbers', `${places}, ${size(bytes)}`],
   ];
   if (field.bounds) rows.push(['Bounds', `${point(field.bounds.min)} to ${point(field.bounds.max)}`]);
   const method = field.exact ? 'exact' : 'far parts approximated (--exact forbids that)';
-  rows.push(['Method', `${method}, in ${counted(field.chunks, 'chunk')}`]);
+  rows.push(['Method', `${method}, in ${counted(field.chunks, ['chunk'])}`]);
   return {
     title: `${input} → ${output}`,
     fields: { output, shape, bounds: field.bounds, chunks: field.chunks, exact: field.exact },

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import xbytes from 'xbytes';
+import { formatMeasure } from '../../protocol/verdict';
 
 /** Control characters, which could move the cursor or retitle the window, and those that reorder text. */
 const unsafe = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
@@ -17,21 +18,14 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
 
 export const count = (n: number): string => n.toLocaleString('en-US');
 
-export const counted = (n: number, one: string, many = `${one}s`): string =>
-  `${count(n)} ${n === 1 ? one : many}`;
+const rounded = (x: number) => formatMeasure(x, 1, null);
 
-export function measure(x: number, digits = 4): string {
-  const ordinary = x === 0 || (Math.abs(x) >= 1e-4 && Math.abs(x) < 1e9);
-  if (!ordinary) return x.toExponential(digits - 1);
-  return Math.abs(x) >= 10 ** digits ? count(Math.round(x)) : String(Number(x.toPrecision(digits)));
-}
-
-export const percent = (fraction: number): string => `${measure(100 * fraction, 3)}%`;
+export const percent = (fraction: number): string => `${rounded(100 * fraction)}%`;
 
 export const size = (bytes: number): string => xbytes(bytes, { iec: true, fixed: 1 });
 
 export const duration = (milliseconds: number): string =>
-  milliseconds < 1000 ? `${measure(milliseconds, 3)} ms` : `${measure(milliseconds / 1000, 3)} s`;
+  milliseconds < 1000 ? `${rounded(milliseconds)} ms` : `${rounded(milliseconds / 1000)} s`;
 
 export type Row = [label: string, value: string, style?: Style];
 
