@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { description, version } from '../../package.json';
+import manifest from '../../package.json';
 import { addCommonOptions } from './arguments';
 import { addCompare } from './commands/compare';
 import { addConvert } from './commands/convert';
@@ -13,8 +13,8 @@ import { addWinding } from './commands/winding';
 import { ExitCode, reportFailure } from './errors';
 
 const program = new Command('meshlens')
-  .description(description)
-  .version(version)
+  .description(manifest.description)
+  .version(manifest.version)
   .exitOverride()
   .configureOutput({
     // Commander puts its "Did you mean" on a line of its own.

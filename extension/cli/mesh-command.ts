@@ -23,14 +23,14 @@ export function inOutCommand(program: Command, name: string, output = 'the mesh 
 /** Opens `input`, lets `change` make a new mesh of it, and saves that. */
 export function rewriteMesh(
   input: string,
-  options: OutputOptions,
+  options: OutputOptions & { text?: boolean },
   change: (task: Task, mesh: MeshInfo) => Promise<Change>,
 ): Promise<void> {
   const { output } = options;
   return answerOnce(options, input, async (task) => {
     await checkOutput(output, MESH_EXTENSIONS, [input]);
     const { mesh, fields, rows } = await change(task, await task.open(input));
-    const files = await task.save(mesh, output);
+    const files = await task.save(mesh, output, options.text);
     const written: Row[] = files.length > 1 ? [['Files', files.join(', ')]] : [];
     return {
       title: `${input} → ${output}`,

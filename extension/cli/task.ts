@@ -32,8 +32,8 @@ export class Task {
   }
 
   /** Returns the files written: some formats keep materials and textures in files of their own. */
-  async save(mesh: MeshInfo, path: string): Promise<string[]> {
-    return (await about(path, () => this.request('write', 'save', { mesh: mesh.id, path }))).files;
+  async save(mesh: MeshInfo, path: string, text = false): Promise<string[]> {
+    return (await about(path, () => this.request('write', 'save', { mesh: mesh.id, path, text }))).files;
   }
 
   async timed<T>(phase: Phase, work: () => Promise<T>): Promise<T> {

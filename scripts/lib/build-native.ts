@@ -67,5 +67,8 @@ export function buildNative({ release = false } = {}): void {
 
   const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
   run(tools.cmake, ['--build', folder, '--parallel', jobs], { env });
-  run(tools.cmake, ['--install', folder, '--prefix', path.join(root, 'dist/native')], { env });
+  run(tools.cmake, ['--install', folder, '--prefix', path.join(root, 'dist/native')], {
+    env,
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
 }

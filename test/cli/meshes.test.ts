@@ -73,6 +73,17 @@ describe('commands that write a mesh', () => {
     });
   }
 
+  it('convert writes text when asked', () => {
+    shell.json('convert open.obj text.stl --text');
+    assert.equal(
+      shell
+        .read('text.stl')
+        .toString()
+        .match(/facet normal/g).length,
+      10,
+    );
+  });
+
   for (const target of ['--triangles 512', '--ratio 0.25 --method shortest-edge']) {
     it(`simplify reaches ${target}`, () => {
       const { triangles, reachedTarget, error } = shell.json(`simplify sphere.obj -o less.obj ${target}`);

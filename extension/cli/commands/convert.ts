@@ -9,7 +9,8 @@ export function addConvert(program: Command): void {
     .description('save a mesh in another format')
     .argument('<in>', 'the mesh to read')
     .argument('<out>', 'the mesh to write, in the format that its name ends in')
-    .action((input: string, output: string, options: CommonOptions) =>
+    .option('--text', 'write STL and PLY as ASCII rather than binary')
+    .action((input: string, output: string, options: CommonOptions & { text?: boolean }) =>
       rewriteMesh(input, { ...options, output }, async (_task, mesh) => ({
         mesh,
         fields: {},
