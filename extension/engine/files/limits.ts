@@ -16,6 +16,8 @@ export const LIMITS = {
   depth: 256,
   /** Of placements of a node or an object. */
   instances: 1_000_000,
+  /** Of the colours or texture coordinates in one 3MF group. */
+  properties: 16_000_000,
   /** Of vertices, and of triangles, in a whole scene with every instance counted. */
   sceneElements: 80_000_000,
 };

@@ -14,7 +14,7 @@ export interface MeshOutline {
 
 interface Capacity {
   name: string;
-  attribute(attribute: AttributeInfo): boolean;
+  attribute(attribute: AttributeInfo, textured: boolean): boolean;
   polygons?: boolean;
   parts?: boolean;
   /** `colours` keeps a material only as the colour of its faces. */
@@ -41,7 +41,10 @@ const GLTF: Capacity = {
 };
 
 const CAPACITIES: Record<MeshFormat | 'textStl', Capacity> = {
-  stl: { name: 'STL', attribute: ({ name, domain }) => domain === 'face' && (name === 'normal' || name === 'color') },
+  stl: {
+    name: 'STL',
+    attribute: ({ name, domain }) => domain === 'face' && (name === 'normal' || name === 'color'),
+  },
   textStl: { name: 'Text STL', attribute: isFaceNormal, parts: true },
   obj: {
     name: 'OBJ',
@@ -63,7 +66,8 @@ const CAPACITIES: Record<MeshFormat | 'textStl', Capacity> = {
   glb: GLTF,
   '3mf': {
     name: '3MF',
-    attribute: (attribute) => attribute.name === 'color' || attribute.name === 'uv' || isFaceNormal(attribute),
+    attribute: (attribute, textured) =>
+      attribute.name === 'color' || (attribute.name === 'uv' && textured) || isFaceNormal(attribute),
     parts: true,
     materials: 'whole',
     slots: ['colorTexture'],
@@ -80,25 +84,39 @@ export function keptTextures(format: MeshFormat, { materials, textures }: MeshDa
 }
 
 /** Sentences on what the format cannot hold of this mesh. */
-export function lossesOf(format: MeshFormat, text: boolean, { outline, faces, triangles }: MeshOutline): string[] {
+export function lossesOf(
+  format: MeshFormat,
+  text: boolean,
+  { outline, faces, triangles }: MeshOutline,
+): string[] {
   const capacity = CAPACITIES[format === 'stl' && text ? 'textStl' : format];
   const { attributes, materials, parts, unit } = outline;
-  const dropped = attributes.filter((attribute) => !capacity.attribute(attribute));
-  const scalars = dropped.filter((attribute) => !hasMeaning(attribute)).map(({ name }) => quoted(name));
   const kept = keptTextures(format, outline);
-  const textures = new Set(materials.flatMap((material) => TEXTURE_SLOTS.flatMap((slot) => material[slot] ?? [])));
+  const dropped = attributes.filter((attribute) => !capacity.attribute(attribute, kept.size > 0));
+  const scalars = dropped.filter((attribute) => !hasMeaning(attribute)).map(({ name }) => quoted(name));
+  const textures = new Set(
+    materials.flatMap((material) => TEXTURE_SLOTS.flatMap((slot) => material[slot] ?? [])),
+  );
   const asColours = capacity.materials === 'colours' && !attributes.some(({ name }) => name === 'color');
 
   const lost = [
     ...dropped.flatMap(({ name }) => ATTRIBUTE_NAMES.get(name) ?? []),
-    scalars.length > 0 && (scalars.length > 3 ? `${scalars.length} properties` : `values of ${scalars.join(', ')}`),
+    scalars.length > 0 &&
+      (scalars.length > 3 ? `${scalars.length} properties` : `values of ${scalars.join(', ')}`),
     parts.length > 1 && !capacity.parts && 'separate parts',
-    materials.length > 0 && capacity.materials !== 'whole' && (asColours ? 'materials (only their colours)' : 'materials'),
-    textures.size > kept.size && (kept.size > 0 ? `textures (only ${kept.size} of ${textures.size})` : 'textures'),
+    materials.length > 0 &&
+      capacity.materials !== 'whole' &&
+      (asColours ? 'materials (only their colours)' : 'materials'),
+    textures.size > kept.size &&
+      (kept.size > 0 ? `textures (only ${kept.size} of ${textures.size})` : 'textures'),
     unit !== null && !capacity.unit?.(unit) && `unit (${unit})`,
   ].filter((loss) => loss !== false);
 
-  const sentences = lost.length > 0 ? [`${capacity.name} cannot hold the mesh's ${new Intl.ListFormat('en-GB').format(lost)}.`] : [];
-  if (triangles > faces && !capacity.polygons) sentences.push(`${capacity.name} holds only triangles, so larger faces were cut.`);
+  const sentences =
+    lost.length > 0
+      ? [`${capacity.name} cannot hold the mesh's ${new Intl.ListFormat('en-GB').format(lost)}.`]
+      : [];
+  if (triangles > faces && !capacity.polygons)
+    sentences.push(`${capacity.name} holds only triangles, so larger faces were cut.`);
   return sentences;
 }

@@ -72,20 +72,37 @@ export class TextureList {
     return index;
   }
 
-  addFile(sideFiles: SideFiles, reference: string, from?: string, sampling?: Sampling): Promise<number | undefined> {
+  addFile(
+    sideFiles: SideFiles,
+    reference: string,
+    from?: string,
+    sampling?: Sampling,
+  ): Promise<number | undefined> {
     const name = reference.split(/[\\/]/).at(-1) ?? reference;
-    return this.add(`${from}|${reference}`, name, async () => (await sideFiles.read(reference, from)).bytes, sampling);
+    return this.add(
+      `${from}|${reference}`,
+      name,
+      async () => (await sideFiles.read(reference, from)).bytes,
+      sampling,
+    );
   }
 
   /** Only images are taken in, so that a mesh cannot have another file of the user's saved along with it. */
   private identify(name: string, bytes: Uint8Array): { mimeType: string; bytes: Uint8Array } {
     const fail = (cause: string) => new EngineError('input', `${quoted(name)} ${cause}`);
     const head = Buffer.from(bytes.subarray(0, 32)).toString('latin1');
-    if (head.startsWith('version https://git-lfs')) throw fail('is a Git LFS pointer. Run "git lfs pull" to fetch it');
-    const type = IMAGE_TYPES.find(({ start, extension }) => start?.test(head) ?? name.toLowerCase().endsWith(`.${extension}`));
+    if (head.startsWith('version https://git-lfs'))
+      throw fail('is a Git LFS pointer. Run "git lfs pull" to fetch it');
+    const type = IMAGE_TYPES.find(
+      ({ start, extension }) => start?.test(head) ?? name.toLowerCase().endsWith(`.${extension}`),
+    );
     if (!type) throw fail('is not an image in a known format');
-    if ((this.bytes += bytes.length) > LIMITS.textureBytes) throw fail('is past the limit on all textures together');
-    if (type.undrawable) this.call.warn(`The texture ${quoted(name)} is ${type.extension.toUpperCase()}, which cannot be drawn.`);
+    if ((this.bytes += bytes.length) > LIMITS.textureBytes)
+      throw fail('is past the limit on all textures together');
+    if (type.undrawable)
+      this.call.warn(
+        `The texture ${quoted(name)} is ${type.extension.toUpperCase()}, which cannot be drawn.`,
+      );
     return { mimeType: type.mimeType, bytes };
   }
 }

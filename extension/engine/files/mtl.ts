@@ -14,7 +14,22 @@ export interface TextureMap {
 
 /** Each option of a map, and the most values that it takes. */
 const MAP_OPTIONS = new Map(
-  Object.entries({ blendu: 1, blendv: 1, bm: 1, boost: 1, cc: 1, clamp: 1, colorspace: 1, imfchan: 1, mm: 2, o: 3, s: 3, t: 3, texres: 1, type: 1 }),
+  Object.entries({
+    blendu: 1,
+    blendv: 1,
+    bm: 1,
+    boost: 1,
+    cc: 1,
+    clamp: 1,
+    colorspace: 1,
+    imfchan: 1,
+    mm: 2,
+    o: 3,
+    s: 3,
+    t: 3,
+    texres: 1,
+    type: 1,
+  }),
 );
 
 const toNumber = (word: string) => Number(word.replace(',', '.'));
@@ -47,11 +62,14 @@ function parseMap(text: string): TextureMap {
   while (rest.startsWith('-') && MAP_OPTIONS.has(peek().slice(1).toLowerCase())) {
     const option = take().slice(1).toLowerCase();
     const values = [take()];
-    while (values.length < (MAP_OPTIONS.get(option) ?? 0) && rest && Number.isFinite(toNumber(peek()))) values.push(take());
+    while (values.length < (MAP_OPTIONS.get(option) ?? 0) && rest && Number.isFinite(toNumber(peek())))
+      values.push(take());
     options.set(option, values);
   }
   const pair = (option: string, fallback: number) =>
-    [0, 1].map((axis) => toNumber(options.get(option)?.[axis] ?? 'none')).map((value) => (Number.isFinite(value) ? value : fallback));
+    [0, 1]
+      .map((axis) => toNumber(options.get(option)?.[axis] ?? 'none'))
+      .map((value) => (Number.isFinite(value) ? value : fallback));
   return {
     file: rest.replace(/^"(.*)"$/, '$1'),
     clamp: options.get('clamp')?.[0].toLowerCase() === 'on',
@@ -62,7 +80,8 @@ function parseMap(text: string): TextureMap {
 export function mapsOf(statements: Statements): [TextureSlot, TextureMap][] {
   // A bump map holds heights, but many exporters put a normal map there, and name its file so.
   const bump = statements.get('map_bump') ?? statements.get('bump');
-  const normal = statements.get('norm') ?? statements.get('map_kn') ?? (/normal|nrm/i.test(bump ?? '') ? bump : undefined);
+  const normal =
+    statements.get('norm') ?? statements.get('map_kn') ?? (/normal|nrm/i.test(bump ?? '') ? bump : undefined);
   const texts: [TextureSlot, string | undefined][] = [
     ['colorTexture', statements.get('map_kd')],
     ['emissiveTexture', statements.get('map_ke')],
@@ -71,15 +90,22 @@ export function mapsOf(statements: Statements): [TextureSlot, TextureMap][] {
   return texts.flatMap(([slot, text]) => (text ? [[slot, parseMap(text)]] : []));
 }
 
-export function materialOf(name: string, statements: Statements, textures: Partial<Record<TextureSlot, number>>): MaterialData {
-  const numbers = (keyword: string) => (statements.get(keyword)?.match(/\S+/g) ?? []).map(toNumber).filter(Number.isFinite);
+export function materialOf(
+  name: string,
+  statements: Statements,
+  textures: Partial<Record<TextureSlot, number>>,
+): MaterialData {
+  const numbers = (keyword: string) =>
+    (statements.get(keyword)?.match(/\S+/g) ?? []).map(toNumber).filter(Number.isFinite);
   const scalar = (keyword: string) => numbers(keyword).at(0);
   const color = (keyword: string, texture: number | undefined, fallback: number[]) => {
     const [red, green = red, blue = red] = numbers(keyword);
     // Exporters write black beside a map when they mean the map alone.
     if (texture !== undefined && !(red || green || blue)) return [1, 1, 1];
     if (red === undefined) return fallback.slice(0, 3);
-    return [red, green, blue].map((value) => toUnit(Math.max(red, green, blue) > 2 && keyword === 'kd' ? value / 255 : value));
+    return [red, green, blue].map((value) =>
+      toUnit(Math.max(red, green, blue) > 2 && keyword === 'kd' ? value / 255 : value),
+    );
   };
   // Programs disagree on which way these two run, and no material is meant to be invisible.
   const opacity = toUnit(scalar('d') ?? 1 - (scalar('tr') ?? 0)) || 1;
@@ -88,7 +114,9 @@ export function materialOf(name: string, statements: Statements, textures: Parti
     color: [...color('kd', textures.colorTexture, UNPAINTED), opacity],
     emissive: color('ke', textures.emissiveTexture, [0, 0, 0]),
     metallic: toUnit(scalar('pm') ?? 0),
-    roughness: toUnit(scalar('pr') ?? (shininess === undefined ? 1 : 1 - Math.sqrt(toUnit(shininess / 1000)))),
+    roughness: toUnit(
+      scalar('pr') ?? (shininess === undefined ? 1 : 1 - Math.sqrt(toUnit(shininess / 1000))),
+    ),
     alphaMode: opacity < 1 ? 'blend' : statements.has('map_d') ? 'mask' : 'opaque',
     ...textures,
   });
@@ -101,13 +129,24 @@ export function floatText(value: number): string {
   return String(Math.fround(short) === single ? short : Number(single.toPrecision(9)));
 }
 
-export const MTL_SLOTS = { colorTexture: 'map_Kd', emissiveTexture: 'map_Ke', normalTexture: 'norm' } as const;
+export const MTL_SLOTS = {
+  colorTexture: 'map_Kd',
+  emissiveTexture: 'map_Ke',
+  normalTexture: 'norm',
+} as const;
 
 /** `files` has each texture's file name, by its index. */
-export function formatMtl(materials: MaterialData[], textures: TextureData[], files: Map<number, string>): string {
-  const statement = (keyword: string, ...values: number[]) => `${keyword} ${values.map(floatText).join(' ')}\n`;
+export function formatMtl(
+  materials: MaterialData[],
+  textures: TextureData[],
+  files: Map<number, string>,
+): string {
+  const statement = (keyword: string, ...values: number[]) =>
+    `${keyword} ${values.map(floatText).join(' ')}\n`;
   const map = (keyword: string, index?: number) =>
-    index === undefined ? '' : `${keyword} ${textures[index].wrapU === 'clamp' ? '-clamp on ' : ''}${files.get(index)}\n`;
+    index === undefined
+      ? ''
+      : `${keyword} ${textures[index].wrapU === 'clamp' ? '-clamp on ' : ''}${files.get(index)}\n`;
   return materials
     .map((material) =>
       [

@@ -10,7 +10,12 @@ import { readObjMaterials, readPlyMaterials } from './side-materials';
 
 type NativeReading =
   | { format: 'gltf' | 'glb' | '3mf'; mesh?: undefined }
-  | { format: 'stl' | 'obj' | 'ply' | 'off'; mesh: MeshInfo; materialLibraries: string[]; textureFiles: string[] };
+  | {
+      format: 'stl' | 'obj' | 'ply' | 'off';
+      mesh: MeshInfo;
+      materialLibraries: string[];
+      textureFiles: string[];
+    };
 
 async function readWhole(file: string): Promise<Uint8Array> {
   const unreadable = (error: unknown) => refuse(`cannot be read: ${causeOf(error)}`);
@@ -20,11 +25,23 @@ async function readWhole(file: string): Promise<Uint8Array> {
 
 export async function openMesh(call: HostCall, params: Params<'open'>): Promise<Result<'open'>> {
   const extension = path.extname(params.path).slice(1).toLowerCase();
-  const reading = await call.run<NativeReading>('readNative', { path: params.path, bytes: params.bytes, extension });
+  const reading = await call.run<NativeReading>('readNative', {
+    path: params.path,
+    bytes: params.bytes,
+    extension,
+  });
   const { format } = reading;
   const sideFiles = new SideFiles(params.path, params.sideFileRoots);
 
-  if (!reading.mesh) refuse(`${format} cannot be read yet`);
+  if (!reading.mesh) {
+    const bytes = params.bytes ?? (await readWhole(params.path));
+    // Their libraries take longer to load than most meshes do.
+    const data =
+      format === '3mf'
+        ? await (await import('./3mf/read')).read3mf(call, bytes)
+        : await (await import('./gltf/read')).readGltf(call, bytes, sideFiles);
+    return { format, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
+  }
 
   const { mesh } = reading;
   const materials =
@@ -32,5 +49,8 @@ export async function openMesh(call: HostCall, params: Params<'open'>): Promise<
       ? await readObjMaterials(call, sideFiles, reading.materialLibraries, mesh.materials)
       : await readPlyMaterials(call, sideFiles, mesh.materials.length > 0 ? reading.textureFiles : []);
   if (mesh.materials.length === 0) return { format, mesh };
-  return { format, ...(await call.run<{ mesh: MeshInfo }>('withMaterials', { mesh: mesh.id, ...materials })) };
+  return {
+    format,
+    ...(await call.run<{ mesh: MeshInfo }>('withMaterials', { mesh: mesh.id, ...materials })),
+  };
 }

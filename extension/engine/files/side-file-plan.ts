@@ -27,8 +27,13 @@ export class SideFilePlan {
       const name = `${stem}${attempt > 1 ? `-${attempt}` : ''}.${extension}`;
       const file = path.join(path.dirname(this.meshPath), name);
       const status = await lstat(file).catch(() => undefined);
-      if (status && !(status.isFile() && status.size === bytes.length && (await readFile(file)).equals(bytes))) continue;
-      if (attempt > 1) this.call.warn(`Left ${quoted(`${stem}.${extension}`)} as it was, and used ${quoted(name)}.`);
+      if (
+        status &&
+        !(status.isFile() && status.size === bytes.length && (await readFile(file)).equals(bytes))
+      )
+        continue;
+      if (attempt > 1)
+        this.call.warn(`Left ${quoted(`${stem}.${extension}`)} as it was, and used ${quoted(name)}.`);
       this.planned.set(file, { bytes, exists: status !== undefined });
       return name;
     }

@@ -28,7 +28,9 @@ export class SideFiles {
   /** `from` is the file that makes the reference. A refusal's message starts with the reference. */
   async read(reference: string, from = this.meshPath, limit = LIMITS.fileBytes): Promise<SideFile> {
     const fail = (cause: string) => refuse(`${quoted(reference)} ${cause}`);
-    const local = reference.replaceAll('\\', '/').replace(/^file:\/\/\/([a-z]:)?/i, (_, drive = '') => `${drive}/`);
+    const local = reference
+      .replaceAll('\\', '/')
+      .replace(/^file:\/\/\/([a-z]:)?/i, (_, drive = '') => `${drive}/`);
     if (REMOTE.test(local)) fail('is not a local path, and nothing is fetched from a network');
 
     let outside = false;
@@ -41,9 +43,14 @@ export class SideFiles {
         continue;
       }
       if (status.size > limit) fail(`is past the limit of ${limit.toLocaleString('en')} bytes`);
-      return { path: candidate, bytes: await readFile(real).catch((error) => fail(`cannot be read: ${causeOf(error)}`)) };
+      return {
+        path: candidate,
+        bytes: await readFile(real).catch((error) => fail(`cannot be read: ${causeOf(error)}`)),
+      };
     }
-    return fail(outside ? "is outside the mesh's folder and the workspace, which is not trusted" : 'was not found');
+    return fail(
+      outside ? "is outside the mesh's folder and the workspace, which is not trusted" : 'was not found',
+    );
   }
 
   /** Files often name a path on their author's machine, or in a letter case that only Windows forgives. */
@@ -61,7 +68,9 @@ export class SideFiles {
       const listing = this.listings.get(found) ?? readdir(found).catch((): string[] => []);
       this.listings.set(found, listing);
       const names = await listing;
-      const match = names.includes(step) ? step : names.find((name) => name.toLowerCase() === step.toLowerCase());
+      const match = names.includes(step)
+        ? step
+        : names.find((name) => name.toLowerCase() === step.toLowerCase());
       found = path.join(found, match ?? step);
     }
     return found;

@@ -31,7 +31,12 @@ async function readLibraries(sideFiles: SideFiles, statement: string): Promise<S
   }
 }
 
-export async function readObjMaterials(call: HostCall, sideFiles: SideFiles, libraries: string[], names: string[]): Promise<SideMaterials> {
+export async function readObjMaterials(
+  call: HostCall,
+  sideFiles: SideFiles,
+  libraries: string[],
+  names: string[],
+): Promise<SideMaterials> {
   const defined = new Map<string, { statements: Statements; from: string }>();
   const define = ({ path: from, bytes }: SideFile) => {
     for (const [name, statements] of parseMtl(bytes)) {
@@ -54,12 +59,15 @@ export async function readObjMaterials(call: HostCall, sideFiles: SideFiles, lib
   if (defined.size === 0 && names.length > 0) {
     const namesake = `${path.parse(sideFiles.meshPath).name}.mtl`;
     (await readLibraries(sideFiles, namesake).catch(() => [])).forEach(define);
-    if (names.some(find)) failures = failures.map((failure) => `${failure} Used ${quoted(namesake)} instead.`);
+    if (names.some(find))
+      failures = failures.map((failure) => `${failure} Used ${quoted(namesake)} instead.`);
   }
   failures.forEach((failure) => call.warn(failure));
   const missing = names.filter((name) => !find(name));
   if (missing.length > 0 && libraries.length > 0 && failures.length === 0) {
-    call.warn(`No material file defines ${quoted(missing[0])}${missing.length > 1 ? ` or ${missing.length - 1} more` : ''}.`);
+    call.warn(
+      `No material file defines ${quoted(missing[0])}${missing.length > 1 ? ` or ${missing.length - 1} more` : ''}.`,
+    );
   }
 
   const list = new TextureList(call);
@@ -71,17 +79,30 @@ export async function readObjMaterials(call: HostCall, sideFiles: SideFiles, lib
     const maps = mapsOf(statements);
     const textures: Partial<Record<TextureSlot, number>> = {};
     for (const [slot, { file, clamp }] of maps) {
-      textures[slot] = await list.addFile(sideFiles, file, from, clamp ? { wrapU: 'clamp', wrapV: 'clamp' } : {});
+      textures[slot] = await list.addFile(
+        sideFiles,
+        file,
+        from,
+        clamp ? { wrapU: 'clamp', wrapV: 'clamp' } : {},
+      );
     }
     materials.push(materialOf(name, statements, textures));
     placements.push(...(maps.at(0)?.[1].placement ?? IN_PLACE));
   }
   const moved = placements.some((value, at) => value !== IN_PLACE[at % 4]);
-  return { materials, textures: list.textures, placements: moved ? Float32Array.from(placements) : undefined };
+  return {
+    materials,
+    textures: list.textures,
+    placements: moved ? Float32Array.from(placements) : undefined,
+  };
 }
 
 /** MeshLab's "<this>" stands for the mesh's own name. */
-export async function readPlyMaterials(call: HostCall, sideFiles: SideFiles, files: string[]): Promise<SideMaterials> {
+export async function readPlyMaterials(
+  call: HostCall,
+  sideFiles: SideFiles,
+  files: string[],
+): Promise<SideMaterials> {
   const list = new TextureList(call);
   const materials = [];
   for (const file of files) {

@@ -1,0 +1,201 @@
+// One model part of a 3MF package, from the core specification and its materials and production extensions.
+import type { Wrap } from '../../../protocol/mesh-data';
+import { checkLimit, LIMITS } from '../limits';
+import { quoted, refuse } from '../refuse';
+import { checkSceneSize, IDENTITY, type Transform } from '../scene';
+import type { Attributes, Package, XmlHandler } from './package';
+
+export const TILE_STYLES: Record<Wrap, string> = { repeat: 'wrap', clamp: 'clamp', mirror: 'mirror' };
+/** In `properties`, what a triangle leaves to its object. */
+export const UNSET = -1;
+
+/** A component, or an item of the build. */
+export interface Reference {
+  object: string;
+  /** The model part that has the object, where that is another. */
+  path?: string;
+  transform: Transform;
+}
+
+export interface ModelObject {
+  id: string;
+  name?: string;
+  /** The group and the index of the property that its triangles have by default. */
+  group: number;
+  index: number;
+  positions: Growing<Float64Array>;
+  corners: Growing<Uint32Array>;
+  /** A group and three indices for each triangle, up to the last that has any. */
+  properties: Growing<Int32Array>;
+  components: Reference[];
+}
+
+/** A resource that holds properties, with its elements' attributes as they are. */
+export interface PropertyGroup {
+  kind: string;
+  attributes: Attributes;
+  entries: Attributes[];
+}
+
+export interface Model {
+  path: string;
+  unit: string;
+  objects: Map<string, ModelObject>;
+  groups: Map<number, PropertyGroup>;
+  build: Reference[];
+  /** What it has that is not read. */
+  skipped: Set<string>;
+}
+
+/** A typed array that grows as it fills. */
+export class Growing<Values extends Float64Array | Uint32Array | Int32Array> {
+  length = 0;
+  private values: Values;
+
+  constructor(private readonly Type: new (length: number) => Values) {
+    this.values = new Type(0);
+  }
+
+  push(value: number): void {
+    if (this.length === this.values.length) {
+      const larger = new this.Type(Math.min(2 * this.length + 12, this.length + 2 ** 24));
+      larger.set(this.values);
+      this.values = larger;
+    }
+    this.values[this.length++] = value;
+  }
+
+  get array(): Values {
+    return this.values.subarray(0, this.length) as Values;
+  }
+}
+
+const GROUPS = new Set([
+  'basematerials',
+  'colorgroup',
+  'texture2d',
+  'texture2dgroup',
+  'compositematerials',
+  'multiproperties',
+]);
+const SKIPPED = new Map(
+  Object.entries({
+    beamlattice: 'beam lattices',
+    booleanshape: 'Boolean operations',
+    displacementmesh: 'displacement maps',
+    levelset: 'level sets',
+  }),
+);
+
+class ModelReader implements XmlHandler {
+  readonly model: Model;
+  private object?: ModelObject;
+  private group?: PropertyGroup;
+  private elements = 0;
+
+  constructor(path: string) {
+    this.model = {
+      path,
+      unit: 'millimeter',
+      objects: new Map(),
+      groups: new Map(),
+      build: [],
+      skipped: new Set(),
+    };
+  }
+
+  open(name: string, attributes: Attributes): void {
+    const { object, model } = this;
+    if (object && name === 'vertex') return this.addVertex(object, attributes);
+    if (object && name === 'triangle') return this.addTriangle(object, attributes);
+    if (this.group)
+      return checkLimit(
+        this.group.entries.push(attributes),
+        LIMITS.properties,
+        'or more properties in a group',
+      );
+
+    if (SKIPPED.has(name)) model.skipped.add(SKIPPED.get(name)!);
+    if (name === 'model') model.unit = attributes.unit ?? model.unit;
+    else if (name === 'object') this.addObject(attributes);
+    else if (name === 'item') model.build.push(this.referenceOf(attributes));
+    else if (object && (name === 'component' || name === 'booleanshape'))
+      object.components.push(this.referenceOf(attributes));
+    else if (GROUPS.has(name))
+      model.groups.set(Number(attributes.id), (this.group = { kind: name, attributes, entries: [] }));
+    else return;
+    checkLimit(++this.elements, LIMITS.instances, 'or more objects, components and items');
+  }
+
+  close(name: string): void {
+    if (name === 'object') this.object = undefined;
+    else if (name === this.group?.kind) this.group = undefined;
+  }
+
+  private number(text: string | undefined, what: string): number {
+    const value = text ? Number(text) : NaN;
+    if (Number.isFinite(value)) return value;
+    // Some programs write numbers as their user's locale does.
+    if (text?.includes(',')) return this.number(text.replace(',', '.'), what);
+    return refuse(
+      text === undefined ? `${what} is missing` : `${what} is ${quoted(text)}, not a finite number`,
+    );
+  }
+
+  private addObject({ id = '', name, pid, pindex }: Attributes): void {
+    if (this.model.objects.has(id.trim())) refuse(`two objects have the id ${quoted(id)}`);
+    this.object = {
+      id: id.trim(),
+      name,
+      group: Number(pid ?? UNSET),
+      index: Number(pindex ?? 0),
+      positions: new Growing(Float64Array),
+      corners: new Growing(Uint32Array),
+      properties: new Growing(Int32Array),
+      components: [],
+    };
+    this.model.objects.set(this.object.id, this.object);
+  }
+
+  private addVertex({ positions }: ModelObject, { x, y, z }: Attributes): void {
+    positions.push(this.number(x, "a vertex's x"));
+    positions.push(this.number(y, "a vertex's y"));
+    positions.push(this.number(z, "a vertex's z"));
+    checkSceneSize(positions.length / 3, 0);
+  }
+
+  private addTriangle(
+    { positions, corners, properties }: ModelObject,
+    { v1, v2, v3, pid, p1, p2, p3 }: Attributes,
+  ): void {
+    if (pid !== undefined || p1 !== undefined) {
+      while (3 * properties.length < 4 * corners.length) properties.push(UNSET);
+      for (const text of [pid, p1, p2 ?? p1, p3 ?? p1]) properties.push(Number(text ?? UNSET));
+    }
+    for (const text of [v1, v2, v3]) {
+      const vertex = this.number(text, "a triangle's vertex");
+      if (vertex >>> 0 !== vertex || 3 * vertex >= positions.length) {
+        refuse(
+          `a triangle refers to vertex ${vertex}, but there are only ${positions.length / 3}, counted from 0`,
+        );
+      }
+      corners.push(vertex);
+    }
+    checkSceneSize(0, corners.length / 3);
+  }
+
+  private referenceOf(attributes: Attributes): Reference {
+    const path = Object.entries(attributes).find(([name]) => /(^|:)path$/.test(name))?.[1];
+    const transform =
+      attributes.transform?.match(/\S+/g)?.map((text) => this.number(text, 'a value of a transform')) ??
+      IDENTITY;
+    if (transform.length !== 12) refuse(`a transform has ${transform.length} values, not 12`);
+    return { object: attributes.objectid?.trim() ?? refuse('a reference has no objectid'), path, transform };
+  }
+}
+
+export async function readModel(container: Package, path: string): Promise<Model> {
+  const reader = new ModelReader(path);
+  await container.parseXml(path, reader);
+  return reader.model;
+}

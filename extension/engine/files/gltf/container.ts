@@ -1,0 +1,142 @@
+// The JSON of a .gltf or .glb file, and the bytes that it refers to.
+import type { GLTF } from '@gltf-transform/core';
+import { checkLimit, LIMITS } from '../limits';
+import { causeOf, quoted, refuse } from '../refuse';
+import type { SideFiles } from '../side-files';
+
+const [GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
+
+/** Required extensions that change nothing but looks are passed over; any other must be among these. */
+const UNDERSTOOD = [
+  'KHR_draco_mesh_compression',
+  'KHR_mesh_quantization',
+  'KHR_meshopt_compression',
+  'EXT_meshopt_compression',
+  'EXT_mesh_gpu_instancing',
+  'KHR_accessor_float64',
+];
+const ONLY_LOOKS =
+  /^[A-Z\d]+_(materials?|textures?|lights?|techniques|animation|audio|xmp|node|interactivity|structural|mesh_features|instance_features)|^CESIUM_RTC$/;
+
+function splitGlb(file: Buffer): { text: Uint8Array; binary?: Uint8Array } {
+  const cutShort = (length: number) =>
+    refuse(`ends at byte ${file.length} of ${length}. Is it truncated, or still being written?`);
+  if (file.length < 20) cutShort(20);
+  if (file.readUInt32LE(4) !== 2)
+    refuse(`is GLB version ${file.readUInt32LE(4)}, and only version 2 is read`);
+  const chunks = new Map<number, Uint8Array>();
+  const length = Math.min(file.length, file.readUInt32LE(8));
+  let end = 12;
+  for (let at = end; at + 8 <= length; at = end) {
+    end = at + 8 + file.readUInt32LE(at);
+    if (end > file.length) cutShort(Math.max(end, file.readUInt32LE(8)));
+    if (!chunks.has(file.readUInt32LE(at + 4)))
+      chunks.set(file.readUInt32LE(at + 4), file.subarray(at + 8, end));
+  }
+  if (!chunks.has(BINARY_CHUNK) && file.readUInt32LE(8) >= end + 8) cutShort(file.readUInt32LE(8));
+  return {
+    text: chunks.get(JSON_CHUNK) ?? refuse('byte 12: the JSON chunk is missing'),
+    binary: chunks.get(BINARY_CHUNK),
+  };
+}
+
+function parseJson(bytes: Uint8Array): GLTF.IGLTF {
+  checkLimit(bytes.length, LIMITS.textBytes, 'bytes of JSON');
+  // Some writers pad the chunk with zeros.
+  const length = bytes.findLastIndex((byte) => byte !== 0) + 1;
+  const text = new TextDecoder().decode(bytes.subarray(0, length));
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const cause = causeOf(error);
+    const position = Number(
+      /position (\d+)/.exec(cause)?.[1] ?? (/end of JSON/.test(cause) ? text.length : NaN),
+    );
+    const line = `line ${text.slice(0, position).split('\n').length}`;
+    if (position >= text.trimEnd().length)
+      refuse(`ends on ${line}, inside its JSON. Is it truncated, or still being written?`);
+    return refuse(`${Number.isNaN(position) ? '' : `${line}: `}the JSON is not valid: ${cause}`);
+  }
+}
+
+export function extensionOf<Content>(
+  owner: { extensions?: Record<string, unknown> } | undefined,
+  name: string,
+): Content | undefined {
+  return owner?.extensions?.[name] as Content | undefined;
+}
+
+/** The item that an index refers to. `kind` names the list, as in "accessors". */
+export function itemOf<Item>(list: Item[] | undefined, index: number | undefined, kind: string): Item {
+  const item = Number.isInteger(index) ? list?.[index as number] : undefined;
+  return item ?? refuse(`refers to ${kind}[${String(index).slice(0, 20)}], which is not there`);
+}
+
+export class Container {
+  readonly json: GLTF.IGLTF;
+  private readonly binary?: Uint8Array;
+  private readonly buffers = new Map<number, Promise<Uint8Array>>();
+  private bytesRead = 0;
+
+  constructor(
+    bytes: Uint8Array,
+    private readonly sideFiles: SideFiles,
+  ) {
+    const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const { text, binary } =
+      file.length >= 4 && file.readUInt32LE(0) === GLB_MAGIC
+        ? splitGlb(file)
+        : { text: file, binary: undefined };
+    this.binary = binary;
+    this.json = parseJson(text);
+
+    const version = String(
+      this.json.asset?.version ?? refuse('is JSON, but not glTF: it has no "asset" with a version'),
+    );
+    if (!version.startsWith('2')) refuse(`is glTF ${quoted(version)}, and only version 2 is read`);
+    const unknown = this.json.extensionsRequired?.find(
+      (name) => !UNDERSTOOD.includes(name) && !ONLY_LOOKS.test(name),
+    );
+    if (unknown) refuse(`requires the glTF extension ${quoted(unknown)}, which Mesh Lens does not read`);
+  }
+
+  /** A refusal's message starts with the file's name. */
+  async resolve(uri: string): Promise<Uint8Array> {
+    if (/^data:/i.test(uri)) return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
+    const decoded = uri.replace(/(%[\da-f]{2})+/gi, (escapes) =>
+      Buffer.from(escapes.replaceAll('%', ''), 'hex').toString(),
+    );
+    // Some exporters do not escape names, which may then hold a "%".
+    const file = await this.sideFiles
+      .read(decoded)
+      .catch((error) => this.sideFiles.read(uri).catch(() => Promise.reject(error)));
+    return file.bytes;
+  }
+
+  /** The bytes of a buffer view, or of an extension that has the same fields. */
+  async slice({
+    buffer,
+    byteOffset = 0,
+    byteLength,
+  }: Pick<GLTF.IBufferView, 'buffer' | 'byteOffset' | 'byteLength'>): Promise<Uint8Array> {
+    if (!this.buffers.has(buffer)) this.buffers.set(buffer, this.load(buffer));
+    const bytes = await this.buffers.get(buffer)!;
+    if (!(byteOffset >= 0 && byteLength >= 0 && byteOffset + byteLength <= bytes.length)) {
+      refuse(
+        `buffers[${buffer}] ends at byte ${bytes.length}, but is read up to byte ${byteOffset + byteLength}. Is it truncated?`,
+      );
+    }
+    return bytes.subarray(byteOffset, byteOffset + byteLength);
+  }
+
+  private async load(index: number): Promise<Uint8Array> {
+    const { uri } = itemOf(this.json.buffers, index, 'buffers');
+    if (uri === undefined) return this.binary ?? refuse(`buffers[${index}] has no data`);
+    const bytes = await this.resolve(uri).catch((error) => refuse(`its buffer ${causeOf(error)}`));
+    if (Buffer.from(bytes.subarray(0, 23)).toString() === 'version https://git-lfs') {
+      refuse(`its buffer ${quoted(uri)} is a Git LFS pointer. Run "git lfs pull" to fetch it`);
+    }
+    checkLimit((this.bytesRead += bytes.length), LIMITS.unpackedBytes, 'bytes of buffers');
+    return bytes;
+  }
+}

@@ -1,0 +1,163 @@
+// Flattens the placed geometry of glTF and 3MF into one mesh.
+import type { AttributeData, MeshData } from '../../protocol/mesh-data';
+import { checkLimit, LIMITS } from './limits';
+
+/** An affine map as the images of the three axes and then of the origin, which is how 3MF writes it. */
+export type Transform = readonly number[];
+export const IDENTITY: Transform = [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
+
+/** `inner`, and then `outer`. */
+export function compose(outer: Transform, inner: Transform): Transform {
+  if (outer === IDENTITY || inner === IDENTITY) return outer === IDENTITY ? inner : outer;
+  return IDENTITY.map((_, at) => {
+    const [row, column] = [at % 3, at - (at % 3)];
+    const turned =
+      outer[row] * inner[column] + outer[3 + row] * inner[column + 1] + outer[6 + row] * inner[column + 2];
+    return at < 9 ? turned : turned + outer[at];
+  });
+}
+
+/** Triangles. An attribute is on the same domain in every geometry of a scene. */
+export interface Geometry {
+  positions: Float32Array | Float64Array;
+  corners: Uint32Array;
+  faceMaterials: Uint32Array;
+  attributes: AttributeData[];
+}
+
+export interface Placement {
+  geometry: Geometry;
+  transform: Transform;
+  part: number;
+}
+
+export type FlatScene = Geometry & Pick<MeshData, 'faceParts'>;
+
+const isIdentity = (transform: Transform) => transform.every((value, at) => value === IDENTITY[at]);
+
+/** The transposed inverse times the determinant, which still serves normals when there is no inverse. */
+function cofactors([a, b, c, d, e, f, g, h, i]: Transform): Transform {
+  return [
+    e * i - f * h,
+    f * g - d * i,
+    d * h - e * g,
+    h * c - i * b,
+    i * a - g * c,
+    g * b - h * a,
+    b * f - c * e,
+    c * d - a * f,
+    a * e - b * d,
+    0,
+    0,
+    0,
+  ];
+}
+
+function transformPoints(
+  [a, b, c, d, e, f, g, h, i, tx, ty, tz]: Transform,
+  points: Float32Array | Float64Array,
+): void {
+  for (let at = 0; at < points.length; at += 3) {
+    const [x, y, z] = [points[at], points[at + 1], points[at + 2]];
+    points[at] = a * x + d * y + g * z + tx;
+    points[at + 1] = b * x + e * y + h * z + ty;
+    points[at + 2] = c * x + f * y + i * z + tz;
+  }
+}
+
+export function normalise(vectors: Float32Array): void {
+  for (let at = 0; at < vectors.length; at += 3) {
+    const length = Math.sqrt(vectors[at] ** 2 + vectors[at + 1] ** 2 + vectors[at + 2] ** 2) || 1;
+    for (let k = at; k < at + 3; k++) vectors[k] /= length;
+  }
+}
+
+/** Swaps each triangle's last two corners. */
+function turnOver(values: Uint32Array | Float32Array, width: number): void {
+  for (let second = width; second < values.length; second += 3 * width) {
+    for (let k = second; k < second + width; k++)
+      [values[k], values[k + width]] = [values[k + width], values[k]];
+  }
+}
+
+export function checkSceneSize(vertices: number, triangles: number): void {
+  checkLimit(vertices, LIMITS.sceneElements, 'vertices, counting every instance');
+  checkLimit(triangles, LIMITS.sceneElements, 'triangles, counting every instance');
+}
+
+function allocate(placements: Placement[]): FlatScene {
+  const total = (count: (geometry: Geometry) => number) =>
+    placements.reduce((sum, { geometry }) => sum + count(geometry), 0);
+  const [vertices, corners] = [
+    total(({ positions }) => positions.length / 3),
+    total((geometry) => geometry.corners.length),
+  ];
+  checkSceneSize(vertices, corners / 3);
+
+  const kinds = new Map<string, AttributeData>();
+  for (const geometry of new Set(placements.map((placement) => placement.geometry))) {
+    for (const attribute of geometry.attributes) kinds.set(attribute.name, attribute);
+  }
+  const sizeOf = ({ domain, width }: AttributeData) => width * (domain === 'vertex' ? vertices : corners);
+  checkLimit(
+    4 * [...kinds.values()].reduce((sum, kind) => sum + sizeOf(kind), 0),
+    LIMITS.unpackedBytes,
+    'bytes of attributes',
+  );
+  // Where some geometry lacks an attribute, white leaves its material as it is, and NaN is no value.
+  const blank = ({ name }: AttributeData) =>
+    name === 'color' ? 1 : name === 'normal' || name === 'uv' ? 0 : NaN;
+  const single = placements.every(
+    ({ geometry, transform }) => geometry.positions instanceof Float32Array && isIdentity(transform),
+  );
+  return {
+    positions: new (single ? Float32Array : Float64Array)(3 * vertices),
+    corners: new Uint32Array(corners),
+    faceMaterials: new Uint32Array(corners / 3),
+    faceParts: new Uint32Array(corners / 3),
+    attributes: [...kinds.values()].map((kind) => ({
+      ...kind,
+      values: new Float32Array(sizeOf(kind)).fill(blank(kind)),
+    })),
+  };
+}
+
+/** Transforms are applied in double precision, and one that mirrors leaves the faces pointing outward. */
+export function flatten(placements: Placement[]): FlatScene {
+  const scene = allocate(placements);
+  const targets = new Map(scene.attributes.map(({ name, values }) => [name, values]));
+  const copy = <Values extends Float32Array | Float64Array | Uint32Array>(
+    target: Values,
+    values: ArrayLike<number>,
+    at: number,
+  ) => {
+    target.set(values, at);
+    return target.subarray(at, at + values.length) as Values;
+  };
+  let vertex = 0;
+  let corner = 0;
+  for (const { geometry, transform, part } of placements) {
+    const moved = !isIdentity(transform);
+    const adjugate = cofactors(transform);
+    const mirrored = transform[0] * adjugate[0] + transform[1] * adjugate[1] + transform[2] * adjugate[2] < 0;
+
+    const positions = copy(scene.positions, geometry.positions, 3 * vertex);
+    if (moved) transformPoints(transform, positions);
+    const corners = copy(scene.corners, geometry.corners, corner);
+    for (let at = 0; vertex > 0 && at < corners.length; at++) corners[at] += vertex;
+    if (mirrored) turnOver(corners, 1);
+    scene.faceMaterials.set(geometry.faceMaterials, corner / 3);
+    scene.faceParts.fill(part, corner / 3, (corner + corners.length) / 3);
+
+    for (const { name, domain, width, values } of geometry.attributes) {
+      const placed = copy(targets.get(name)!, values, width * (domain === 'vertex' ? vertex : corner));
+      if (mirrored && domain === 'corner') turnOver(placed, width);
+      if (!moved || name !== 'normal') continue;
+      transformPoints(mirrored ? adjugate.map((value) => -value) : adjugate, placed);
+      normalise(placed);
+    }
+    vertex += positions.length / 3;
+    corner += corners.length;
+  }
+  return scene;
+}
