@@ -1,0 +1,159 @@
+#include "ops/inspect/cracks.hpp"
+
+#include "mesh/bvh.hpp"
+#include "ops/inspect/topology.hpp"
+#include "ops/intersections/exact_surface.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+/// The points on open edges, as the leaves of a tree. Two are near when each is within the other's reach.
+struct RimPoints {
+  ExactSurface surface;
+  Bvh bvh;
+  Buffer<Index> pointOf;
+  /// For each of the Surface's points, in its frame; zero off the rim.
+  Buffer<float> reach;
+
+  /// Calls visit(other, distance) for the leaves near `leaf`, until it returns false.
+  template <class Visit>
+  ML_DEVICE void forEachNear(Index leaf, const Visit& visit) const {
+    const Index point = pointOf[leaf];
+    const float margin = reach[point] + 4 * surface.rough.slack + 1e-6f;
+    const Box3f around = Box3f::around(surface.points[point]).grown({margin, margin, margin});
+    bool going = true;
+    bvh.forEachLeaf([&](const Box3f& box) { return going && box.overlaps(around); },
+                    [&](Index other) {
+                      if (!going || other == leaf) return;
+                      const double distance = length(surface.scaled(pointOf[other]) - surface.scaled(point));
+                      if (distance <= min(reach[point], reach[pointOf[other]]))
+                        going = visit(other, distance);
+                    });
+  }
+};
+
+/// Each point reaches `most`, or `share` of the longest side of its triangles on the rim if that is less.
+RimPoints rimPoints(Exec& exec, const Mesh& mesh, float most, float share) {
+  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
+  const Buffer<Index> rim = derive<Topology>(exec, mesh).boundaryEdges;
+  // Floats that are not negative order as their bits do.
+  const Buffer<uint32_t> reach = exec.zeroed<uint32_t>(surface.points.size());
+  exec.forEach(rim.size(), [=] ML_DEVICE(size_t i) {
+    const float side = largestComponent(surface.corners(rim[i] / 3).box().size());
+    const auto bits = bitCast<uint32_t>(clamp(share * max(side, 1e-20f), 1e-37f, most));
+    fetchMax(reach[vertexAt(surface.triangles, rim[i])], bits);
+    fetchMax(reach[vertexAt(surface.triangles, nextAround(rim[i]))], bits);
+  });
+  const Buffer<Index> points = exec.select(reach.size(), [=] ML_DEVICE(size_t p) { return reach[p] != 0; });
+  const Buffer<Triangle> dots = exec.tabulate<Triangle>(
+      points.size(), [=] ML_DEVICE(size_t i) { return Triangle{points[i], points[i], points[i]}; });
+  const Bvh bvh = Bvh::of(exec, surface.points, dots, surface.box);
+  return {surface, bvh, exec.gather(points, bvh.triangleOf), reach.as<float>()};
+}
+
+/// Points stay that are not near each other (Luby's maximal independent set, 1986), and every other goes to
+/// the nearest of them. Joining all that are near would instead run along a finely cut rim and shrink it to a
+/// point.
+Buffer<Index> gatherNearPoints(Exec& exec, const RimPoints& rim) {
+  enum State : uint8_t { undecided, stays, goes };
+  const size_t count = rim.pointOf.size();
+  const Buffer<uint8_t> states = exec.zeroed<uint8_t>(count);
+  for (Buffer<Index> open = DisjointSets::of(exec, count).parents; !open.empty();) {
+    const Buffer<uint8_t> decided = exec.tabulate<uint8_t>(open.size(), [=] ML_DEVICE(size_t i) {
+      State state = stays;
+      rim.forEachNear(open[i], [&](Index other, double) {
+        if (states[other] == stays) state = goes;
+        if (states[other] == undecided && mix(rim.pointOf[other]) < mix(rim.pointOf[open[i]]))
+          state = undecided;
+        return state != goes;
+      });
+      return state;
+    });
+    exec.forEach(open.size(), [=] ML_DEVICE(size_t i) { states[open[i]] = decided[i]; });
+    open = exec.gather(open,
+                       exec.select(open.size(), [=] ML_DEVICE(size_t i) { return decided[i] == undecided; }));
+  }
+  const Buffer<Index> target = DisjointSets::of(exec, rim.surface.points.size()).parents;
+  exec.forEach(count, [=] ML_DEVICE(size_t leaf) {
+    if (states[leaf] == stays) return;
+    double least = kInfinity;
+    rim.forEachNear(leaf, [&](Index other, double distance) {
+      if (states[other] == stays && distance < least) {
+        least = distance;
+        target[rim.pointOf[leaf]] = rim.pointOf[other];
+      }
+      return true;
+    });
+  });
+  return target;
+}
+
+/// For each open edge, whether it vanishes or meets another once its ends have moved.
+Buffer<uint8_t> sealedEdges(Exec& exec, const Surface& surface, const Buffer<Index>& rim,
+                            const Buffer<Index>& target) {
+  const size_t count = rim.size();
+  Buffer<Index> order = DisjointSets::of(exec, count).parents;
+  Buffer<uint64_t> ends = exec.tabulate<uint64_t>(count, [=] ML_DEVICE(size_t i) {
+    const Index from = target[vertexAt(surface.triangles, rim[i])];
+    const Index to = target[vertexAt(surface.triangles, nextAround(rim[i]))];
+    return uint64_t{min(from, to)} << 32 | max(from, to);
+  });
+  exec.sortPairs(ends, order);
+  const Buffer<uint8_t> sealed(count);
+  exec.forEach(count, [=] ML_DEVICE(size_t i) {
+    sealed[order[i]] = ends[i] >> 32 == static_cast<Index>(ends[i]) || (i > 0 && ends[i] == ends[i - 1]) ||
+                       (i + 1 < count && ends[i] == ends[i + 1]);
+  });
+  return sealed;
+}
+
+double roundedUp(double value) {
+  const int exponent = std::floor(std::log10(value));
+  // Through text, so that the result prints as one digit.
+  const int digit = value / std::pow(10.0, exponent) * (1 + 1e-6) + 1;
+  return std::strtod((std::to_string(digit) + "e" + std::to_string(exponent)).c_str(), nullptr);
+}
+
+}  // namespace
+
+Weld Weld::within(Exec& exec, const Mesh& mesh, double tolerance) {
+  if (tolerance == 0 || derive<Topology>(exec, mesh).boundaryEdges.empty()) return {};
+  const double reach = clamp(derive<Surface>(exec, mesh).frame.toLocalLength(tolerance), 1e-37, 16.0);
+  return {gatherNearPoints(exec, rimPoints(exec, mesh, reach * (1 + 1e-7), kInfinity))};
+}
+
+Cracks Cracks::build(Exec& exec, const Mesh& mesh) {
+  const Topology& topology = derive<Topology>(exec, mesh);
+  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
+  const Buffer<Index> rim = topology.boundaryEdges;
+  if (rim.empty()) return {};
+
+  const Box3d bounds = boundsOf(exec.job, mesh);
+  const double furthest = largestComponent(highest(absolute(bounds.low), absolute(bounds.high)));
+  const double rounding = min(1e-5 * furthest, 1e-4 * largestComponent(bounds.size()));
+  const Buffer<Index> near =
+      gatherNearPoints(exec, rimPoints(exec, mesh, surface.frame.toLocalLength(rounding), 0.02f));
+  const Buffer<uint8_t> sealed = sealedEdges(exec, surface, rim, near);
+
+  // Only the points that seal an edge move.
+  const Buffer<Index> target = DisjointSets::of(exec, near.size()).parents;
+  const Buffer<Index> holeOf = topology.holes.groupOf;
+  const Buffer<uint8_t> closes = exec.filled<uint8_t>(topology.holes.size(), 1);
+  exec.forEach(rim.size(), [=] ML_DEVICE(size_t i) {
+    if (!sealed[i]) return storeRelaxed(closes[holeOf[i]], 0);
+    const Index from = vertexAt(surface.triangles, rim[i]),
+                to = vertexAt(surface.triangles, nextAround(rim[i]));
+    storeRelaxed(target[from], near[from]);
+    storeRelaxed(target[to], near[to]);
+  });
+  const double moved = exec.reduce(target.size(), 0.0, Max{}, [=] ML_DEVICE(size_t point) {
+    return target[point] == point ? 0.0 : length(surface.scaled(target[point]) - surface.scaled(point));
+  });
+  if (moved == 0) return {{}, closes};
+  return {{target},
+          closes,
+          exec.countIf(closes.size(), [=] ML_DEVICE(size_t hole) { return closes[hole] != 0; }),
+          roundedUp(surface.frame.toWorldLength(moved))};
+}
+
+}  // namespace meshlens::ML_BACKEND
