@@ -1,6 +1,121 @@
-import type { MeshId } from '../mesh';
+import type { Bounds, Layer, Meaning, MeshId, Vec3 } from '../mesh';
+import type { NormalOptions } from './normals';
+
+/** A stored position p, from 0 to 1 on each axis, stands for origin + size × p in the file. */
+export interface Placement {
+  origin: Vec3;
+  size: number;
+}
+
+export interface DisplayMaterial {
+  /** sRGB and alpha. */
+  color: [number, number, number, number];
+  emissive: Vec3;
+  metallic: number;
+  roughness: number;
+  alphaMode: 'opaque' | 'mask' | 'blend';
+  alphaCutoff: number;
+  unlit: boolean;
+  colorTexture: number | null;
+  emissiveTexture: number | null;
+  normalTexture: number | null;
+}
+
+export type Wrap = 'repeat' | 'clamp' | 'mirror';
+
+export interface DisplayTexture {
+  name: string;
+  /** Equal for equal images, also between meshes. */
+  digest: string;
+  wrapU: Wrap;
+  wrapV: Wrap;
+  nearest: boolean;
+}
+
+/** A run of triangles of one part and one material. */
+export interface DisplayGroup {
+  start: number;
+  count: number;
+  part: number;
+  material: number | null;
+}
+
+/** What the webview draws. Its vertices and triangles are not the file's. An absent array is empty. */
+export interface DisplayMesh extends Placement {
+  /** Fractions of 65535 where that is too fine to see. */
+  positions: Uint16Array | Float32Array;
+  /** Octahedral, two a vertex. They are for shading, and split along creases. */
+  normals: Int16Array;
+  /** sRGB and alpha. */
+  colors: Uint8Array;
+  uvs: Float32Array;
+  triangles: Uint16Array | Uint32Array;
+  /** For each triangle, bit k is set where the edge opposite corner k lies inside a polygon. */
+  diagonals: Uint8Array;
+  groups: DisplayGroup[];
+  materials: DisplayMaterial[];
+  textures: DisplayTexture[];
+  /** Whether detail was left out to stay within the budget. */
+  standIn: boolean;
+}
+
+/** The most negative half float, which marks an element without a value. */
+export const MISSING_HALF = 0xfbff;
+
+/** A layer for drawing: in the display mesh's order, with value = offset + scale × half float. */
+export interface PackedLayer extends Omit<Layer<Uint16Array>, 'meaning'> {
+  meaning: Meaning | 'angle';
+  offset: number;
+  scale: number;
+  range: [number, number];
+  /** The 2nd and 98th percentiles. */
+  typical: [number, number];
+}
+
+/** What a winding number says about a place, in the order of the values in `windingCells`. */
+export const REGIONS = ['outside', 'inside', 'overlap', 'inverted', 'leak'] as const;
+export type Region = (typeof REGIONS)[number];
+/** A winding number further than this from a whole number is a leak. */
+export const LEAK_THRESHOLD = 0.25;
+
+export interface Glyphs extends Placement {
+  positions: Float32Array;
+  /** Fractions of 127. A point cloud has no computed normals, and many files store none. */
+  computed: Int8Array;
+  stored: Int8Array;
+}
+
+interface Displayed {
+  mesh: MeshId;
+  /** The most triangles, or points, to draw. A layer needs the budget that its display mesh had. */
+  budget?: number;
+}
 
 export interface DisplayOperations {
-  /** What the webview draws. */
-  display: { params: { mesh: MeshId }; result: { positions: Float32Array; triangles: Uint32Array } };
+  display: { params: Displayed; result: { display: DisplayMesh } };
+  displayTexture: {
+    params: { mesh: MeshId; texture: number };
+    result: { mimeType: string; bytes: Uint8Array };
+  };
+  packLayer: {
+    params: Displayed & { layer: Layer<Float32Array | Float64Array> };
+    result: { packed: PackedLayer };
+  };
+  /** One component of an attribute. Values on corners are averaged over their face. */
+  attributeLayer: { params: { mesh: MeshId; name: string; component?: number }; result: { layer: Layer<Float64Array> } };
+  /** About `count` normals, spread evenly over the surface; all of them where there are no more. */
+  normalGlyphs: {
+    params: Omit<NormalOptions, 'precision'> & { count: number; hiddenParts?: number[] };
+    result: { glyphs: Glyphs };
+  };
+  /**
+   * For each face, the largest angle in degrees between its stored normals and the computed ones. A stored
+   * normal is held against the nearer of its face's and its vertex's, so that hard edges are no fault.
+   */
+  normalDeviation: { params: Pick<NormalOptions, 'mesh' | 'weight'>; result: { layer: Layer } };
+  /** Cubic cells, `resolution` of them along the longest side, z fastest. Each holds an index into REGIONS. */
+  windingCells: {
+    params: { mesh: MeshId; resolution: number };
+    result: { cells: Uint8Array; size: Vec3; bounds: Bounds; counts: number[]; exact: boolean };
+  };
 }

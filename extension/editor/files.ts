@@ -1,0 +1,39 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { EngineError } from '../protocol/errors';
+import type { OpenedFile } from '../protocol/messages';
+import type { RunOptions } from '../protocol/engine';
+import type { PanelEngine } from './panel-engine';
+
+export const fileName = (uri: vscode.Uri) => path.posix.basename(uri.path);
+export const folderOf = (uri: vscode.Uri) => vscode.Uri.joinPath(uri, '..');
+
+/** In an untrusted workspace, a mesh may name side files only in its own folder or the workspace. */
+function sideFileRoots(uri: vscode.Uri): string[] | undefined {
+  if (vscode.workspace.isTrusted) return undefined;
+  const folders = vscode.workspace.workspaceFolders?.map((folder) => folder.uri) ?? [];
+  return [folderOf(uri), ...folders].map((folder) => folder.fsPath);
+}
+
+async function sizeOf(uri: vscode.Uri): Promise<number> {
+  try {
+    return (await vscode.workspace.fs.stat(uri)).size;
+  } catch (error) {
+    if (error instanceof vscode.FileSystemError && error.code === 'FileNotFound') {
+      throw new EngineError('input', 'does not exist. Was it moved or deleted?');
+    }
+    throw error;
+  }
+}
+
+/** A document that is not on disk, such as a Git revision, goes to the engine as bytes. */
+export async function openMesh(engine: PanelEngine, uri: vscode.Uri, options: RunOptions): Promise<OpenedFile> {
+  const size = await sizeOf(uri);
+  const bytes = uri.scheme === 'file' ? undefined : await vscode.workspace.fs.readFile(uri);
+  const params = { path: uri.fsPath, bytes, sideFileRoots: sideFileRoots(uri) };
+  const { mesh, format, warnings } = await engine.run('open', params, options);
+  return { name: fileName(uri), format, bytes: bytes?.length ?? size, mesh, warnings };
+}
+
+/** Notifications turn [label](target) into a link, which could run a command. A file's text must not. */
+export const withoutLinks = (text: string) => text.replaceAll('](', ']\u200b(');

@@ -1,0 +1,65 @@
+import * as vscode from 'vscode';
+import { Preview, type Services } from './preview';
+
+export const VIEW_TYPE = 'meshlens.preview';
+
+/** The custom editor, and the list of its open panels. */
+export class PreviewProvider implements vscode.CustomReadonlyEditorProvider {
+  private readonly previews = new Set<Preview>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when a panel opens, closes, or gains or loses the focus. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly services: Services) {}
+
+  register(): vscode.Disposable {
+    return vscode.window.registerCustomEditorProvider(VIEW_TYPE, this, {
+      supportsMultipleEditorsPerDocument: true,
+      webviewOptions: { retainContextWhenHidden: true },
+    });
+  }
+
+  get active(): Preview | undefined {
+    return [...this.previews].find((preview) => preview.panel.active);
+  }
+
+  /** Brings a file's panel forward, or opens one. */
+  async show(uri: vscode.Uri): Promise<Preview> {
+    const open = this.find(uri);
+    // Opening again, unlike revealing, also pins a tab that a single click opened.
+    const placement = { viewColumn: open?.panel.viewColumn, preview: false };
+    await vscode.commands.executeCommand('vscode.openWith', uri, VIEW_TYPE, placement);
+    return this.find(uri) ?? this.whenOpen(uri);
+  }
+
+  openCustomDocument(uri: vscode.Uri): vscode.CustomDocument {
+    return { uri, dispose() {} };
+  }
+
+  resolveCustomEditor({ uri }: vscode.CustomDocument, panel: vscode.WebviewPanel): void {
+    const preview = new Preview(uri, panel, this.services);
+    this.previews.add(preview);
+    panel.onDidChangeViewState(() => this.changed.fire());
+    panel.onDidDispose(() => {
+      this.previews.delete(preview);
+      this.changed.fire();
+    });
+    this.changed.fire();
+  }
+
+  private find(uri: vscode.Uri): Preview | undefined {
+    const showing = [...this.previews].filter((preview) => preview.uri.toString() === uri.toString());
+    return showing.find((preview) => preview.panel.active) ?? showing[0];
+  }
+
+  private whenOpen(uri: vscode.Uri): Promise<Preview> {
+    return new Promise((resolve) => {
+      const subscription = this.onDidChange(() => {
+        const preview = this.find(uri);
+        if (!preview) return;
+        subscription.dispose();
+        resolve(preview);
+      });
+    });
+  }
+}

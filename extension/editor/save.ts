@@ -1,0 +1,68 @@
+import { writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { replaceFile } from '../engine/files/replace-file';
+import type { RunOptions } from '../protocol/engine';
+import { EngineError } from '../protocol/errors';
+import type { MeshId } from '../protocol/mesh';
+import { MESH_EXTENSIONS } from '../protocol/operations/files';
+import { fileName, folderOf, withoutLinks } from './files';
+import type { PanelEngine } from './panel-engine';
+
+export interface SaveOrigin {
+  source: vscode.Uri;
+  /** Nothing is offered for saving in here: the sample lives there, and an update would delete it. */
+  extensionUri: vscode.Uri;
+}
+
+function offeredFolder({ source, extensionUri }: SaveOrigin): vscode.Uri {
+  const bundled = folderOf(source).path === vscode.Uri.joinPath(extensionUri, 'media').path;
+  if (source.scheme === 'file' && !bundled) return folderOf(source);
+  return vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+}
+
+/** The first of `extensions` is the one offered. */
+async function askWhere(origin: SaveOrigin, title: string, suffix: string, extensions: string[]) {
+  const stem = path.parse(fileName(origin.source)).name;
+  const target = await vscode.window.showSaveDialog({
+    title,
+    defaultUri: vscode.Uri.joinPath(offeredFolder(origin), `${stem}${suffix}.${extensions[0]}`),
+    filters: Object.fromEntries(extensions.map((extension) => [extension.toUpperCase(), [extension]])),
+  });
+  if (target && target.scheme !== 'file') {
+    throw new EngineError('usage', 'choose a folder on the machine where Mesh Lens runs.');
+  }
+  return target;
+}
+
+async function announce(target: vscode.Uri, warnings: string[]): Promise<void> {
+  const text = withoutLinks([`Saved ${fileName(target)}.`, ...warnings].join(' '));
+  const choice = await (warnings.length > 0
+    ? vscode.window.showWarningMessage(text, 'Open')
+    : vscode.window.showInformationMessage(text, 'Open'));
+  if (!choice) return;
+  await vscode.commands.executeCommand(target.path.endsWith('.png') ? 'vscode.open' : 'meshlens.open', target);
+}
+
+export async function saveMeshAs(
+  engine: PanelEngine,
+  origin: SaveOrigin,
+  { mesh, suffix }: { mesh: MeshId; suffix: string },
+  options: RunOptions,
+): Promise<void> {
+  const own = path.extname(origin.source.path).slice(1).toLowerCase();
+  const extensions = MESH_EXTENSIONS.toSorted((a, b) => Number(b === own) - Number(a === own));
+  const target = await askWhere(origin, 'Save Result As', `-${suffix}`, extensions);
+  if (!target) return;
+  options.onProgress?.({ stage: `Saving ${fileName(target)}`, fraction: 0 });
+  const { warnings } = await engine.run('save', { mesh, path: target.fsPath }, options);
+  void announce(target, warnings);
+}
+
+export async function saveScreenshotAs(origin: SaveOrigin, png: Uint8Array): Promise<void> {
+  const target = await askWhere(origin, 'Save Screenshot', '-screenshot', ['png']);
+  if (!target) return;
+  await replaceFile(target.fsPath, (temporary) => writeFile(temporary, png));
+  void announce(target, []);
+}

@@ -1,0 +1,21 @@
+import * as vscode from 'vscode';
+import { registerCommands } from './commands';
+import { withLog } from './editor/logged-engine';
+import { PreviewProvider } from './editor/provider';
+import { showBackendInStatusBar } from './editor/status-bar';
+import { EngineClient } from './engine/client';
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Mesh Lens', { log: true });
+  const script = context.asAbsolutePath('dist/engine.js');
+  const engine = withLog(new EngineClient({ script, log: (line) => log.info(line) }), log);
+  const services = { engine, log, extensionUri: context.extensionUri };
+  const previews = new PreviewProvider(services);
+  context.subscriptions.push(
+    previews.register(),
+    registerCommands(previews, services),
+    showBackendInStatusBar(engine, previews),
+    engine,
+    log,
+  );
+}

@@ -1,0 +1,104 @@
+// What the extension host and the webview say to each other.
+import type { Outcome, Progress } from './engine';
+import type { Failure } from './errors';
+import type { Layer, MeshId, MeshInfo } from './mesh';
+import type { OperationName } from './operations';
+import type { PackedLayer } from './operations/display';
+
+/** What a panel may ask of the engine, on its own meshes. Nothing here touches a file. */
+export const PANEL_OPERATIONS = [
+  'attributeLayer',
+  'compare',
+  'display',
+  'displayTexture',
+  'distanceMap',
+  'enhance',
+  'findings',
+  'highlight',
+  'inspect',
+  'map',
+  'normalDeviation',
+  'normalGlyphs',
+  'normals',
+  'pick',
+  'pickPoint',
+  'probeFace',
+  'probeVertex',
+  'rebuild',
+  'repair',
+  'simplify',
+  'windingAtPoints',
+  'windingCells',
+  'windingOnPlane',
+] as const satisfies readonly OperationName[];
+export type PanelOperation = (typeof PANEL_OPERATIONS)[number];
+
+type PackLayers<Fields> = {
+  [Key in keyof Fields]: Fields[Key] extends Layer<unknown> ? PackedLayer : Fields[Key];
+};
+/** An outcome as the panel gets it. Its layers lie on its new mesh if it has one, else on the mesh given. */
+export type PanelOutcome<Name extends PanelOperation> = PackLayers<Outcome<Name>>;
+
+export type ViewId = 'shaded' | 'normals' | 'insideOutside' | 'simplify';
+export type Axis = 'x' | 'y' | 'z';
+
+export interface PanelSettings {
+  upAxis: Axis | 'auto';
+  assumedUnit: string | null;
+}
+
+export interface OpenedFile {
+  name: string;
+  format: string;
+  bytes: number;
+  mesh: MeshInfo;
+  warnings: string[];
+}
+
+/** A file's place among its numbered siblings, such as step_0001.ply and step_0002.ply. */
+export interface SequencePlace {
+  index: number;
+  count: number;
+}
+
+/** Requests from the webview. Each can be cancelled, reports progress, and ends in a result or a failure. */
+export interface HostCalls {
+  /** Reads the panel's file as it is now. */
+  open: { params: null; result: OpenedFile };
+  run: { params: { name: PanelOperation; params: object; background?: boolean }; result: object };
+  /** Asks where to save. `suffix` goes into the name offered, as in bunny-simplified.ply. */
+  saveMesh: { params: { mesh: MeshId; suffix: string }; result: null };
+  saveScreenshot: { params: { png: Uint8Array }; result: null };
+}
+export type CallName = keyof HostCalls;
+
+/** Commands that act on what the panel shows. */
+export type PanelCommand = 'saveResult' | 'saveScreenshot';
+
+export type WebviewMessage =
+  | { type: 'ready' }
+  | { type: 'call'; id: number; name: CallName; params: unknown }
+  | { type: 'cancel'; id: number }
+  | { type: 'release'; mesh: MeshId }
+  | { type: 'stepFile'; by: number }
+  | { type: 'reopenAsText' }
+  | { type: 'log'; text: string };
+
+export type HostReply =
+  | { type: 'progress'; id: number; progress: Progress }
+  /** The typed arrays in `value` follow in pieces: see pieces.ts. */
+  | { type: 'result'; id: number; value: unknown; byteLength: number }
+  | { type: 'piece'; id: number; offset: number; deflated: Uint8Array }
+  | { type: 'failure'; id: number; failure: Failure };
+
+export type HostEvent =
+  | { type: 'settings'; settings: PanelSettings }
+  /** The file is to be read: at the start, after a change on disk, and after a step to a sibling. */
+  | { type: 'file'; name: string }
+  | { type: 'sequence'; place: SequencePlace | null }
+  | { type: 'showView'; view: ViewId }
+  | { type: 'command'; command: PanelCommand }
+  /** A panel that has been out of sight for a while sleeps, and gives its graphics memory back. */
+  | { type: 'sleep'; asleep: boolean };
+
+export type HostMessage = HostReply | HostEvent;

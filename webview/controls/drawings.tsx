@@ -1,0 +1,22 @@
+// Icons that the codicons lack, in their style: 16 pixels, with one-pixel lines.
+
+const drawing = (outline: string, filled?: string) => (
+  <svg class="drawing" viewBox="0 0 16 16" aria-hidden="true">
+    {filled && <path class="filled" d={filled} />}
+    <path d={outline} />
+  </svg>
+);
+
+const CIRCLE = 'M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 1 0 0-13z';
+const HEXAGON = 'M8 1.5l5.8 3.2v6.6L8 14.5l-5.8-3.2V4.7z';
+
+export const DRAWINGS = {
+  shaded: drawing(`${HEXAGON}M2.2 4.7L8 8l5.8-3.3M8 8v6.5`, 'M8 8l5.8-3.3v6.6L8 14.5z'),
+  normals: drawing('M1.5 14.5q6.5-6.5 13 0M8 11V2M6 4l2-2 2 2M4.2 12L1.5 6.5M11.8 12l2.7-5.5'),
+  section: drawing(`${CIRCLE}M8 1.5v13`, 'M8 1.5a6.5 6.5 0 0 1 0 13z'),
+  simplify: drawing('M8 2l6.5 11.5h-13zM4.75 7.75h6.5L8 13.5z'),
+  orthographic: drawing('M1.5 5.5h9v9h-9zM1.5 5.5l4-4h9v9l-4 4M10.5 5.5l4-4'),
+  wireframe: drawing('M2 2.5h12v11H2zM2 8h12M8 2.5v11M2 8l6-5.5M2 13.5l12-11M8 13.5L14 8'),
+  flat: drawing(`${HEXAGON}M8 4.5l3.5 6h-7zM8 1.5v3M11.5 10.5l2.3.8M4.5 10.5l-2.3.8`, 'M8 4.5l3.5 6h-7z'),
+  grid: drawing('M4 4.5h8l3 8H1zM2.7 8h10.6M6.7 4.5l-1 8M9.3 4.5l1 8'),
+};

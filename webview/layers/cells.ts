@@ -1,0 +1,57 @@
+import { BufferAttribute, BufferGeometry, Mesh, ShaderMaterial, Vector4 } from 'three';
+import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
+import { LIGHTING } from '../scene/lighting';
+import { place } from '../scene/model';
+import { cellFaces } from './cell-faces';
+import { Drawable } from './drawable';
+import type { Rgba } from './palette';
+
+const VERTEX = /* glsl */ `
+  varying vec3 vPosition;
+  void main() {
+    vPosition = (modelViewMatrix * vec4(position, 1.0)).xyz;
+    gl_Position = projectionMatrix * vec4(vPosition, 1.0);
+  }
+`;
+
+const FRAGMENT = /* glsl */ `
+  ${LIGHTING}
+  uniform vec4 color;
+  varying vec3 vPosition;
+  void main() {
+    vec3 shade = lit(color.rgb, facetNormal(vPosition), towardEye(vPosition), 0.9, 0.0);
+    gl_FragColor = vec4(mix(shade, color.rgb, 0.3), color.a);
+  }
+`;
+
+const CORNERS_OF_QUAD = [0, 1, 2, 0, 2, 3];
+
+/** The cells of a grid that hold one value, drawn as a solid. */
+export class Cells extends Drawable {
+  private readonly material: ShaderMaterial;
+  /** Drawn first when the solid is see-through, so that only its nearest faces show. */
+  private readonly depthOnly: Mesh;
+
+  constructor(grid: { cells: Uint8Array; size: Vec3; bounds: Bounds }, value: number, color: Rgba) {
+    super();
+    const corners = cellFaces(grid.cells, grid.size, value);
+    const indices = new Uint32Array(corners.length / 2).map((_, k) => 4 * Math.floor(k / 6) + CORNERS_OF_QUAD[k % 6]);
+    const geometry = new BufferGeometry()
+      .setAttribute('position', new BufferAttribute(corners, 3))
+      .setIndex(new BufferAttribute(indices, 1));
+    const shaders = { vertexShader: VERTEX, fragmentShader: FRAGMENT, uniforms: { color: { value: new Vector4(...color) } } };
+    this.material = new ShaderMaterial(shaders);
+    const placement = { origin: grid.bounds.min, size: (grid.bounds.max[0] - grid.bounds.min[0]) / grid.size[0] };
+    const solid = place(new Mesh(geometry, this.material), placement);
+    this.depthOnly = place(new Mesh(geometry, new ShaderMaterial({ ...shaders, transparent: true, colorWrite: false })), placement);
+    this.depthOnly.renderOrder = 1;
+    solid.renderOrder = 2;
+    this.add(this.depthOnly, solid);
+  }
+
+  withOpacity(opacity: number): this {
+    this.material.uniforms.color.value.w = opacity;
+    this.material.transparent = this.depthOnly.visible = opacity < 1;
+    return this;
+  }
+}

@@ -1,0 +1,131 @@
+// A layer's meaning picks its colours and the words of its legend.
+import { MathUtils } from 'three';
+import { LEAK_THRESHOLD, type PackedLayer, REGIONS } from '../../extension/protocol/operations/display';
+import { formatLength, formatNumber } from '../format';
+import { mix, REGION_COLORS, REGION_HINTS, type Rgba, rgba } from './palette';
+import { regionOf } from './values';
+
+/** Values beyond either end take that end's colour. */
+export interface ColorScale {
+  min: number;
+  max: number;
+  colorAt(value: number): Rgba;
+}
+
+export interface Swatch {
+  color: Rgba;
+  label: string;
+  hint?: string;
+  striped?: boolean;
+}
+
+export interface Legend {
+  title?: string;
+  /** Each end has its value, and a word for what that end means. */
+  bar?: { scale: ColorScale; ends: [string, string]; words?: [string, string] };
+  swatches?: Swatch[];
+}
+
+/** A layer with its colours, ready to draw, and the legend that explains them. */
+export interface Paint {
+  layer: PackedLayer;
+  scale: ColorScale;
+  legend: Legend;
+}
+
+const VIRIDIS = ['#440154', '#46327e', '#365c8d', '#277f8e', '#1fa187', '#4ac16d', '#a0da39', '#fde725'];
+/** Nothing to report looks like the plain mesh. */
+const HEAT = ['#dfe3e8', '#f7dd72', '#f59e2e', '#dc4731', '#7d1352'];
+const DIVERGING = ['#1b4f9c', '#5c9fd6', '#eeeeee', '#f0a04b', '#a8380d'];
+
+interface Style {
+  colors: string[];
+  words?: [string, string];
+  range(layer: PackedLayer): [number, number];
+  /** Lengths carry the mesh's unit. */
+  unit?: 'length' | '°';
+}
+
+const aroundZero = ({ typical }: PackedLayer): [number, number] => {
+  const reach = Math.max(...typical.map(Math.abs));
+  return [-reach, reach];
+};
+
+const SCALAR: Style = { colors: VIRIDIS, range: ({ range }) => range };
+const STYLES: Partial<Record<PackedLayer['meaning'], Style>> = {
+  distance: { colors: HEAT, words: ['same', 'far'], unit: 'length', range: ({ range }) => [0, range[1]] },
+  signedDistance: { colors: DIVERGING, words: ['inside', 'outside'], unit: 'length', range: aroundZero },
+  thickness: { colors: HEAT.toReversed(), words: ['thin', 'thick'], unit: 'length', range: ({ typical }) => [0, typical[1]] },
+  overhang: { colors: HEAT, words: ['upright', 'overhanging'], unit: '°', range: () => [0, 90] },
+  curvature: { colors: DIVERGING, words: ['hollow', 'bulging'], range: aroundZero },
+  quality: { colors: HEAT.toReversed(), words: ['sliver', 'equilateral'], range: () => [0, 1] },
+  angle: { colors: HEAT, words: ['agree', 'disagree'], unit: '°', range: () => [0, 90] },
+};
+
+function gradient(hexes: string[], min: number, max: number): ColorScale {
+  const colors = hexes.map((hex) => rgba(hex));
+  return {
+    min,
+    max,
+    colorAt(value) {
+      const at = MathUtils.clamp((value - min) / (max - min), 0, 1) * (colors.length - 1);
+      const below = Math.min(Math.floor(at), colors.length - 2);
+      return mix(colors[below], colors[below + 1], at - below);
+    },
+  };
+}
+
+/** Each whole number has its colour, which turns into the leak's on the way to the next. */
+const WINDING: ColorScale = {
+  min: -2,
+  max: 3,
+  colorAt(value) {
+    const whole = Math.round(value);
+    const leak = MathUtils.smoothstep(Math.abs(value - whole), LEAK_THRESHOLD - 0.15, LEAK_THRESHOLD + 0.15);
+    const [own, yellow] = [REGION_COLORS[regionOf(whole)], REGION_COLORS.leak];
+    return whole === 0 && leak > 0
+      ? [...mix(own, yellow, Math.min(1, leak * 6)).slice(0, 3), MathUtils.lerp(own[3], 1, leak)] as Rgba
+      : mix(own, yellow, leak);
+  },
+};
+
+export const regionSwatch = (region: (typeof REGIONS)[number]): Swatch => ({
+  color: REGION_COLORS[region],
+  label: region,
+  hint: REGION_HINTS[region],
+});
+
+const NORMAL_SWATCHES: Swatch[] = ['x', 'y', 'z'].flatMap((axis, index) =>
+  [1, 0].map((level) => ({
+    color: [0, 1, 2].map((k) => (k === index ? level : 0.5)).concat(1) as Rgba,
+    label: `${level ? '+' : '−'}${axis.toUpperCase()}`,
+  })),
+);
+
+export interface PaintOptions {
+  title?: string;
+  unit?: string | null;
+  /** Replaces the range that the meaning would pick. */
+  range?: [number, number];
+}
+
+export function paintOf(layer: PackedLayer, { title = layer.name, unit = null, range }: PaintOptions = {}): Paint {
+  if (layer.meaning === 'winding') {
+    return { layer, scale: WINDING, legend: { title, swatches: REGIONS.map(regionSwatch) } };
+  }
+  const style = STYLES[layer.meaning] ?? SCALAR;
+  const [min, max] = range ?? style.range(layer);
+  const scale = gradient(style.colors, min, max > min ? max : min + (Math.abs(min) || 1));
+  if (layer.meaning === 'normal') return { layer, scale, legend: { title, swatches: NORMAL_SWATCHES } };
+
+  // Enough digits to tell the two ends apart, as with heights far above sea level.
+  const digits = max > min ? 3 + Math.max(0, Math.floor(Math.log10(Math.abs(max) / (max - min) || 1))) : 3;
+  const text = (value: number) =>
+    style.unit === 'length' ? formatLength(value, unit, digits) : formatNumber(value, digits) + (style.unit ?? '');
+  const clipped = (beyond: number) => beyond > (max - min) / 100;
+  const ends: [string, string] = [
+    (clipped(min - layer.range[0]) ? '≤ ' : '') + text(min),
+    (clipped(layer.range[1] - max) ? '≥ ' : '') + text(max),
+  ];
+  return { layer, scale, legend: { title, bar: { scale, ends, words: style.words } } };
+}

@@ -1,0 +1,65 @@
+// What a shader needs in order to read a layer and colour it.
+import { DataTexture, HalfFloatType, LinearFilter, RedFormat, Vector2 } from 'three';
+import type { PackedLayer } from '../../extension/protocol/operations/display';
+import type { ColorScale } from './color-scale';
+
+const ROW = 4096;
+const RAMP_STEPS = 1024;
+
+/** GLSL. Values stay as they were packed, without the layer's offset and scale. */
+export const LAYER_VALUES = /* glsl */ `
+  uniform highp sampler2D layerValues;
+  float layerValue(int index) { return texelFetch(layerValues, ivec2(index % ${ROW}, index / ${ROW}), 0).r; }
+  bool isMissing(float value) { return value < -60000.0; }
+`;
+
+/** GLSL: the colour of a packed value. */
+export const COLOR_SCALE = /* glsl */ `
+  uniform sampler2D ramp;
+  uniform vec2 toRamp;
+  vec4 scaleColor(float value) { return textureLod(ramp, vec2(value * toRamp.x + toRamp.y, 0.5), 0.0); }
+`;
+
+function valuesTexture(values: Uint16Array): DataTexture {
+  const rows = Math.max(1, Math.ceil(values.length / ROW));
+  const padded = new Uint16Array(rows * ROW);
+  padded.set(values);
+  const texture = new DataTexture(padded, ROW, rows, RedFormat, HalfFloatType);
+  texture.needsUpdate = true;
+  return texture;
+}
+
+/** The uniforms behind LAYER_VALUES and COLOR_SCALE. */
+export class LayerUniforms {
+  readonly uniforms = {
+    layerValues: { value: null as DataTexture | null },
+    ramp: { value: new DataTexture(new Uint8Array(RAMP_STEPS * 4), RAMP_STEPS, 1) },
+    toRamp: { value: new Vector2() },
+  };
+  private layer: PackedLayer | undefined;
+
+  constructor() {
+    this.uniforms.ramp.value.magFilter = this.uniforms.ramp.value.minFilter = LinearFilter;
+  }
+
+  set(layer: PackedLayer, scale: ColorScale): void {
+    const { layerValues, ramp, toRamp } = this.uniforms;
+    if (layer !== this.layer) {
+      layerValues.value?.dispose();
+      layerValues.value = valuesTexture(layer.values);
+      this.layer = layer;
+    }
+    const span = scale.max - scale.min;
+    for (let step = 0; step < RAMP_STEPS; step++) {
+      const color = scale.colorAt(scale.min + (span * (step + 0.5)) / RAMP_STEPS);
+      ramp.value.image.data!.set(color.map((channel) => Math.round(channel * 255)), step * 4);
+    }
+    ramp.value.needsUpdate = true;
+    toRamp.value.set(layer.scale / span, (layer.offset - scale.min) / span);
+  }
+
+  dispose(): void {
+    this.uniforms.layerValues.value?.dispose();
+    this.uniforms.ramp.value.dispose();
+  }
+}

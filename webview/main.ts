@@ -1,0 +1,54 @@
+import '@vscode/codicons/dist/codicon.css';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/shell.css';
+import './styles/stage.css';
+import { h, render } from 'preact';
+import { toFailure } from '../extension/protocol/errors';
+import type { HostEvent } from '../extension/protocol/messages';
+import { connect } from './host';
+import { vscode } from './host/vscode';
+import { viewport } from './scene/viewport';
+import { activeViewId } from './shell/active-view';
+import { App } from './shell/app';
+import { showTooltips } from './shell/tooltips';
+import { showNotice } from './state/activity';
+import { settings } from './state/appearance';
+import { readFile, sequence } from './state/document';
+import { saveResult, saveScreenshot } from './state/saving';
+import { handleShortcut } from './state/shortcuts';
+
+function receive(event: HostEvent): unknown {
+  switch (event.type) {
+    case 'settings':
+      return (settings.value = event.settings);
+    case 'file':
+      return readFile(event.name);
+    case 'sequence':
+      return (sequence.value = event.place);
+    case 'showView':
+      return (activeViewId.value = event.view);
+    case 'command':
+      return { saveResult, saveScreenshot }[event.command]();
+    case 'sleep':
+      return event.asleep ? viewport.sleep() : viewport.wake();
+  }
+}
+
+let removeFault: (() => void) | undefined;
+
+function reportFault(error: unknown): void {
+  if (!error) return;
+  vscode.postMessage({ type: 'log', text: (error as Error).stack ?? String(error) });
+  removeFault?.();
+  removeFault = showNotice({ severity: 'error', text: `Something went wrong: ${toFailure(error).message}` });
+}
+
+window.addEventListener('error', (event) => reportFault(event.error));
+window.addEventListener('unhandledrejection', (event) => reportFault(event.reason));
+document.addEventListener('keydown', handleShortcut);
+showTooltips();
+const root = document.getElementById('root')!;
+root.replaceChildren();
+render(h(App, null), root);
+connect(receive);

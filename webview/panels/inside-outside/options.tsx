@@ -1,0 +1,32 @@
+import type { Axis } from '../../../extension/protocol/messages';
+import type { Region } from '../../../extension/protocol/operations/display';
+import { Segmented } from '../../controls/choices';
+import { storedOptions } from '../../state/stored';
+
+export const options = storedOptions('insideOutside', {
+  mode: 'section' as 'section' | 'volume',
+  /** Null faces the front. */
+  axis: null as Axis | null,
+  position: 50,
+  turn: 0,
+  tilt: 0,
+  cut: true,
+  resolution: 128,
+  hiddenRegions: [] as Region[],
+  ghost: false,
+});
+
+export function ModeSwitch() {
+  return (
+    <Segmented
+      wide
+      label="Show"
+      value={options.value.mode}
+      onChange={(mode) => options.set({ mode })}
+      choices={[
+        { value: 'section', label: 'Section', tip: 'A plane through the mesh' },
+        { value: 'volume', label: 'Volume', tip: 'Every cell of a grid around the mesh' },
+      ]}
+    />
+  );
+}

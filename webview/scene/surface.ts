@@ -1,0 +1,200 @@
+import {
+  type BufferGeometry,
+  DoubleSide,
+  Mesh,
+  Plane,
+  Points,
+  ShaderMaterial,
+  Vector2,
+  Vector3,
+  Vector4,
+} from 'three';
+import type { DisplayMaterial } from '../../extension/protocol/operations/display';
+import type { Paint } from '../layers/color-scale';
+import { BACK_FACE, CLAY, type Rgba } from '../layers/palette';
+import { LayerUniforms } from '../layers/shader';
+import { type Model, place } from './model';
+import { EYE_DISTANCE, type Projection } from './projection';
+import { SURFACE_FRAGMENT, SURFACE_VERTEX } from './surface-shader';
+
+/** One mesh in a pane, and how the view wants it drawn. */
+export interface Look {
+  model: Model;
+  /** Colours it by a layer on its vertices or faces. */
+  paint?: Paint;
+  /** One colour in place of the file's colours and textures. */
+  color?: Rgba;
+  /** Shows back faces in the warning colour. */
+  backFaces?: boolean;
+  /** Below one, the surface is a ghost that shows what lies inside it. */
+  opacity?: number;
+  /** Takes away whichever side of this plane the camera is on. */
+  cut?: { point: Vector3; normal: Vector3 };
+  /** Override the user's choice for all views. */
+  wireframe?: boolean;
+  flat?: boolean;
+}
+
+export interface SharedLook {
+  wireframe: boolean;
+  flat: boolean;
+  pointSize: number;
+  hiddenParts: ReadonlySet<number>;
+}
+
+const BARE: Omit<DisplayMaterial, 'color'> = {
+  emissive: [0, 0, 0],
+  metallic: 0,
+  roughness: 0.45,
+  alphaMode: 'opaque',
+  alphaCutoff: 0,
+  unlit: false,
+  colorTexture: null,
+  emissiveTexture: null,
+  normalTexture: null,
+};
+/** A material that claims to be invisible is nearly always an exporter's mistake. */
+const LEAST_OPACITY = 0.25;
+
+/** Draws a model. It lives for as long as the model stays in its pane, and follows changes of look. */
+export class Surface {
+  readonly object: Mesh<BufferGeometry, ShaderMaterial[]> | Points<BufferGeometry, ShaderMaterial[]>;
+  /** In view space, with the side that is taken away positive. */
+  readonly cutPlane = new Plane();
+  private readonly layer = new LayerUniforms();
+  private readonly uniforms = {
+    ...this.layer.uniforms,
+    flatShading: { value: false },
+    backColor: { value: new Vector4() },
+    cutPlane: { value: new Vector4() },
+    opacity: { value: 1 },
+    pointSize: { value: 1 },
+    pixelRatio: { value: 1 },
+  };
+  private groups: BufferGeometry['groups'] = [];
+  private pointScale = 1;
+
+  constructor(public look: Look) {
+    const { display, isPointCloud } = look.model.retain();
+    // The last material is for faces that have none.
+    const materials = Array.from({ length: display.materials.length + 1 }, () => this.makeMaterial());
+    const geometry = look.model.geometry(false);
+    this.object = place(isPointCloud ? new Points(geometry, materials) : new Mesh(geometry, materials), display);
+  }
+
+  update(look: Look, shared: SharedLook): void {
+    if (look.paint && (look.paint !== this.look.paint || !this.uniforms.layerValues.value)) {
+      this.layer.set(look.paint.layer, look.paint.scale);
+    }
+    this.look = look;
+    const { model, paint } = look;
+    const { display, isPointCloud } = model;
+    const wireframe = !isPointCloud && (look.wireframe ?? shared.wireframe);
+    const onFaces = paint?.layer.domain === 'face';
+    const ownColors = !paint && !look.color;
+    const defines = {
+      POINTS: isPointCloud,
+      NORMALS: display.normals.length > 0,
+      COLORS: ownColors && display.colors.length > 0,
+      UVS: ownColors && display.uvs.length > 0,
+      CORNERS: wireframe || onFaces,
+      WIREFRAME: wireframe,
+      LAYER: paint?.layer.width ?? false,
+      LAYER_ON_FACES: onFaces,
+      CUT: look.cut !== undefined,
+      GHOST: (look.opacity ?? 1) < 1,
+    };
+    this.object.geometry = model.geometry(defines.CORNERS);
+    this.object.renderOrder = defines.GHOST ? 10 : 0;
+    this.uniforms.flatShading.value = look.flat ?? shared.flat;
+    this.uniforms.backColor.value.fromArray(BACK_FACE).setW(look.backFaces ? 1 : 0);
+    this.uniforms.opacity.value = look.opacity ?? 1;
+    this.pointScale = shared.pointSize;
+    const bare: DisplayMaterial = { ...BARE, color: look.color ?? (defines.COLORS ? [1, 1, 1, 1] : CLAY) };
+    this.object.material.forEach((material, index) =>
+      this.dress(material, (ownColors && display.materials[index]) || bare, defines),
+    );
+    this.groups = this.visibleGroups(shared.hiddenParts, ownColors);
+  }
+
+  /** Call before drawing or picking: panes share a model's geometry. */
+  prepare(projection: Projection): void {
+    this.object.geometry.groups = this.groups;
+    this.uniforms.pixelRatio.value = devicePixelRatio;
+    const { model, cut } = this.look;
+    if (model.isPointCloud) {
+      // As if the points covered a surface evenly.
+      const spacing = model.display.size / Math.sqrt(model.display.positions.length / 3);
+      const pixels = (1.6 * spacing * projection.pixelsPerUnit) / projection.pose.radius;
+      this.uniforms.pointSize.value = Math.min(Math.max(pixels, 2), 10) * this.pointScale * devicePixelRatio;
+    }
+    if (!cut) return;
+    const normal = cut.normal.clone().applyQuaternion(projection.rotation.clone().invert());
+    const plane = this.cutPlane.setFromNormalAndCoplanarPoint(normal, projection.toView(cut.point));
+    const eyeSide = projection.lens.orthographic ? normal.z : normal.z * EYE_DISTANCE + plane.constant;
+    if (eyeSide < 0) plane.negate();
+    // Shaders measure from the eye, not from the target.
+    this.uniforms.cutPlane.value.set(...plane.normal.toArray(), plane.constant + plane.normal.z * EYE_DISTANCE);
+  }
+
+  dispose(): void {
+    for (const material of this.object.material) material.dispose();
+    this.layer.dispose();
+    this.look.model.dispose();
+  }
+
+  private makeMaterial(): ShaderMaterial {
+    const own = { baseColor: { value: new Vector4() }, finish: { value: new Vector2() }, emissive: { value: new Vector3() }, alphaCutoff: { value: 0 }, colorMap: { value: null }, emissiveMap: { value: null }, normalMap: { value: null } };
+    return new ShaderMaterial({
+      vertexShader: SURFACE_VERTEX,
+      fragmentShader: SURFACE_FRAGMENT,
+      uniforms: { ...this.uniforms, ...own },
+      side: DoubleSide,
+      forceSinglePass: true,
+    });
+  }
+
+  private dress(material: ShaderMaterial, source: DisplayMaterial, shared: Record<string, boolean | number>): void {
+    const { model } = this.look;
+    const textureOf = (index: number | null) => (index !== null && shared.UVS && model.textures[index]?.texture) || null;
+    const { baseColor, finish, emissive, alphaCutoff, colorMap, emissiveMap, normalMap } = material.uniforms;
+    baseColor.value.fromArray(source.color).setW(Math.max(source.color[3], LEAST_OPACITY));
+    finish.value.set(source.roughness, source.metallic);
+    alphaCutoff.value = source.alphaCutoff;
+    colorMap.value = textureOf(source.colorTexture);
+    emissiveMap.value = textureOf(source.emissiveTexture);
+    normalMap.value = textureOf(source.normalTexture);
+    // The factor is meant to scale its map, and alone would light up the whole surface.
+    emissive.value.fromArray(source.emissiveTexture !== null && !emissiveMap.value ? [0, 0, 0] : source.emissive);
+    const defines = {
+      ...shared,
+      COLOR_MAP: colorMap.value !== null,
+      EMISSIVE_MAP: emissiveMap.value !== null,
+      NORMAL_MAP: normalMap.value !== null,
+      MASK: source.alphaMode === 'mask',
+      BLEND: source.alphaMode === 'blend',
+      UNLIT: source.unlit,
+    };
+    if (JSON.stringify(defines) === JSON.stringify(material.defines)) return;
+    const transparent = defines.BLEND || shared.GHOST;
+    // Blended textures are mostly opaque, and would show their own far side without depth.
+    const depthWrite = !transparent || (defines.COLOR_MAP && !shared.GHOST);
+    Object.assign(material, { defines, transparent, depthWrite, needsUpdate: true });
+  }
+
+  /** Neighbouring groups that look the same are drawn in one call. */
+  private visibleGroups(hiddenParts: ReadonlySet<number>, ownColors: boolean): BufferGeometry['groups'] {
+    const { display, isPointCloud } = this.look.model;
+    const bare = display.materials.length;
+    if (isPointCloud) return [{ start: 0, count: Infinity, materialIndex: bare }];
+    const groups: BufferGeometry['groups'] = [];
+    for (const { start, count, part, material } of display.groups) {
+      if (hiddenParts.has(part)) continue;
+      const materialIndex = ownColors ? (material ?? bare) : bare;
+      const last = groups.at(-1);
+      if (last?.materialIndex === materialIndex && last.start + last.count === start * 3) last.count += count * 3;
+      else groups.push({ start: start * 3, count: count * 3, materialIndex });
+    }
+    return groups;
+  }
+}

@@ -1,0 +1,256 @@
+import { computed, effect, signal } from '@preact/signals';
+import {
+  type Camera,
+  Group,
+  type Object3D,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Raycaster,
+  Scene,
+  Vector2,
+  type Vector3,
+  WebGLRenderer,
+} from 'three';
+import { toFailure } from '../../extension/protocol/errors';
+import { appearance, theme, upAxis } from '../state/appearance';
+import { file } from '../state/document';
+import { camera, paneSize, projection, sceneBounds } from './camera';
+import { Ground } from './ground';
+import { centreOf, diagonalOf, EYE_DISTANCE, type Ray } from './projection';
+import { type Look, Surface } from './surface';
+
+/** One picture. With two, the viewport is split and both follow the one camera. */
+export interface Pane {
+  label?: string;
+  detail?: string;
+  surfaces: Look[];
+  /** In the file's coordinates. Whoever made them disposes of them. */
+  objects?: (Object3D | null | undefined)[];
+  /** Leaves out the grid under the mesh. */
+  noGround?: boolean;
+}
+
+/** A pointer's place in the pane that it is over. */
+export interface PanePoint {
+  pane: number;
+  x: number;
+  y: number;
+}
+
+const RESTART_MILLISECONDS = 1000;
+const MOST_RESTARTS = 3;
+
+/** Draws the panes, and only when something has changed. */
+class Viewport {
+  readonly panes = signal<Pane[]>([]);
+  /** Why nothing can be drawn. */
+  readonly problem = signal<string | null>(null);
+  /** Whether a change has yet to reach the screen. */
+  readonly stale = signal(false);
+  private readonly size = signal({ width: 0, height: 0 });
+  /** Whether a split puts its panes side by side, or one above the other. */
+  readonly sideBySide = computed(() => this.size.value.width >= this.size.value.height * 0.95);
+
+  private container: HTMLElement | undefined;
+  private renderer: WebGLRenderer | null = null;
+  private readonly scene = new Scene();
+  private readonly root = new Group();
+  private readonly ground = new Ground();
+  private readonly cameras = { perspective: new PerspectiveCamera(), orthographic: new OrthographicCamera() };
+  private surfaces: Surface[][] = [];
+  private readonly retired: { dispose(): void }[] = [];
+  private restarts = 0;
+
+  attach(container: HTMLElement): void {
+    this.container = container;
+    this.root.matrixAutoUpdate = false;
+    this.scene.add(this.root);
+    this.wake();
+    new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.width === 0 || contentRect.height === 0) return;
+      this.size.value = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
+    }).observe(container);
+
+    const paneCount = computed(() => Math.max(1, this.panes.value.length));
+    effect(() => {
+      const { width, height } = this.size.value;
+      const [columns, rows] = this.sideBySide.value ? [paneCount.value, 1] : [1, paneCount.value];
+      paneSize.value = { width: width / columns, height: height / rows };
+    });
+    for (const cause of [paneSize, upAxis]) cause.subscribe(() => camera.reframe());
+    file.subscribe((opened) => opened && camera.meetMesh());
+    effect(() => this.updateSurfaces(this.panes.value));
+    for (const cause of [projection, theme, this.panes]) cause.subscribe(() => this.invalidate());
+  }
+
+  /** Call after changing an object that is already in a pane. */
+  invalidate(): void {
+    if (this.stale.peek()) return;
+    this.stale.value = true;
+    requestAnimationFrame(() => {
+      this.stale.value = false;
+      this.draw();
+    });
+  }
+
+  /** Disposes of them after the next frame, by when their successors have taken over their compiled shaders. */
+  retire(...resources: { dispose(): void }[]): void {
+    this.retired.push(...resources);
+    this.invalidate();
+  }
+
+  /** Gives the graphics memory back. Everything is uploaded again on waking. */
+  sleep(): void {
+    const renderer = this.renderer;
+    this.renderer = null;
+    renderer?.dispose();
+    if (renderer && !renderer.getContext().isContextLost()) renderer.forceContextLoss();
+    renderer?.domElement.remove();
+  }
+
+  wake(): void {
+    if (this.renderer) return;
+    try {
+      const renderer = new WebGLRenderer({ antialias: true, alpha: true });
+      renderer.domElement.addEventListener('webglcontextlost', () => this.recover(renderer));
+      this.container?.append(renderer.domElement);
+      this.renderer = renderer;
+      this.problem.value = null;
+      this.invalidate();
+    } catch (error) {
+      this.problem.value = `WebGL 2 is not available in this window. ${toFailure(error).message}`;
+    }
+  }
+
+  locate({ clientX, clientY }: { clientX: number; clientY: number }): PanePoint {
+    const box = this.container!.getBoundingClientRect();
+    const { width, height } = paneSize.peek();
+    const [x, y] = [clientX - box.left, clientY - box.top];
+    const across = this.sideBySide.peek();
+    const pane = Math.max(0, Math.min(this.panes.peek().length - 1, Math.floor(across ? x / width : y / height)));
+    return { pane, x: across ? x - pane * width : x, y: across ? y : y - pane * height };
+  }
+
+  rayAt({ x, y }: PanePoint): Ray {
+    return projection.peek().rayAt(x, y, sceneBounds.peek());
+  }
+
+  /** The nearest point drawn there. It tries every triangle, so it gives up past `triangleLimit`. */
+  surfacePointAt({ pane, x, y }: PanePoint, triangleLimit = Infinity): Vector3 | null {
+    const now = projection.peek();
+    const raycaster = new Raycaster();
+    const pointer = new Vector2((2 * x) / now.lens.width - 1, 1 - (2 * y) / now.lens.height);
+    const lens = this.arrange(pane);
+    raycaster.setFromCamera(pointer, lens);
+    if (now.lens.orthographic) raycaster.ray.origin.z = EYE_DISTANCE - this.cameras.orthographic.near;
+    raycaster.params.Points.threshold = 5 / now.pixelsPerUnit;
+    const hits = (this.surfaces[pane] ?? [])
+      .filter(({ look }) => Math.max(look.model.display.triangles.length, look.model.display.positions.length) <= 3 * triangleLimit)
+      .flatMap(({ object, look, cutPlane }) =>
+        raycaster.intersectObject(object).filter(({ point }) => !look.cut || cutPlane.distanceToPoint(point) <= 0),
+      );
+    const nearest = hits.sort((a, b) => a.distance - b.distance).at(0);
+    return nearest ? now.toFile(nearest.point) : null;
+  }
+
+  /** The picture on the editor's background, as a PNG. */
+  async screenshot(): Promise<Uint8Array> {
+    if (!this.renderer) throw new Error(this.problem.peek() ?? 'the panel is hidden.');
+    // The drawing buffer is only good until this task ends.
+    this.draw();
+    const picture = this.renderer.domElement;
+    const canvas = new OffscreenCanvas(picture.width, picture.height);
+    const context = canvas.getContext('2d')!;
+    context.fillStyle = theme.peek().background;
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    context.drawImage(picture, 0, 0);
+    return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+  }
+
+  /** A lost context is replaced rather than awaited: browsers do not always restore one. */
+  private recover(lost: WebGLRenderer): void {
+    if (this.renderer !== lost) return;
+    this.sleep();
+    if (++this.restarts > MOST_RESTARTS) {
+      this.problem.value = 'The graphics driver keeps dropping this picture. A lower meshlens.displayTriangles may help.';
+      return;
+    }
+    setTimeout(() => this.wake(), RESTART_MILLISECONDS);
+    setTimeout(() => this.restarts--, 60_000);
+  }
+
+  private updateSurfaces(panes: Pane[]): void {
+    const { hiddenParts, ...shared } = appearance.value;
+    const fileParts = file.peek()?.mesh.parts.length;
+    const unused = this.surfaces.flat();
+    this.surfaces = panes.map(({ surfaces }) =>
+      surfaces.map((look) => {
+        const known = unused.findIndex((surface) => surface.look.model === look.model);
+        const surface = known < 0 ? new Surface(look) : unused.splice(known, 1)[0];
+        const sameParts = look.model.info.parts.length === fileParts && fileParts > 1;
+        surface.update(look, { ...shared, hiddenParts: new Set(sameParts ? hiddenParts : []) });
+        return surface;
+      }),
+    );
+    this.retire(...unused);
+  }
+
+  /** Fills the scene with one pane's content, in view space, and returns the camera that looks at it. */
+  private arrange(index: number): Camera {
+    const now = projection.peek();
+    const bounds = sceneBounds.peek();
+    const pane = this.panes.peek().at(index);
+    this.root.clear();
+    for (const surface of this.surfaces[index] ?? []) {
+      surface.prepare(now);
+      this.root.add(surface.object);
+    }
+    for (const object of pane?.objects ?? []) if (object) this.root.add(object);
+    if (appearance.value.grid && pane && !pane.noGround) {
+      this.ground.placeUnder(bounds, now.lens.up, theme.peek().light);
+      this.root.add(this.ground);
+    }
+    this.root.matrix.copy(now.fileToView);
+    this.root.updateMatrixWorld(true);
+
+    const depth = EYE_DISTANCE - now.toView(centreOf(bounds)).z;
+    const reach = (1.5 * diagonalOf(bounds)) / now.pose.radius + 1;
+    const [right, top] = [now.lens.width, now.lens.height].map((side) => side / 2 / now.pixelsPerUnit);
+    const lens = now.lens.orthographic
+      ? Object.assign(this.cameras.orthographic, { left: -right, right, top, bottom: -top, near: depth - reach })
+      : Object.assign(this.cameras.perspective, {
+          fov: (2 * Math.atan(top / EYE_DISTANCE) * 180) / Math.PI,
+          aspect: right / top,
+          near: Math.max(depth - reach, EYE_DISTANCE / 30),
+        });
+    lens.far = Math.max(depth + reach, lens.near + 1);
+    lens.position.z = EYE_DISTANCE;
+    lens.updateProjectionMatrix();
+    lens.updateMatrixWorld();
+    return lens;
+  }
+
+  private draw(): void {
+    const { renderer } = this;
+    const { width, height } = this.size.peek();
+    if (renderer && width > 0) {
+      const old = renderer.getSize(new Vector2());
+      if (old.x !== width || old.y !== height || renderer.getPixelRatio() !== devicePixelRatio) {
+        renderer.setPixelRatio(devicePixelRatio);
+        renderer.setSize(width, height);
+      }
+      const pane = paneSize.peek();
+      const count = Math.max(1, this.surfaces.length);
+      renderer.setScissorTest(count > 1);
+      for (let index = 0; index < count; index++) {
+        const [x, y] = this.sideBySide.peek() ? [index * pane.width, 0] : [0, (count - 1 - index) * pane.height];
+        renderer.setViewport(x, y, pane.width, pane.height);
+        renderer.setScissor(x, y, pane.width, pane.height);
+        renderer.render(this.scene, this.arrange(index));
+      }
+    }
+    for (const resource of this.retired.splice(0)) resource.dispose();
+  }
+}
+
+export const viewport = new Viewport();

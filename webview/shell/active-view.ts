@@ -1,0 +1,4 @@
+import type { ViewId } from '../../extension/protocol/messages';
+import { stored } from '../state/stored';
+
+export const activeViewId = stored<ViewId>('view', 'shaded');

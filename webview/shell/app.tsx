@@ -1,0 +1,72 @@
+import { useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
+import { toFailure } from '../../extension/protocol/errors';
+import { Button } from '../controls/buttons';
+import { Note, Section } from '../controls/layout';
+import { vscode } from '../host/vscode';
+import { VIEWS } from '../panels';
+import { navigateWith } from '../scene/navigation';
+import { viewport } from '../scene/viewport';
+import { busy } from '../state/activity';
+import { currentStep, requestedName } from '../state/document';
+import { Gizmo } from './gizmo';
+import { Help, helpOpen } from './help';
+import { History } from './history';
+import { FailurePage, Status } from './status';
+import { shownViewId, Toolbar } from './toolbar';
+import { Tools } from './tools';
+import type { View, ViewProps } from './view';
+import { ViewFrame } from './view-frame';
+
+function Picture() {
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    viewport.attach(element.current!);
+    navigateWith(element.current!);
+  }, []);
+  return (
+    <div
+      ref={element}
+      class="picture"
+      role="application"
+      tabIndex={0}
+      aria-label={`3D view of ${requestedName.value}. Arrow keys orbit, and pan with Shift.`}
+      aria-busy={busy.value || viewport.stale.value}
+    />
+  );
+}
+
+/** A fault in one view leaves the picture and the other views working. */
+function GuardedView({ view: { title, Component }, model }: ViewProps & { view: View }) {
+  const [error, retry] = useErrorBoundary((cause) => vscode.postMessage({ type: 'log', text: `${cause?.stack}` }));
+  if (!error) return <Component model={model} />;
+  return (
+    <ViewFrame panes={[{ surfaces: [{ model }] }]}>
+      <Section title={title}>
+        <Note warning>This view failed: {toFailure(error).message}</Note>
+        <Button onClick={retry}>Try Again</Button>
+      </Section>
+    </ViewFrame>
+  );
+}
+
+export function App() {
+  const model = currentStep.value?.model;
+  const viewId = shownViewId();
+  return (
+    <main class={model ? 'app' : 'app empty'}>
+      {model && <Toolbar />}
+      <History />
+      <Picture />
+      {model && (
+        <div class="furniture">
+          <Tools />
+          <Gizmo />
+        </div>
+      )}
+      {model && <GuardedView key={viewId} view={VIEWS[viewId]} model={model} />}
+      <FailurePage />
+      <Status />
+      {helpOpen.value && <Help />}
+    </main>
+  );
+}

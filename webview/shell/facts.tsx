@@ -1,0 +1,58 @@
+import { UNITS } from '../../extension/protocol/verdict';
+import { Select } from '../controls/choices';
+import { Figure, Figures, Note, Section } from '../controls/layout';
+import { formatBytes, formatCount, formatCountOf, formatLength, formatNumber } from '../format';
+import { sceneBounds } from '../scene/camera';
+import { gridSpacing } from '../scene/ground';
+import { centreOf } from '../scene/projection';
+import { appearance, unit } from '../state/appearance';
+import { currentStep, file } from '../state/document';
+
+const UNIT_CHOICES = ['none', ...Object.keys(UNITS)].map((value) => ({ value, label: value }));
+const ATTRIBUTE_NAMES = new Map([
+  ['normal', 'normals'],
+  ['color', 'colours'],
+  ['uv', 'UVs'],
+]);
+
+/** The counts and size of the mesh that the views work on. */
+export function Facts() {
+  const { info, display, isPointCloud } = currentStep.value!.model;
+  const { name, format, bytes, mesh } = file.value!;
+  const { min, max } = info.bounds;
+  const size = max.map((high, axis) => high - min[axis]);
+  const contents = [
+    ...info.attributes.map(({ name }) => ATTRIBUTE_NAMES.get(name) ?? name),
+    ...(info.materials.length > 0 ? [formatCountOf(info.materials.length, 'material')] : []),
+    ...(display.textures.length > 0 ? [formatCountOf(display.textures.length, 'texture')] : []),
+  ];
+  const centre = centreOf(info.bounds).toArray().map((value) => formatNumber(value, 7));
+  const drawn = isPointCloud
+    ? formatCountOf(display.positions.length / 3, 'point')
+    : formatCountOf(display.triangles.length / 3, 'triangle');
+
+  return (
+    <Section title="Mesh">
+      <Figures>
+        <Figure label="File">{name}</Figure>
+        <Figure label="Format">{`${format.toUpperCase()}, ${formatBytes(bytes)}`}</Figure>
+        {!isPointCloud && <Figure label="Triangles">{formatCount(info.triangles)}</Figure>}
+        {info.faces !== info.triangles && <Figure label="Polygons">{formatCount(info.faces)}</Figure>}
+        <Figure label={isPointCloud ? 'Points' : 'Vertices'} tip="As the file lists them, before any welding">
+          {formatCount(info.vertices)}
+        </Figure>
+        <Figure label="Size" tip={`Along X, Y and Z, centred on (${centre.join('; ')})`}>
+          {`${formatNumber(size[0])} × ${formatNumber(size[1])} × ${formatLength(size[2], unit.value)}`}
+        </Figure>
+        {appearance.value.grid && (
+          <Figure label="Grid square">{formatLength(gridSpacing(sceneBounds.value), unit.value)}</Figure>
+        )}
+        {contents.length > 0 && <Figure label="Has">{contents.join(', ')}</Figure>}
+      </Figures>
+      {mesh.unit === null && (
+        <Select label="Unit" value={unit.value ?? 'none'} choices={UNIT_CHOICES} onChange={(unit) => appearance.set({ unit })} />
+      )}
+      {display.standIn && <Note>The picture is a stand-in of {drawn}. Every figure is of the full mesh.</Note>}
+    </Section>
+  );
+}

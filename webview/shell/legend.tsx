@@ -1,0 +1,46 @@
+import { ColorChip } from '../controls/layout';
+import type { ColorScale, Legend } from '../layers/color-scale';
+import { toCss } from '../layers/palette';
+
+const GRADIENT_STOPS = 24;
+
+function cssGradient({ min, max, colorAt }: ColorScale): string {
+  const stops = Array.from({ length: GRADIENT_STOPS + 1 }, (_, k) => colorAt(min + ((max - min) * k) / GRADIENT_STOPS));
+  return `linear-gradient(to right, ${stops.map(toCss).join(', ')})`;
+}
+
+const Ends = ({ texts, class: name }: { texts: [string, string]; class: string }) => (
+  <div class={name}>
+    <span>{texts[0]}</span> <span>{texts[1]}</span>
+  </div>
+);
+
+export function Legends({ legends }: { legends: Legend[] }) {
+  if (legends.length === 0) return null;
+  return (
+    <div class="legend floating" role="group" aria-label="Legend">
+      {legends.map(({ title, bar, swatches }, index) => (
+        <div key={index}>
+          {title && <p class="legend-title">{title}</p>}
+          {bar && (
+            <>
+              <div class="legend-bar" style={{ background: cssGradient(bar.scale) }} />
+              <Ends class="legend-ends" texts={bar.ends} />
+              {bar.words && <Ends class="legend-ends words" texts={bar.words} />}
+            </>
+          )}
+          {swatches && (
+            <ul class="swatches">
+              {swatches.map(({ color, label, hint, striped }) => (
+                <li key={label} data-tip={hint}>
+                  <ColorChip color={color} striped={striped} />
+                  {label}
+                </li>
+              ))}
+            </ul>
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { useState } from 'preact/hooks';
+import { Button, IconButton } from '../controls/buttons';
+import { Checkbox } from '../controls/choices';
+import { Note, Section } from '../controls/layout';
+import { formatCount } from '../format';
+import { appearance } from '../state/appearance';
+import { currentStep } from '../state/document';
+
+/** Past these counts the list gets a filter, and is cut short. */
+const FILTER_FROM = 12;
+const MOST_LISTED = 200;
+
+export function Parts() {
+  const [filter, setFilter] = useState('');
+  const { parts } = currentStep.value!.model.info;
+  if (parts.length < 2) return null;
+
+  const all = parts.map((name, index) => ({ name: name || `Part ${index + 1}`, index }));
+  const matching = all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const hidden = new Set(appearance.value.hiddenParts.filter((index) => index < parts.length));
+  const hideWhere = (condition: (index: number) => boolean) =>
+    appearance.set({ hiddenParts: [...parts.keys()].filter(condition) });
+  const shownCount = parts.length - hidden.size;
+
+  return (
+    <Section title="Parts" badge={`${hidden.size > 0 ? `${formatCount(shownCount)} of ` : ''}${formatCount(parts.length)}`}>
+      {parts.length > FILTER_FROM && (
+        <input type="search" aria-label="Filter parts" placeholder="Filter" value={filter} onInput={(event) => setFilter(event.currentTarget.value)} />
+      )}
+      <ul class="list">
+        {matching.slice(0, MOST_LISTED).map(({ name, index }) => {
+          const alone = shownCount === 1 && !hidden.has(index);
+          return (
+            <li key={index}>
+              <Checkbox
+                checked={!hidden.has(index)}
+                tip={name.length > 26 ? name : undefined}
+                onChange={(shown) => hideWhere((other) => (other === index ? !shown : hidden.has(other)))}
+              >
+                <span class="ellipsis">{name}</span>
+              </Checkbox>
+              <IconButton icon="target" label={`Isolate ${name}`} pressed={alone} onClick={() => hideWhere((other) => !alone && other !== index)} />
+            </li>
+          );
+        })}
+      </ul>
+      {matching.length > MOST_LISTED && <Note>{formatCount(matching.length - MOST_LISTED)} more. Type to find them.</Note>}
+      {hidden.size > 0 && (
+        <>
+          <Button onClick={() => hideWhere(() => false)}>Show All</Button>
+          <Note>Hidden parts are still measured and saved.</Note>
+        </>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,112 @@
+// The file, and the chain of results that were made from it.
+import { batch, computed, signal } from '@preact/signals';
+import { type Failure, isCancellation, toFailure } from '../../extension/protocol/errors';
+import type { OpenedFile, SequencePlace } from '../../extension/protocol/messages';
+import { sentence } from '../format';
+import type { Model } from '../scene/model';
+import { showNotice } from './activity';
+import { Latest, type Turn } from './latest';
+import { stored } from './stored';
+import { type Derived, type Recipe, Work } from './work';
+
+export interface Step {
+  label: string;
+  model: Model;
+}
+
+/** While a script rewrites the file faster than it can be read, some version must still get through. */
+const RELOAD_PATIENCE_MILLISECONDS = 30_000;
+
+/** The name of the file that was last asked for, which may not have been readable. */
+export const requestedName = signal('');
+export const file = signal<OpenedFile | null>(null);
+/** Why there is nothing to show. Once there is a picture, failures are notices beside it. */
+export const openFailure = signal<Failure | null>(null);
+export const sequence = signal<SequencePlace | null>(null);
+
+/** The file's mesh, then each result that was kept. */
+export const steps = signal<Step[]>([]);
+const recipes = stored<Recipe[]>('recipes', []);
+const wantedStep = stored('step', 0);
+export const stepIndex = computed(() => Math.min(wantedStep.value, steps.value.length - 1));
+export const currentStep = computed<Step | undefined>(() => steps.value[stepIndex.value]);
+
+export function goToStep(index: number): void {
+  if (index >= 0 && index < steps.value.length) wantedStep.value = index;
+}
+
+function setSteps(next: Step[]): void {
+  for (const { model } of next) model.retain();
+  for (const { model } of steps.peek()) model.dispose();
+  steps.value = next;
+}
+
+/** Makes a result the mesh that every view works on. Steps after the current one are dropped. */
+export function keepResult({ recipe, model }: Derived): void {
+  const index = stepIndex.value;
+  batch(() => {
+    recipes.value = [...recipes.value.slice(0, index), recipe];
+    setSteps([...steps.value.slice(0, index + 1), { label: recipe.label, model }]);
+    wantedStep.value = index + 1;
+  });
+}
+
+export function discardResults(): void {
+  batch(() => {
+    recipes.value = [];
+    setSteps(steps.value.slice(0, 1));
+    wantedStep.value = 0;
+  });
+}
+
+const loads = new Latest(RELOAD_PATIENCE_MILLISECONDS);
+let removeNotices: (() => void)[] = [];
+
+function replaceNotices(texts: string[]): void {
+  for (const remove of removeNotices) remove();
+  removeNotices = texts.map((text) => showNotice({ severity: 'warning', text: sentence(text) }));
+}
+
+/** Reads the file and repeats the kept steps on it. The picture changes only when that is done. */
+async function load({ signal: abortSignal }: Turn): Promise<void> {
+  const name = requestedName.peek();
+  const onCancel = () => {
+    loads.cancel();
+    if (!file.peek()) openFailure.value = { kind: 'cancelled', message: 'opening was cancelled.' };
+  };
+  const work = new Work(`Reading ${name}`, { signal: abortSignal, onCancel });
+  try {
+    const opened = await work.call('open', null);
+    const next = [{ label: 'Original', model: await work.load(opened.mesh) }];
+    const warnings = [...opened.warnings, ...next[0].model.warnings];
+    for (const recipe of recipes.peek()) {
+      try {
+        next.push({ label: recipe.label, model: (await work.derive(next.at(-1)!.model, recipe)).model });
+      } catch (error) {
+        const cause = isCancellation(error) ? 'it was cancelled.' : toFailure(error).message;
+        warnings.push(`The step "${recipe.label}" was not repeated: ${cause}`);
+        break;
+      }
+    }
+    batch(() => {
+      file.value = opened;
+      recipes.value = recipes.peek().slice(0, next.length - 1);
+      setSteps(next);
+      replaceNotices(warnings);
+    });
+  } catch (error) {
+    if (isCancellation(error)) return;
+    const failure = toFailure(error);
+    if (!file.peek()) openFailure.value = failure;
+    else replaceNotices([`Showing the last version that could be read. ${name}: ${failure.message}`]);
+  } finally {
+    work.finish();
+    work.dispose();
+  }
+}
+
+export function readFile(name = requestedName.peek()): void {
+  requestedName.value = name;
+  openFailure.value = null;
+  loads.request(load);
+}

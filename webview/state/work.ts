@@ -1,0 +1,105 @@
+import { signal } from '@preact/signals';
+import { EngineError } from '../../extension/protocol/errors';
+import type { MeshInfo } from '../../extension/protocol/mesh';
+import type { CallName, HostCalls, PanelOperation, PanelOutcome } from '../../extension/protocol/messages';
+import type { Params } from '../../extension/protocol/operations';
+import { host, run, type RunOptions } from '../host';
+import { vscode } from '../host/vscode';
+import { Model } from '../scene/model';
+import { acquireTexture } from '../scene/textures';
+import { dragging, pause, showActivity } from './activity';
+
+const POLL_MILLISECONDS = 15;
+
+/** The operations that make a mesh from a mesh. */
+export type MeshOperation = {
+  [Name in PanelOperation]: PanelOutcome<Name> extends { mesh: MeshInfo } ? Name : never;
+}[PanelOperation];
+
+type WithoutMesh<P> = P extends unknown ? Omit<P, 'mesh'> : never;
+
+/** How a mesh was made from the one before it. It is stored, and run again when the file changes. */
+export interface Recipe<Name extends MeshOperation = MeshOperation> {
+  /** The step's name in the chain of results, such as "Simplified". */
+  label: string;
+  operation: Name;
+  params: WithoutMesh<Params<Name>>;
+}
+
+export interface Derived<Name extends MeshOperation = MeshOperation> {
+  recipe: Recipe<Name>;
+  outcome: PanelOutcome<Name>;
+  model: Model;
+}
+
+interface WorkOptions {
+  signal: AbortSignal;
+  /** The user pressed Cancel. */
+  onCancel(): void;
+  background?: boolean;
+}
+
+/** One task's line to the engine. It shows the task's progress, and owns what the task makes. */
+export class Work {
+  private readonly owned: { dispose(): void }[] = [];
+  private readonly options: RunOptions;
+  /** Ends the showing of progress. What the task made stays until `dispose`. */
+  readonly finish: () => void;
+
+  constructor(label: string, { signal: abortSignal, onCancel, background }: WorkOptions) {
+    const progress = signal({ stage: label, fraction: 0 });
+    this.options = { signal: abortSignal, background, onProgress: (next) => (progress.value = next) };
+    this.finish = background ? () => {} : showActivity({ progress, cancel: onCancel });
+  }
+
+  run<Name extends PanelOperation>(name: Name, params: Params<Name>): Promise<PanelOutcome<Name>> {
+    return run(name, params, this.options);
+  }
+
+  call<Name extends CallName>(name: Name, params: HostCalls[Name]['params']) {
+    return host.call(name, params, this.options);
+  }
+
+  /** Fetches what is needed to draw a new mesh. The model releases the mesh when its last holder lets go. */
+  async load(info: MeshInfo): Promise<Model> {
+    const release = () => vscode.postMessage({ type: 'release', mesh: info.id });
+    const { display } = await this.run('display', { mesh: info.id }).catch((error: unknown) => {
+      release();
+      throw error;
+    });
+    const drawn = new Set(display.materials.flatMap((used) => [used.colorTexture, used.emissiveTexture, used.normalTexture]));
+    const textures = display.textures.map((texture, index) =>
+      drawn.has(index) ? acquireTexture(texture, () => run('displayTexture', { mesh: info.id, texture: index })) : null,
+    );
+    const model = this.own(new Model(info, display, textures, release));
+    await Promise.all(textures.map((texture) => texture?.ready));
+    this.throwIfCancelled();
+    return model;
+  }
+
+  async derive<Name extends MeshOperation>(source: Model, recipe: Recipe<Name>): Promise<Derived<Name>> {
+    const outcome = await this.run(recipe.operation, { ...recipe.params, mesh: source.id } as never);
+    return { recipe, outcome, model: await this.load((outcome as { mesh: MeshInfo }).mesh) };
+  }
+
+  /** Waits until the user lets go, which is the time to refine a coarse result. */
+  async rest(): Promise<void> {
+    do {
+      await pause(POLL_MILLISECONDS);
+      this.throwIfCancelled();
+    } while (dragging.peek());
+  }
+
+  own<T extends { dispose(): void }>(resource: T): T {
+    this.owned.push(resource);
+    return resource;
+  }
+
+  dispose(): void {
+    for (const resource of this.owned.splice(0)) resource.dispose();
+  }
+
+  private throwIfCancelled(): void {
+    if (this.options.signal?.aborted) throw new EngineError('cancelled', 'cancelled');
+  }
+}
