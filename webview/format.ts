@@ -1,6 +1,7 @@
 import { UNITS } from '../extension/protocol/verdict';
 
-export const unitSymbol = (unit: string | null) => (unit === null ? undefined : UNITS[unit as keyof typeof UNITS]?.symbol);
+export const unitSymbol = (unit: string | null) =>
+  unit === null ? undefined : UNITS[unit as keyof typeof UNITS]?.symbol;
 
 export const formatCount = (count: number) => Math.round(count).toLocaleString('en-US');
 

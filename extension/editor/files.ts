@@ -27,7 +27,11 @@ async function sizeOf(uri: vscode.Uri): Promise<number> {
 }
 
 /** A document that is not on disk, such as a Git revision, goes to the engine as bytes. */
-export async function openMesh(engine: PanelEngine, uri: vscode.Uri, options: RunOptions): Promise<OpenedFile> {
+export async function openMesh(
+  engine: PanelEngine,
+  uri: vscode.Uri,
+  options: RunOptions,
+): Promise<OpenedFile> {
   const size = await sizeOf(uri);
   const bytes = uri.scheme === 'file' ? undefined : await vscode.workspace.fs.readFile(uri);
   const params = { path: uri.fsPath, bytes, sideFileRoots: sideFileRoots(uri) };

@@ -52,7 +52,8 @@ export class PanelEngine {
     const owner = { mesh: made ?? mesh, budget: this.budgets.get(made ?? mesh) };
     try {
       for (const [field, layer] of Object.entries(outcome)) {
-        if (isLayer(layer)) outcome[field] = (await this.run('packLayer', { ...owner, layer }, options)).packed;
+        if (isLayer(layer))
+          outcome[field] = (await this.run('packLayer', { ...owner, layer }, options)).packed;
       }
     } catch (error) {
       if (made !== undefined) this.release(made);

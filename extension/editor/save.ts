@@ -42,7 +42,10 @@ async function announce(target: vscode.Uri, warnings: string[]): Promise<void> {
     ? vscode.window.showWarningMessage(text, 'Open')
     : vscode.window.showInformationMessage(text, 'Open'));
   if (!choice) return;
-  await vscode.commands.executeCommand(target.path.endsWith('.png') ? 'vscode.open' : 'meshlens.open', target);
+  await vscode.commands.executeCommand(
+    target.path.endsWith('.png') ? 'vscode.open' : 'meshlens.open',
+    target,
+  );
 }
 
 export async function saveMeshAs(

@@ -16,7 +16,13 @@ interface ButtonProps {
 
 export function Button({ onClick, children, icon, tip, primary, disabled }: ButtonProps) {
   return (
-    <button type="button" class={primary ? 'button primary' : 'button'} data-tip={tip} disabled={disabled} onClick={() => onClick()}>
+    <button
+      type="button"
+      class={primary ? 'button primary' : 'button'}
+      data-tip={tip}
+      disabled={disabled}
+      onClick={() => onClick()}
+    >
       {icon && <Icon name={icon} />}
       {children}
     </button>

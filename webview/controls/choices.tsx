@@ -16,7 +16,13 @@ interface ChoiceProps<T> {
 }
 
 /** A few short choices side by side. With `wide`, they take the whole row and the label is only spoken. */
-export function Segmented<const T>({ label, value, choices, onChange, wide }: ChoiceProps<T> & { wide?: boolean }) {
+export function Segmented<const T>({
+  label,
+  value,
+  choices,
+  onChange,
+  wide,
+}: ChoiceProps<T> & { wide?: boolean }) {
   const name = useId();
   return (
     <div class={wide ? 'field wide' : 'field'} role="radiogroup" aria-label={label}>
@@ -68,7 +74,12 @@ interface CheckboxProps {
 export function Checkbox({ checked, onChange, children, tip, disabled }: CheckboxProps) {
   return (
     <label class="checkbox" data-tip={tip}>
-      <input type="checkbox" checked={checked} disabled={disabled} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={checked}
+        disabled={disabled}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
       {children}
     </label>
   );

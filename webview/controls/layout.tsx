@@ -38,7 +38,15 @@ export function Figures({ children, stale }: { children: ComponentChildren; stal
   );
 }
 
-export function Figure({ label, tip, children }: { label: string; tip?: string; children: ComponentChildren }) {
+export function Figure({
+  label,
+  tip,
+  children,
+}: {
+  label: string;
+  tip?: string;
+  children: ComponentChildren;
+}) {
   return (
     <div data-figure={label} data-tip={tip}>
       <dt>{label}</dt>

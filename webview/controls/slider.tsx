@@ -57,7 +57,12 @@ interface SliderProps extends NumberBoxProps {
 
 const NOTCHES = 1000;
 const NOTCHES_A_KEY = 10;
-const KEY_DIRECTIONS: Record<string, number | undefined> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+const KEY_DIRECTIONS: Record<string, number | undefined> = {
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  ArrowRight: 1,
+  ArrowUp: 1,
+};
 
 /** Tells jobs to stay coarse until the pointer is let go. */
 export function holdUntilRelease(): void {
@@ -78,14 +83,17 @@ export function Slider({ min, max, step, logarithmic, limits = [min, max], tip, 
   const [warp, unwarp] = logarithmic ? [Math.log, Math.exp] : [Number, Number];
   const fraction = MathUtils.clamp(MathUtils.inverseLerp(warp(min), warp(max), warp(value)), 0, 1);
   const valueAt = (notch: number) => unwarp(MathUtils.lerp(warp(min), warp(max), notch / NOTCHES));
-  const set = (next: number) => box.onChange(MathUtils.clamp(step ? Math.round(next / step) * step : next, ...limits));
+  const set = (next: number) =>
+    box.onChange(MathUtils.clamp(step ? Math.round(next / step) * step : next, ...limits));
 
   // The browser's own step is one notch, which rounding can swallow.
   const stepByKey = (event: KeyboardEvent) => {
     const direction = KEY_DIRECTIONS[event.key];
     if (!direction) return;
     event.preventDefault();
-    const change = Math.abs(valueAt(fraction * NOTCHES + direction * NOTCHES_A_KEY) - valueAt(fraction * NOTCHES));
+    const change = Math.abs(
+      valueAt(fraction * NOTCHES + direction * NOTCHES_A_KEY) - valueAt(fraction * NOTCHES),
+    );
     set(value + direction * Math.max(change, step ?? 0));
   };
 

@@ -16,7 +16,9 @@ interface PendingCall extends CallOptions {
 }
 
 async function inflate(deflated: Uint8Array): Promise<Uint8Array> {
-  const stream = new Blob([deflated as BlobPart]).stream().pipeThrough(new DecompressionStream('deflate-raw'));
+  const stream = new Blob([deflated as BlobPart])
+    .stream()
+    .pipeThrough(new DecompressionStream('deflate-raw'));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
@@ -63,7 +65,10 @@ export class CallClient {
         const piece = await inflate(reply.deflated);
         call.arriving.bytes.set(piece, reply.offset);
         call.arriving.received += piece.length;
-        call.onProgress?.({ stage: 'Receiving', fraction: call.arriving.received / call.arriving.bytes.length });
+        call.onProgress?.({
+          stage: 'Receiving',
+          fraction: call.arriving.received / call.arriving.bytes.length,
+        });
       }
       if (call.arriving && call.arriving.received === call.arriving.bytes.length) {
         this.pending.delete(reply.id);

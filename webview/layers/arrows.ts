@@ -50,7 +50,11 @@ export class Arrows extends Drawable {
     color: Rgba,
   ) {
     super();
-    this.uniforms = { arrowLength: { value: 0 }, widthLimit: { value: 0.026 }, color: { value: new Vector3().fromArray(color) } };
+    this.uniforms = {
+      arrowLength: { value: 0 },
+      widthLimit: { value: 0.026 },
+      color: { value: new Vector3().fromArray(color) },
+    };
     const geometry = new InstancedBufferGeometry();
     geometry.setIndex(TRIANGLES);
     geometry.setAttribute('outline', new BufferAttribute(new Float32Array(OUTLINE), 2));
@@ -58,7 +62,12 @@ export class Arrows extends Drawable {
     geometry.setAttribute('direction', new InstancedBufferAttribute(directions, 3, true));
     geometry.instanceCount = directions.length / 3;
     const { uniforms } = this;
-    const material = new ShaderMaterial({ vertexShader: VERTEX, fragmentShader: FRAGMENT, uniforms, side: DoubleSide });
+    const material = new ShaderMaterial({
+      vertexShader: VERTEX,
+      fragmentShader: FRAGMENT,
+      uniforms,
+      side: DoubleSide,
+    });
     this.add(place(new Mesh(geometry, material), placement));
   }
 

@@ -35,15 +35,27 @@ export class Cells extends Drawable {
   constructor(grid: { cells: Uint8Array; size: Vec3; bounds: Bounds }, value: number, color: Rgba) {
     super();
     const corners = cellFaces(grid.cells, grid.size, value);
-    const indices = new Uint32Array(corners.length / 2).map((_, k) => 4 * Math.floor(k / 6) + CORNERS_OF_QUAD[k % 6]);
+    const indices = new Uint32Array(corners.length / 2).map(
+      (_, k) => 4 * Math.floor(k / 6) + CORNERS_OF_QUAD[k % 6],
+    );
     const geometry = new BufferGeometry()
       .setAttribute('position', new BufferAttribute(corners, 3))
       .setIndex(new BufferAttribute(indices, 1));
-    const shaders = { vertexShader: VERTEX, fragmentShader: FRAGMENT, uniforms: { color: { value: new Vector4(...color) } } };
+    const shaders = {
+      vertexShader: VERTEX,
+      fragmentShader: FRAGMENT,
+      uniforms: { color: { value: new Vector4(...color) } },
+    };
     this.material = new ShaderMaterial(shaders);
-    const placement = { origin: grid.bounds.min, size: (grid.bounds.max[0] - grid.bounds.min[0]) / grid.size[0] };
+    const placement = {
+      origin: grid.bounds.min,
+      size: (grid.bounds.max[0] - grid.bounds.min[0]) / grid.size[0],
+    };
     const solid = place(new Mesh(geometry, this.material), placement);
-    this.depthOnly = place(new Mesh(geometry, new ShaderMaterial({ ...shaders, transparent: true, colorWrite: false })), placement);
+    this.depthOnly = place(
+      new Mesh(geometry, new ShaderMaterial({ ...shaders, transparent: true, colorWrite: false })),
+      placement,
+    );
     this.depthOnly.renderOrder = 1;
     solid.renderOrder = 2;
     this.add(this.depthOnly, solid);

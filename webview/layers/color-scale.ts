@@ -55,7 +55,12 @@ const SCALAR: Style = { colors: VIRIDIS, range: ({ range }) => range };
 const STYLES: Partial<Record<PackedLayer['meaning'], Style>> = {
   distance: { colors: HEAT, words: ['same', 'far'], unit: 'length', range: ({ range }) => [0, range[1]] },
   signedDistance: { colors: DIVERGING, words: ['inside', 'outside'], unit: 'length', range: aroundZero },
-  thickness: { colors: HEAT.toReversed(), words: ['thin', 'thick'], unit: 'length', range: ({ typical }) => [0, typical[1]] },
+  thickness: {
+    colors: HEAT.toReversed(),
+    words: ['thin', 'thick'],
+    unit: 'length',
+    range: ({ typical }) => [0, typical[1]],
+  },
   overhang: { colors: HEAT, words: ['upright', 'overhanging'], unit: '°', range: () => [0, 90] },
   curvature: { colors: DIVERGING, words: ['hollow', 'bulging'], range: aroundZero },
   quality: { colors: HEAT.toReversed(), words: ['sliver', 'equilateral'], range: () => [0, 1] },
@@ -84,7 +89,7 @@ const WINDING: ColorScale = {
     const leak = MathUtils.smoothstep(Math.abs(value - whole), LEAK_THRESHOLD - 0.15, LEAK_THRESHOLD + 0.15);
     const [own, yellow] = [REGION_COLORS[regionOf(whole)], REGION_COLORS.leak];
     return whole === 0 && leak > 0
-      ? [...mix(own, yellow, Math.min(1, leak * 6)).slice(0, 3), MathUtils.lerp(own[3], 1, leak)] as Rgba
+      ? ([...mix(own, yellow, Math.min(1, leak * 6)).slice(0, 3), MathUtils.lerp(own[3], 1, leak)] as Rgba)
       : mix(own, yellow, leak);
   },
 };
@@ -109,7 +114,10 @@ export interface PaintOptions {
   range?: [number, number];
 }
 
-export function paintOf(layer: PackedLayer, { title = layer.name, unit = null, range }: PaintOptions = {}): Paint {
+export function paintOf(
+  layer: PackedLayer,
+  { title = layer.name, unit = null, range }: PaintOptions = {},
+): Paint {
   if (layer.meaning === 'winding') {
     return { layer, scale: WINDING, legend: { title, swatches: REGIONS.map(regionSwatch) } };
   }
@@ -121,7 +129,9 @@ export function paintOf(layer: PackedLayer, { title = layer.name, unit = null, r
   // Enough digits to tell the two ends apart, as with heights far above sea level.
   const digits = max > min ? 3 + Math.max(0, Math.floor(Math.log10(Math.abs(max) / (max - min) || 1))) : 3;
   const text = (value: number) =>
-    style.unit === 'length' ? formatLength(value, unit, digits) : formatNumber(value, digits) + (style.unit ?? '');
+    style.unit === 'length'
+      ? formatLength(value, unit, digits)
+      : formatNumber(value, digits) + (style.unit ?? '');
   const clipped = (beyond: number) => beyond > (max - min) / 100;
   const ends: [string, string] = [
     (clipped(min - layer.range[0]) ? '≤ ' : '') + text(min),

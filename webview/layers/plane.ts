@@ -65,7 +65,11 @@ const FRAGMENT = /* glsl */ `
 /** A plane with an outline. It moves at once, and keeps its last image until a newer one arrives. */
 export class PlaneLayer extends Drawable {
   private readonly layer = new LayerUniforms();
-  private readonly uniforms = { ...this.layer.uniforms, size: { value: new Vector2() }, toContours: { value: new Vector2() } };
+  private readonly uniforms = {
+    ...this.layer.uniforms,
+    size: { value: new Vector2() },
+    toContours: { value: new Vector2() },
+  };
   private image: PlaneImage | undefined;
 
   constructor() {

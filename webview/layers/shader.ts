@@ -52,7 +52,10 @@ export class LayerUniforms {
     const span = scale.max - scale.min;
     for (let step = 0; step < RAMP_STEPS; step++) {
       const color = scale.colorAt(scale.min + (span * (step + 0.5)) / RAMP_STEPS);
-      ramp.value.image.data!.set(color.map((channel) => Math.round(channel * 255)), step * 4);
+      ramp.value.image.data!.set(
+        color.map((channel) => Math.round(channel * 255)),
+        step * 4,
+      );
     }
     ramp.value.needsUpdate = true;
     toRamp.value.set(layer.scale / span, (layer.offset - scale.min) / span);

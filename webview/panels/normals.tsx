@@ -32,7 +32,12 @@ const MOST_ARROWS = 200_000;
 const SWATCHES = {
   computed: { color: COMPUTED_NORMAL, label: 'computed' },
   stored: { color: STORED_NORMAL, label: 'stored in the file' },
-  back: { color: BACK_FACE, label: 'back face', striped: true, hint: 'Seen from behind: a flipped face, or the inside through a hole.' },
+  back: {
+    color: BACK_FACE,
+    label: 'back face',
+    striped: true,
+    hint: 'Seen from behind: a flipped face, or the inside through a hole.',
+  },
 } satisfies Record<string, Swatch>;
 
 function Normals({ model }: ViewProps) {
@@ -43,7 +48,8 @@ function Normals({ model }: ViewProps) {
   // Normals that a file stores on faces can only be held against those of faces.
   const facesOnly = showStored && storedOn === 'face';
   const per = isPointCloud ? 'vertex' : facesOnly ? 'face' : options.value.per;
-  const surface = isPointCloud || (options.value.surface === 'deviation' && !storedOn) ? 'plain' : options.value.surface;
+  const surface =
+    isPointCloud || (options.value.surface === 'deviation' && !storedOn) ? 'plain' : options.value.surface;
   const most = Math.min(MOST_ARROWS, per === 'face' ? info.faces : info.vertices);
   const count = Math.min(options.value.count, most);
   const { hiddenParts } = appearance.value;
@@ -59,12 +65,18 @@ function Normals({ model }: ViewProps) {
     model,
     surface === 'plain'
       ? null
-      : (work) => (surface === 'direction' ? work.run('normals', { mesh, per, weight }) : work.run('normalDeviation', { mesh, weight })),
+      : (work) =>
+          surface === 'direction'
+            ? work.run('normals', { mesh, per, weight })
+            : work.run('normalDeviation', { mesh, weight }),
     [surface, per, weight],
   );
 
   const glyphs = sampled.value?.glyphs;
-  const computed = useDrawable(() => glyphs && new Arrows(glyphs, glyphs.positions, glyphs.computed, COMPUTED_NORMAL), [glyphs]);
+  const computed = useDrawable(
+    () => glyphs && new Arrows(glyphs, glyphs.positions, glyphs.computed, COMPUTED_NORMAL),
+    [glyphs],
+  );
   const stored = useDrawable(
     () => (glyphs && showStored ? new Arrows(glyphs, glyphs.positions, glyphs.stored, STORED_NORMAL) : null),
     [glyphs, showStored],
@@ -93,7 +105,11 @@ function Normals({ model }: ViewProps) {
     >
       <Section title="Normals">
         {isPointCloud ? (
-          <Note>{storedOn ? 'These are the normals that the file stores.' : 'This file has only points, and stores no normals.'}</Note>
+          <Note>
+            {storedOn
+              ? 'These are the normals that the file stores.'
+              : 'This file has only points, and stores no normals.'}
+          </Note>
         ) : (
           <>
             <Segmented
@@ -101,7 +117,12 @@ function Normals({ model }: ViewProps) {
               value={per}
               onChange={(per) => options.set({ per })}
               choices={[
-                { value: 'vertex', label: 'Vertices', disabled: facesOnly, tip: facesOnly ? 'This file stores its normals on faces' : undefined },
+                {
+                  value: 'vertex',
+                  label: 'Vertices',
+                  disabled: facesOnly,
+                  tip: facesOnly ? 'This file stores its normals on faces' : undefined,
+                },
                 { value: 'face', label: 'Faces' },
               ]}
             />
@@ -174,8 +195,12 @@ function Normals({ model }: ViewProps) {
           </>
         )}
         <Figures>
-          {arrows && <Figure label="Arrows drawn">{glyphs && formatCount(glyphs.positions.length / 3)}</Figure>}
-          {deviation && <Figure label="Largest difference">{`${formatNumber(deviation.range[1], 3)}°`}</Figure>}
+          {arrows && (
+            <Figure label="Arrows drawn">{glyphs && formatCount(glyphs.positions.length / 3)}</Figure>
+          )}
+          {deviation && (
+            <Figure label="Largest difference">{`${formatNumber(deviation.range[1], 3)}°`}</Figure>
+          )}
           {timed && <Figure label="Time">{formatTiming(timed)}</Figure>}
         </Figures>
       </Section>

@@ -28,26 +28,41 @@ function coloringsOf({ info, display }: Model): Coloring[] {
       })),
     );
   const colored = display.colors.length > 0 || display.materials.length > 0;
-  return [...(colored ? [{ value: 'file', label: "The file's colours" }] : []), { value: 'plain', label: 'Plain' }, ...properties];
+  return [
+    ...(colored ? [{ value: 'file', label: "The file's colours" }] : []),
+    { value: 'plain', label: 'Plain' },
+    ...properties,
+  ];
 }
 
 function Shaded({ model }: ViewProps) {
   const colorings = coloringsOf(model);
-  const { value, label, property } = colorings.find(({ value }) => value === options.value.coloring) ?? colorings[0];
+  const { value, label, property } =
+    colorings.find(({ value }) => value === options.value.coloring) ?? colorings[0];
   const map = useJob(
     'Mapping the property',
     model,
-    property ? async (work) => ({ label, ...(await work.run('attributeLayer', { mesh: model.id, ...property })) }) : null,
+    property
+      ? async (work) => ({ label, ...(await work.run('attributeLayer', { mesh: model.id, ...property })) })
+      : null,
     [value],
   );
   const paint = usePaint(map.value?.layer, { title: map.value?.label });
 
   return (
-    <ViewFrame panes={[{ surfaces: [{ model, paint, color: value === 'file' ? undefined : CLAY }] }]} legends={[paint?.legend]}>
+    <ViewFrame
+      panes={[{ surfaces: [{ model, paint, color: value === 'file' ? undefined : CLAY }] }]}
+      legends={[paint?.legend]}
+    >
       {(colorings.length > 1 || model.isPointCloud) && (
         <Section title="Appearance">
           {colorings.length > 1 && (
-            <Select label="Colour" value={value} choices={colorings} onChange={(coloring) => options.set({ coloring })} />
+            <Select
+              label="Colour"
+              value={value}
+              choices={colorings}
+              onChange={(coloring) => options.set({ coloring })}
+            />
           )}
           {model.isPointCloud && (
             <Slider

@@ -3,7 +3,16 @@ import { Checkbox, Segmented } from '../controls/choices';
 import { DRAWINGS } from '../controls/drawings';
 import { Figure, Figures, Note, Section } from '../controls/layout';
 import { Slider } from '../controls/slider';
-import { capitalized, formatCount, formatLength, formatNumber, formatPercent, formatTiming, sentence, unitSymbol } from '../format';
+import {
+  capitalized,
+  formatCount,
+  formatLength,
+  formatNumber,
+  formatPercent,
+  formatTiming,
+  sentence,
+  unitSymbol,
+} from '../format';
 import { usePaint } from '../layers/hooks';
 import { diagonalOf } from '../scene/projection';
 import { beforeAndAfter, ResultActions, usePreviewed } from '../shell/before-after';
@@ -36,7 +45,8 @@ function Simplify({ model }: ViewProps) {
   const job = useJob(
     'Simplifying',
     model,
-    (work) => work.derive(model, { label: 'Simplified', operation: 'simplify', params: { ...target, method } }),
+    (work) =>
+      work.derive(model, { label: 'Simplified', operation: 'simplify', params: { ...target, method } }),
     [JSON.stringify(target), method],
   );
   const result = job.value;
@@ -65,7 +75,11 @@ function Simplify({ model }: ViewProps) {
           onChange={(limit) => options.set({ limit })}
           choices={[
             { value: 'triangles', label: 'To a count', tip: 'As close as possible with this many triangles' },
-            { value: 'error', label: 'To an error', tip: 'As few triangles as possible within this distance' },
+            {
+              value: 'error',
+              label: 'To an error',
+              tip: 'As few triangles as possible within this distance',
+            },
           ]}
         />
         {limit === 'triangles' ? (
@@ -105,29 +119,44 @@ function Simplify({ model }: ViewProps) {
           value={method}
           onChange={(method) => options.set({ method })}
           choices={[
-            { value: 'quadric', label: 'Quadric', tip: 'Keeps the shape best: spends triangles where it curves' },
+            {
+              value: 'quadric',
+              label: 'Quadric',
+              tip: 'Keeps the shape best: spends triangles where it curves',
+            },
             { value: 'shortest-edge', label: 'Shortest edge', tip: 'Keeps triangles even in size' },
           ]}
         />
-        <Checkbox checked={heatMap} onChange={(heatMap) => options.set({ heatMap })} tip="Colours the original by its distance from the result">
+        <Checkbox
+          checked={heatMap}
+          onChange={(heatMap) => options.set({ heatMap })}
+          tip="Colours the original by its distance from the result"
+        >
           Error heat map
         </Checkbox>
         <Figures stale={!job.current}>
           <Figure label="Before">{formatCount(total)}</Figure>
           <Figure label="After">
-            {outcome && `${formatCount(outcome.mesh.triangles)} (${formatPercent(outcome.mesh.triangles / total)})`}
+            {outcome &&
+              `${formatCount(outcome.mesh.triangles)} (${formatPercent(outcome.mesh.triangles / total)})`}
           </Figure>
           <Figure label="RMS error" tip="Of the distance between the two surfaces, measured both ways">
             {outcome && length(outcome.error.rms)}
           </Figure>
-          <Figure label="Largest error" tip={outcome && `${formatPercent(outcome.error.max / diagonal, 2)} of the diagonal`}>
+          <Figure
+            label="Largest error"
+            tip={outcome && `${formatPercent(outcome.error.max / diagonal, 2)} of the diagonal`}
+          >
             {outcome && length(outcome.error.max)}
           </Figure>
           <Figure label="Time">{outcome && formatTiming(outcome)}</Figure>
         </Figures>
-        {job.current && limit === 'triangles' && !outcome?.reachedTarget && outcome?.warnings.length === 0 && (
-          <Note warning>No more edges can be collapsed without damaging the mesh.</Note>
-        )}
+        {job.current &&
+          limit === 'triangles' &&
+          !outcome?.reachedTarget &&
+          outcome?.warnings.length === 0 && (
+            <Note warning>No more edges can be collapsed without damaging the mesh.</Note>
+          )}
         {outcome?.warnings.map((warning) => (
           <Note key={warning} warning>
             {sentence(capitalized(warning))}

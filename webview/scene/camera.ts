@@ -14,7 +14,9 @@ const FLIGHT_MILLISECONDS = 280;
 const RADIUS_LIMITS = [1e-6, 50];
 
 export const paneSize = signal({ width: 0, height: 0 });
-export const sceneBounds = computed<Bounds>(() => file.value?.mesh.bounds ?? { min: [0, 0, 0], max: [1, 1, 1] });
+export const sceneBounds = computed<Bounds>(
+  () => file.value?.mesh.bounds ?? { min: [0, 0, 0], max: [1, 1, 1] },
+);
 
 const pose = stored<Pose | null>('camera', null);
 /** Until the user pans or zooms, the mesh stays framed as panes come, go and change size. */
@@ -110,7 +112,11 @@ export const camera = {
 
   orbit(yaw: number, pitch: number): void {
     const now = projection.peek().pose;
-    jumpTo({ ...now, yaw: now.yaw + yaw, pitch: MathUtils.clamp(now.pitch + pitch, -Math.PI / 2, Math.PI / 2) });
+    jumpTo({
+      ...now,
+      yaw: now.yaw + yaw,
+      pitch: MathUtils.clamp(now.pitch + pitch, -Math.PI / 2, Math.PI / 2),
+    });
   },
 
   pan(dx: number, dy: number): void {
@@ -123,7 +129,9 @@ export const camera = {
     framed.value = false;
     if (surface) jumpTo(projection.peek().focusedOn(surface));
     const now = projection.peek();
-    const [least, most] = RADIUS_LIMITS.map((limit) => (limit * (diagonalOf(sceneBounds.peek()) || 1)) / now.pose.radius);
+    const [least, most] = RADIUS_LIMITS.map(
+      (limit) => (limit * (diagonalOf(sceneBounds.peek()) || 1)) / now.pose.radius,
+    );
     const { x, y } = at ?? { x: now.lens.width / 2, y: now.lens.height / 2 };
     jumpTo(now.zoomed(MathUtils.clamp(factor, least, most), x, y));
   },

@@ -68,7 +68,12 @@ export class Model {
   private makeGeometry(separateCorners: boolean): BufferGeometry {
     const { positions, normals, colors, uvs, triangles, diagonals } = this.display;
     const geometry = new BufferGeometry();
-    const attributes = { position: [positions, 3], packedNormal: [normals, 2], rgba: [colors, 4], uv: [uvs, 2] } as const;
+    const attributes = {
+      position: [positions, 3],
+      packedNormal: [normals, 2],
+      rgba: [colors, 4],
+      uv: [uvs, 2],
+    } as const;
     for (const [name, [values, width]] of Object.entries(attributes)) {
       if (values.length === 0) continue;
       const array = separateCorners ? gather(values, width, triangles) : values;

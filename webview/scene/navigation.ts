@@ -39,7 +39,8 @@ function listenToPointers(element: HTMLElement): void {
     hover.value = null;
     const other = [...held.values()].find(({ pointerId }) => pointerId !== event.pointerId);
     if (!other) return move(dx, dy, event.buttons !== 1 || event.shiftKey || event.ctrlKey || event.metaKey);
-    const gap = (finger: PointerEvent) => Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY) || 1;
+    const gap = (finger: PointerEvent) =>
+      Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY) || 1;
     camera.pan(dx / 2, dy / 2);
     camera.zoom(gap(last) / gap(event), viewport.locate(other));
   });
@@ -62,7 +63,8 @@ function listenToWheel(element: HTMLElement): void {
   const zoom = (event: WheelEvent) => {
     event.preventDefault();
     // A trackpad's pinch arrives as a wheel with Ctrl, in much smaller steps.
-    const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30) * (event.ctrlKey ? 5 : 1);
+    const pixels =
+      event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30) * (event.ctrlKey ? 5 : 1);
     const at = viewport.locate(event);
     const starting = pixels < 0 && event.timeStamp - lastTime > GESTURE_MILLISECONDS;
     lastTime = event.timeStamp;

@@ -102,7 +102,9 @@ export class Projection {
   rayAt(x: number, y: number, bounds: Bounds): Ray {
     const through = this.onTargetPlane(x, y);
     const eye = this.lens.orthographic
-      ? through.clone().setZ(Math.max(0, this.toView(centreOf(bounds)).z) + diagonalOf(bounds) / this.pose.radius + 1)
+      ? through
+          .clone()
+          .setZ(Math.max(0, this.toView(centreOf(bounds)).z) + diagonalOf(bounds) / this.pose.radius + 1)
       : new Vector3(0, 0, EYE_DISTANCE);
     const direction = through.sub(eye).normalize().applyQuaternion(this.rotation);
     return { origin: this.toFile(eye).toArray(), direction: direction.toArray() };

@@ -79,7 +79,10 @@ export class Surface {
     // The last material is for faces that have none.
     const materials = Array.from({ length: display.materials.length + 1 }, () => this.makeMaterial());
     const geometry = look.model.geometry(false);
-    this.object = place(isPointCloud ? new Points(geometry, materials) : new Mesh(geometry, materials), display);
+    this.object = place(
+      isPointCloud ? new Points(geometry, materials) : new Mesh(geometry, materials),
+      display,
+    );
   }
 
   update(look: Look, shared: SharedLook): void {
@@ -134,7 +137,10 @@ export class Surface {
     const eyeSide = projection.lens.orthographic ? normal.z : normal.z * EYE_DISTANCE + plane.constant;
     if (eyeSide < 0) plane.negate();
     // Shaders measure from the eye, not from the target.
-    this.uniforms.cutPlane.value.set(...plane.normal.toArray(), plane.constant + plane.normal.z * EYE_DISTANCE);
+    this.uniforms.cutPlane.value.set(
+      ...plane.normal.toArray(),
+      plane.constant + plane.normal.z * EYE_DISTANCE,
+    );
   }
 
   dispose(): void {
@@ -144,7 +150,15 @@ export class Surface {
   }
 
   private makeMaterial(): ShaderMaterial {
-    const own = { baseColor: { value: new Vector4() }, finish: { value: new Vector2() }, emissive: { value: new Vector3() }, alphaCutoff: { value: 0 }, colorMap: { value: null }, emissiveMap: { value: null }, normalMap: { value: null } };
+    const own = {
+      baseColor: { value: new Vector4() },
+      finish: { value: new Vector2() },
+      emissive: { value: new Vector3() },
+      alphaCutoff: { value: 0 },
+      colorMap: { value: null },
+      emissiveMap: { value: null },
+      normalMap: { value: null },
+    };
     return new ShaderMaterial({
       vertexShader: SURFACE_VERTEX,
       fragmentShader: SURFACE_FRAGMENT,
@@ -154,9 +168,14 @@ export class Surface {
     });
   }
 
-  private dress(material: ShaderMaterial, source: DisplayMaterial, shared: Record<string, boolean | number>): void {
+  private dress(
+    material: ShaderMaterial,
+    source: DisplayMaterial,
+    shared: Record<string, boolean | number>,
+  ): void {
     const { model } = this.look;
-    const textureOf = (index: number | null) => (index !== null && shared.UVS && model.textures[index]?.texture) || null;
+    const textureOf = (index: number | null) =>
+      (index !== null && shared.UVS && model.textures[index]?.texture) || null;
     const { baseColor, finish, emissive, alphaCutoff, colorMap, emissiveMap, normalMap } = material.uniforms;
     baseColor.value.fromArray(source.color).setW(Math.max(source.color[3], LEAST_OPACITY));
     finish.value.set(source.roughness, source.metallic);
@@ -165,7 +184,9 @@ export class Surface {
     emissiveMap.value = textureOf(source.emissiveTexture);
     normalMap.value = textureOf(source.normalTexture);
     // The factor is meant to scale its map, and alone would light up the whole surface.
-    emissive.value.fromArray(source.emissiveTexture !== null && !emissiveMap.value ? [0, 0, 0] : source.emissive);
+    emissive.value.fromArray(
+      source.emissiveTexture !== null && !emissiveMap.value ? [0, 0, 0] : source.emissive,
+    );
     const defines = {
       ...shared,
       COLOR_MAP: colorMap.value !== null,
@@ -192,7 +213,8 @@ export class Surface {
       if (hiddenParts.has(part)) continue;
       const materialIndex = ownColors ? (material ?? bare) : bare;
       const last = groups.at(-1);
-      if (last?.materialIndex === materialIndex && last.start + last.count === start * 3) last.count += count * 3;
+      if (last?.materialIndex === materialIndex && last.start + last.count === start * 3)
+        last.count += count * 3;
       else groups.push({ start: start * 3, count: count * 3, materialIndex });
     }
     return groups;

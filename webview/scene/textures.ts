@@ -1,4 +1,11 @@
-import { ClampToEdgeWrapping, LinearFilter, MirroredRepeatWrapping, NearestFilter, RepeatWrapping, Texture } from 'three';
+import {
+  ClampToEdgeWrapping,
+  LinearFilter,
+  MirroredRepeatWrapping,
+  NearestFilter,
+  RepeatWrapping,
+  Texture,
+} from 'three';
 import { TGALoader } from 'three/examples/jsm/loaders/TGALoader.js';
 import { toFailure } from '../../extension/protocol/errors';
 import type { DisplayTexture } from '../../extension/protocol/operations/display';
@@ -24,8 +31,14 @@ function fromTga(bytes: Uint8Array): ImageData {
 
 async function toBitmap(mimeType: string, bytes: Uint8Array): Promise<ImageBitmap> {
   try {
-    const image = mimeType.endsWith('tga') ? fromTga(bytes) : new Blob([bytes as BlobPart], { type: mimeType });
-    return await createImageBitmap(image, { imageOrientation: 'flipY', premultiplyAlpha: 'none', colorSpaceConversion: 'none' });
+    const image = mimeType.endsWith('tga')
+      ? fromTga(bytes)
+      : new Blob([bytes as BlobPart], { type: mimeType });
+    return await createImageBitmap(image, {
+      imageOrientation: 'flipY',
+      premultiplyAlpha: 'none',
+      colorSpaceConversion: 'none',
+    });
   } catch (cause) {
     throw new Error('it is damaged, or not a PNG, JPEG, WebP, BMP, GIF or TGA image', { cause });
   }
@@ -55,7 +68,8 @@ export function acquireTexture(description: DisplayTexture, fetch: Fetch): Share
     warning: null,
     ready: decode(description, fetch).then(
       (texture) => void (shared.texture = texture),
-      (error) => void (shared.warning = `The texture ${description.name} is not shown: ${toFailure(error).message}`),
+      (error) =>
+        void (shared.warning = `The texture ${description.name} is not shown: ${toFailure(error).message}`),
     ),
     dispose() {
       if (--cache.get(key)!.holders > 0) return;

@@ -127,7 +127,10 @@ class Viewport {
     const { width, height } = paneSize.peek();
     const [x, y] = [clientX - box.left, clientY - box.top];
     const across = this.sideBySide.peek();
-    const pane = Math.max(0, Math.min(this.panes.peek().length - 1, Math.floor(across ? x / width : y / height)));
+    const pane = Math.max(
+      0,
+      Math.min(this.panes.peek().length - 1, Math.floor(across ? x / width : y / height)),
+    );
     return { pane, x: across ? x - pane * width : x, y: across ? y : y - pane * height };
   }
 
@@ -145,9 +148,15 @@ class Viewport {
     if (now.lens.orthographic) raycaster.ray.origin.z = EYE_DISTANCE - this.cameras.orthographic.near;
     raycaster.params.Points.threshold = 5 / now.pixelsPerUnit;
     const hits = (this.surfaces[pane] ?? [])
-      .filter(({ look }) => Math.max(look.model.display.triangles.length, look.model.display.positions.length) <= 3 * triangleLimit)
+      .filter(
+        ({ look }) =>
+          Math.max(look.model.display.triangles.length, look.model.display.positions.length) <=
+          3 * triangleLimit,
+      )
       .flatMap(({ object, look, cutPlane }) =>
-        raycaster.intersectObject(object).filter(({ point }) => !look.cut || cutPlane.distanceToPoint(point) <= 0),
+        raycaster
+          .intersectObject(object)
+          .filter(({ point }) => !look.cut || cutPlane.distanceToPoint(point) <= 0),
       );
     const nearest = hits.sort((a, b) => a.distance - b.distance).at(0);
     return nearest ? now.toFile(nearest.point) : null;
@@ -172,7 +181,8 @@ class Viewport {
     if (this.renderer !== lost) return;
     this.sleep();
     if (++this.restarts > MOST_RESTARTS) {
-      this.problem.value = 'The graphics driver keeps dropping this picture. A lower meshlens.displayTriangles may help.';
+      this.problem.value =
+        'The graphics driver keeps dropping this picture. A lower meshlens.displayTriangles may help.';
       return;
     }
     setTimeout(() => this.wake(), RESTART_MILLISECONDS);
@@ -217,7 +227,13 @@ class Viewport {
     const reach = (1.5 * diagonalOf(bounds)) / now.pose.radius + 1;
     const [right, top] = [now.lens.width, now.lens.height].map((side) => side / 2 / now.pixelsPerUnit);
     const lens = now.lens.orthographic
-      ? Object.assign(this.cameras.orthographic, { left: -right, right, top, bottom: -top, near: depth - reach })
+      ? Object.assign(this.cameras.orthographic, {
+          left: -right,
+          right,
+          top,
+          bottom: -top,
+          near: depth - reach,
+        })
       : Object.assign(this.cameras.perspective, {
           fov: (2 * Math.atan(top / EYE_DISTANCE) * 180) / Math.PI,
           aspect: right / top,
@@ -243,7 +259,9 @@ class Viewport {
       const count = Math.max(1, this.surfaces.length);
       renderer.setScissorTest(count > 1);
       for (let index = 0; index < count; index++) {
-        const [x, y] = this.sideBySide.peek() ? [index * pane.width, 0] : [0, (count - 1 - index) * pane.height];
+        const [x, y] = this.sideBySide.peek()
+          ? [index * pane.width, 0]
+          : [0, (count - 1 - index) * pane.height];
         renderer.setViewport(x, y, pane.width, pane.height);
         renderer.setScissor(x, y, pane.width, pane.height);
         renderer.render(this.scene, this.arrange(index));

@@ -37,7 +37,9 @@ function Picture() {
 
 /** A fault in one view leaves the picture and the other views working. */
 function GuardedView({ view: { title, Component }, model }: ViewProps & { view: View }) {
-  const [error, retry] = useErrorBoundary((cause) => vscode.postMessage({ type: 'log', text: `${cause?.stack}` }));
+  const [error, retry] = useErrorBoundary((cause) =>
+    vscode.postMessage({ type: 'log', text: `${cause?.stack}` }),
+  );
   if (!error) return <Component model={model} />;
   return (
     <ViewFrame panes={[{ surfaces: [{ model }] }]}>

@@ -45,7 +45,11 @@ export function ResultActions({ result, ready }: { result: Derived | undefined; 
       <Button primary disabled={!result} onClick={saveResult} tip="Write the result to a new file">
         Save Result As…
       </Button>
-      <Button disabled={!result || !ready} onClick={keep} tip="Go on working with the result in every view. The file is not changed.">
+      <Button
+        disabled={!result || !ready}
+        onClick={keep}
+        tip="Go on working with the result in every view. The file is not changed."
+      >
         Keep
       </Button>
     </Actions>

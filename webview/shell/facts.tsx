@@ -26,7 +26,9 @@ export function Facts() {
     ...(info.materials.length > 0 ? [formatCountOf(info.materials.length, 'material')] : []),
     ...(display.textures.length > 0 ? [formatCountOf(display.textures.length, 'texture')] : []),
   ];
-  const centre = centreOf(info.bounds).toArray().map((value) => formatNumber(value, 7));
+  const centre = centreOf(info.bounds)
+    .toArray()
+    .map((value) => formatNumber(value, 7));
   const drawn = isPointCloud
     ? formatCountOf(display.positions.length / 3, 'point')
     : formatCountOf(display.triangles.length / 3, 'triangle');
@@ -50,9 +52,16 @@ export function Facts() {
         {contents.length > 0 && <Figure label="Has">{contents.join(', ')}</Figure>}
       </Figures>
       {mesh.unit === null && (
-        <Select label="Unit" value={unit.value ?? 'none'} choices={UNIT_CHOICES} onChange={(unit) => appearance.set({ unit })} />
+        <Select
+          label="Unit"
+          value={unit.value ?? 'none'}
+          choices={UNIT_CHOICES}
+          onChange={(unit) => appearance.set({ unit })}
+        />
       )}
-      {display.standIn && <Note>The picture is a stand-in of {drawn}. Every figure is of the full mesh.</Note>}
+      {display.standIn && (
+        <Note>The picture is a stand-in of {drawn}. Every figure is of the full mesh.</Note>
+      )}
     </Section>
   );
 }

@@ -16,11 +16,21 @@ function lookAlong(axis: Axis, sign: number): void {
 /** The file's axes as the camera sees them. Each end is a button that looks from there. */
 export function Gizmo() {
   useShortcuts([
-    { keys: AXES, label: 'Look along an axis; again or with Shift, from behind', run: (key, shift) => lookAlong(key as Axis, shift ? -1 : 1) },
+    {
+      keys: AXES,
+      label: 'Look along an axis; again or with Shift, from behind',
+      run: (key, shift) => lookAlong(key as Axis, shift ? -1 : 1),
+    },
   ]);
   const inverse = projection.value.rotation.clone().invert();
   const ends = AXES.flatMap((axis) =>
-    [1, -1].map((sign) => ({ axis, sign, at: axisVector(axis).applyQuaternion(inverse).multiplyScalar(sign * ARM_PIXELS) })),
+    [1, -1].map((sign) => ({
+      axis,
+      sign,
+      at: axisVector(axis)
+        .applyQuaternion(inverse)
+        .multiplyScalar(sign * ARM_PIXELS),
+    })),
   );
   return (
     <div class="gizmo" role="group" aria-label="Axis views">

@@ -8,11 +8,21 @@ import { useShortcuts } from '../state/shortcuts';
 function Chain() {
   const index = stepIndex.value;
   useShortcuts([
-    { keys: ['backspace'], label: 'Step back a result; with Shift, forward', run: (_, shift) => goToStep(index + (shift ? 1 : -1)) },
+    {
+      keys: ['backspace'],
+      label: 'Step back a result; with Shift, forward',
+      run: (_, shift) => goToStep(index + (shift ? 1 : -1)),
+    },
   ]);
   return (
     <nav class="chain" aria-label="Results">
-      <IconButton icon="discard" label="Step back" shortcut="Backspace" disabled={index === 0} onClick={() => goToStep(index - 1)} />
+      <IconButton
+        icon="discard"
+        label="Step back"
+        shortcut="Backspace"
+        disabled={index === 0}
+        onClick={() => goToStep(index - 1)}
+      />
       {steps.value.map(({ label, model }, place) => (
         <>
           {place > 0 && <Icon name="chevron-right" />}
@@ -36,15 +46,35 @@ const stepFile = (by: number) => vscode.postMessage({ type: 'stepFile', by });
 
 function Sequence({ index, count }: { index: number; count: number }) {
   useShortcuts([
-    { keys: ['[', ']'], label: 'Previous or next numbered file', run: (key) => stepFile(key === '[' ? -1 : 1) },
-    { keys: ['{', '}'], label: 'First or last numbered file', run: (key) => stepFile(key === '{' ? -count : count) },
+    {
+      keys: ['[', ']'],
+      label: 'Previous or next numbered file',
+      run: (key) => stepFile(key === '[' ? -1 : 1),
+    },
+    {
+      keys: ['{', '}'],
+      label: 'First or last numbered file',
+      run: (key) => stepFile(key === '{' ? -count : count),
+    },
   ]);
   return (
     <nav class="sequence" aria-label="Numbered files">
       <span class="ellipsis">{requestedName.value}</span>
-      <IconButton icon="chevron-left" label="Previous file" shortcut="[" disabled={index === 0} onClick={() => stepFile(-1)} />
+      <IconButton
+        icon="chevron-left"
+        label="Previous file"
+        shortcut="["
+        disabled={index === 0}
+        onClick={() => stepFile(-1)}
+      />
       <span class="count">{`${formatCount(index + 1)} of ${formatCount(count)}`}</span>
-      <IconButton icon="chevron-right" label="Next file" shortcut="]" disabled={index === count - 1} onClick={() => stepFile(1)} />
+      <IconButton
+        icon="chevron-right"
+        label="Next file"
+        shortcut="]"
+        disabled={index === count - 1}
+        onClick={() => stepFile(1)}
+      />
     </nav>
   );
 }

@@ -5,7 +5,9 @@ import { toCss } from '../layers/palette';
 const GRADIENT_STOPS = 24;
 
 function cssGradient({ min, max, colorAt }: ColorScale): string {
-  const stops = Array.from({ length: GRADIENT_STOPS + 1 }, (_, k) => colorAt(min + ((max - min) * k) / GRADIENT_STOPS));
+  const stops = Array.from({ length: GRADIENT_STOPS + 1 }, (_, k) =>
+    colorAt(min + ((max - min) * k) / GRADIENT_STOPS),
+  );
   return `linear-gradient(to right, ${stops.map(toCss).join(', ')})`;
 }
 

@@ -23,9 +23,18 @@ export function Parts() {
   const shownCount = parts.length - hidden.size;
 
   return (
-    <Section title="Parts" badge={`${hidden.size > 0 ? `${formatCount(shownCount)} of ` : ''}${formatCount(parts.length)}`}>
+    <Section
+      title="Parts"
+      badge={`${hidden.size > 0 ? `${formatCount(shownCount)} of ` : ''}${formatCount(parts.length)}`}
+    >
       {parts.length > FILTER_FROM && (
-        <input type="search" aria-label="Filter parts" placeholder="Filter" value={filter} onInput={(event) => setFilter(event.currentTarget.value)} />
+        <input
+          type="search"
+          aria-label="Filter parts"
+          placeholder="Filter"
+          value={filter}
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
       )}
       <ul class="list">
         {matching.slice(0, MOST_LISTED).map(({ name, index }) => {
@@ -39,12 +48,19 @@ export function Parts() {
               >
                 <span class="ellipsis">{name}</span>
               </Checkbox>
-              <IconButton icon="target" label={`Isolate ${name}`} pressed={alone} onClick={() => hideWhere((other) => !alone && other !== index)} />
+              <IconButton
+                icon="target"
+                label={`Isolate ${name}`}
+                pressed={alone}
+                onClick={() => hideWhere((other) => !alone && other !== index)}
+              />
             </li>
           );
         })}
       </ul>
-      {matching.length > MOST_LISTED && <Note>{formatCount(matching.length - MOST_LISTED)} more. Type to find them.</Note>}
+      {matching.length > MOST_LISTED && (
+        <Note>{formatCount(matching.length - MOST_LISTED)} more. Type to find them.</Note>
+      )}
       {hidden.size > 0 && (
         <>
           <Button onClick={() => hideWhere(() => false)}>Show All</Button>

@@ -23,7 +23,12 @@ function ProgressCard({ activity }: { activity: Activity }) {
       <button type="button" class="link" data-tip="Cancel" data-key="Esc" onClick={cancelAll}>
         Cancel
       </button>
-      <div class="progress-track" role="progressbar" aria-label={stage} aria-valuenow={fraction > 0 ? percent : undefined}>
+      <div
+        class="progress-track"
+        role="progressbar"
+        aria-label={stage}
+        aria-valuenow={fraction > 0 ? percent : undefined}
+      >
         <div style={fraction > 0 ? { width: `${percent}%` } : undefined} />
       </div>
     </div>

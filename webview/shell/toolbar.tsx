@@ -78,7 +78,11 @@ function Tabs() {
 
 export function Toolbar() {
   useShortcuts([
-    { keys: VIEW_IDS.slice(0, 9).map((_, index) => `${index + 1}`), label: 'Switch views', run: (key) => choose(VIEW_IDS[Number(key) - 1]) },
+    {
+      keys: VIEW_IDS.slice(0, 9).map((_, index) => `${index + 1}`),
+      label: 'Switch views',
+      run: (key) => choose(VIEW_IDS[Number(key) - 1]),
+    },
     { keys: ['p'], label: 'Show or hide the side panel', run: toggleSidePanel },
     { keys: ['?'], label: 'Show this help', run: () => (helpOpen.value = !helpOpen.value) },
   ]);
@@ -88,7 +92,12 @@ export function Toolbar() {
       <Tabs />
       <IconButton icon="save-as" label="Save Result As…" onClick={saveResult} />
       <IconButton icon="device-camera" label="Save Screenshot…" onClick={saveScreenshot} />
-      <IconButton icon="question" label="Mouse and keys" shortcut="?" onClick={() => (helpOpen.value = true)} />
+      <IconButton
+        icon="question"
+        label="Mouse and keys"
+        shortcut="?"
+        onClick={() => (helpOpen.value = true)}
+      />
       <IconButton
         icon={sidePanel ? 'layout-sidebar-right' : 'layout-sidebar-right-off'}
         label={sidePanel ? 'Hide the side panel' : 'Show the side panel'}

@@ -16,7 +16,8 @@ const TOGGLES = [
 const NEXT_UP: Record<Axis, Axis> = { y: 'z', z: 'x', x: 'y' };
 const ZOOM_A_KEY = 1.25;
 
-const toggle = (option: (typeof TOGGLES)[number]['option']) => appearance.set({ [option]: !appearance.value[option] });
+const toggle = (option: (typeof TOGGLES)[number]['option']) =>
+  appearance.set({ [option]: !appearance.value[option] });
 const turnUp = () => appearance.set({ up: NEXT_UP[upAxis.value] });
 
 /** What applies to every view: the camera, and how surfaces are drawn. */
@@ -24,7 +25,11 @@ export function Tools() {
   useShortcuts([
     { keys: ['f'], label: 'Fit to the window', run: camera.fit },
     { keys: ['h'], label: 'Reset the camera', run: camera.home },
-    { keys: ['+', '-', '='], label: 'Zoom', run: (key) => camera.zoom(key === '-' ? ZOOM_A_KEY : 1 / ZOOM_A_KEY) },
+    {
+      keys: ['+', '-', '='],
+      label: 'Zoom',
+      run: (key) => camera.zoom(key === '-' ? ZOOM_A_KEY : 1 / ZOOM_A_KEY),
+    },
     ...TOGGLES.map(({ option, key, label }) => ({ keys: [key], label, run: () => toggle(option) })),
     { keys: ['u'], label: 'Change the up axis', run: turnUp },
   ]);
@@ -33,7 +38,12 @@ export function Tools() {
     <div class="tools floating" role="group" aria-label="Camera and drawing">
       <IconButton icon="screen-full" label="Fit to the window" shortcut="F" onClick={camera.fit} />
       <IconButton icon="home" label="Reset the camera" shortcut="H" onClick={camera.home} />
-      <IconButton icon={<span class="letters">{up}↑</span>} label={`Up axis: ${up}`} shortcut="U" onClick={turnUp} />
+      <IconButton
+        icon={<span class="letters">{up}↑</span>}
+        label={`Up axis: ${up}`}
+        shortcut="U"
+        onClick={turnUp}
+      />
       <hr />
       {TOGGLES.map((tool) => (
         <IconButton

@@ -4,7 +4,11 @@ const DELAY_MILLISECONDS = 450;
 const GAP_PIXELS = 6;
 
 export function showTooltips(): void {
-  const tooltip = Object.assign(document.createElement('div'), { className: 'tooltip', role: 'tooltip', hidden: true });
+  const tooltip = Object.assign(document.createElement('div'), {
+    className: 'tooltip',
+    role: 'tooltip',
+    hidden: true,
+  });
   document.body.append(tooltip);
   let owner: HTMLElement | null = null;
   let timer: number | undefined;
@@ -12,7 +16,10 @@ export function showTooltips(): void {
   function show(element: HTMLElement): void {
     if (!element.isConnected) return;
     const { tip, key } = element.dataset;
-    tooltip.replaceChildren(tip!, key ? Object.assign(document.createElement('kbd'), { textContent: key }) : '');
+    tooltip.replaceChildren(
+      tip!,
+      key ? Object.assign(document.createElement('kbd'), { textContent: key }) : '',
+    );
     tooltip.hidden = false;
     tooltip.style.translate = '0 0';
     const anchor = element.getBoundingClientRect();
@@ -20,7 +27,10 @@ export function showTooltips(): void {
     const fitsBelow = anchor.bottom + height + 2 * GAP_PIXELS < innerHeight;
     const [x, y] = element.closest('.tools')
       ? [anchor.right + 2 * GAP_PIXELS, anchor.top + (anchor.height - height) / 2]
-      : [anchor.left + (anchor.width - width) / 2, fitsBelow ? anchor.bottom + GAP_PIXELS : anchor.top - height - GAP_PIXELS];
+      : [
+          anchor.left + (anchor.width - width) / 2,
+          fitsBelow ? anchor.bottom + GAP_PIXELS : anchor.top - height - GAP_PIXELS,
+        ];
     const left = Math.max(GAP_PIXELS, Math.min(x, innerWidth - width - GAP_PIXELS));
     tooltip.style.translate = `${Math.round(left)}px ${Math.round(y)}px`;
   }
@@ -36,7 +46,9 @@ export function showTooltips(): void {
   }
 
   document.addEventListener('pointerover', (event) => follow(event.buttons ? null : event.target));
-  document.addEventListener('focusin', ({ target }) => follow((target as Element).matches(':focus-visible') ? target : null));
+  document.addEventListener('focusin', ({ target }) =>
+    follow((target as Element).matches(':focus-visible') ? target : null),
+  );
   document.documentElement.addEventListener('pointerleave', () => follow(null));
   for (const type of ['pointerdown', 'keydown', 'wheel', 'focusout']) {
     document.addEventListener(type, () => follow(null), { capture: true, passive: true });

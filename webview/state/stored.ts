@@ -15,7 +15,10 @@ export function stored<T>(key: string, initial: T): Signal<T> {
   state.subscribe((value) => {
     values[key] = value;
     clearTimeout(saveTimer);
-    saveTimer = window.setTimeout(() => vscode.setState({ version: VERSION, values }), SAVE_DELAY_MILLISECONDS);
+    saveTimer = window.setTimeout(
+      () => vscode.setState({ version: VERSION, values }),
+      SAVE_DELAY_MILLISECONDS,
+    );
   });
   return state;
 }

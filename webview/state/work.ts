@@ -67,9 +67,13 @@ export class Work {
       release();
       throw error;
     });
-    const drawn = new Set(display.materials.flatMap((used) => [used.colorTexture, used.emissiveTexture, used.normalTexture]));
+    const drawn = new Set(
+      display.materials.flatMap((used) => [used.colorTexture, used.emissiveTexture, used.normalTexture]),
+    );
     const textures = display.textures.map((texture, index) =>
-      drawn.has(index) ? acquireTexture(texture, () => run('displayTexture', { mesh: info.id, texture: index })) : null,
+      drawn.has(index)
+        ? acquireTexture(texture, () => run('displayTexture', { mesh: info.id, texture: index }))
+        : null,
     );
     const model = this.own(new Model(info, display, textures, release));
     await Promise.all(textures.map((texture) => texture?.ready));

@@ -102,7 +102,10 @@ export interface DisplayOperations {
     result: { packed: PackedLayer };
   };
   /** One component of an attribute. Values on corners are averaged over their face. */
-  attributeLayer: { params: { mesh: MeshId; name: string; component?: number }; result: { layer: Layer<Float64Array> } };
+  attributeLayer: {
+    params: { mesh: MeshId; name: string; component?: number };
+    result: { layer: Layer<Float64Array> };
+  };
   /** About `count` normals, spread evenly over the surface; all of them where there are no more. */
   normalGlyphs: {
     params: Omit<NormalOptions, 'precision'> & { count: number; hiddenParts?: number[] };

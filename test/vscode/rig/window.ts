@@ -73,7 +73,7 @@ export class Window {
     const item = this.page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
     await eventually(() =>
       item.waitFor({ timeout: 2000 }).catch(async (error) => {
-        await this.palette('File: Refresh Explorer');
+        await this.palette('Refresh Explorer');
         throw error;
       }),
     );

@@ -8,5 +8,6 @@ export const insideOutside: View = {
   title: 'Inside/Outside',
   icon: DRAWINGS.section,
   description: 'what the mesh encloses, and where it overlaps, leaks or is inverted',
-  Component: (props: ViewProps) => (options.value.mode === 'section' ? <SectionView {...props} /> : <VolumeView {...props} />),
+  Component: (props: ViewProps) =>
+    options.value.mode === 'section' ? <SectionView {...props} /> : <VolumeView {...props} />,
 };

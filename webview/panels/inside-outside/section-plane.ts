@@ -46,7 +46,10 @@ export class SectionPlane implements Rectangle {
 
   /** Both run from 0 to 1. */
   pointAt(s: number, t: number): Vector3 {
-    return this.centre.clone().addScaledVector(this.u, s - 0.5).addScaledVector(this.v, t - 0.5);
+    return this.centre
+      .clone()
+      .addScaledVector(this.u, s - 0.5)
+      .addScaledVector(this.v, t - 0.5);
   }
 
   /** Where a ray meets the rectangle, as arguments of `pointAt`. */

@@ -42,7 +42,9 @@ function Handles({ plane }: { plane: SectionPlane }) {
   const rotating = (angle: 'turn' | 'tilt', arm: number) => () => {
     const start = options.value[angle];
     return (distance: number) =>
-      options.set({ [angle]: Math.round(MathUtils.clamp(start + MathUtils.radToDeg(distance / arm), -90, 90)) });
+      options.set({
+        [angle]: Math.round(MathUtils.clamp(start + MathUtils.radToDeg(distance / arm), -90, 90)),
+      });
   };
   const moving = () => {
     const start = options.value.position;
@@ -50,9 +52,28 @@ function Handles({ plane }: { plane: SectionPlane }) {
   };
   return (
     <>
-      <Handle label="Drag to turn the plane" icon="sync" at={at(1, 0)} along={normal} onDrag={rotating('turn', (-right * u.length()) / 2)} />
-      <Handle label="Drag to tilt the plane" icon="sync" at={at(0, 1)} along={normal} onDrag={rotating('tilt', (top * v.length()) / 2)} />
-      <Handle prominent label="Drag to move the plane" icon="arrow-both" at={at(1, 1)} along={normal} onDrag={moving} />
+      <Handle
+        label="Drag to turn the plane"
+        icon="sync"
+        at={at(1, 0)}
+        along={normal}
+        onDrag={rotating('turn', (-right * u.length()) / 2)}
+      />
+      <Handle
+        label="Drag to tilt the plane"
+        icon="sync"
+        at={at(0, 1)}
+        along={normal}
+        onDrag={rotating('tilt', (top * v.length()) / 2)}
+      />
+      <Handle
+        prominent
+        label="Drag to move the plane"
+        icon="arrow-both"
+        at={at(1, 1)}
+        along={normal}
+        onDrag={moving}
+      />
     </>
   );
 }
@@ -66,7 +87,10 @@ function Readout({ plane, image }: { plane: SectionPlane; image: PlaneImage }) {
   const winding = valueAt(paint.layer, Math.floor(hit.t * height) * width + Math.floor(hit.s * width));
   const region = regionOf(winding);
   const decimals = MathUtils.clamp(3 - Math.floor(Math.log10(plane.u.length())), 0, 20);
-  const place = plane.pointAt(hit.s, hit.t).toArray().map((value) => formatNumber(Number(value.toFixed(decimals)), 12));
+  const place = plane
+    .pointAt(hit.s, hit.t)
+    .toArray()
+    .map((value) => formatNumber(Number(value.toFixed(decimals)), 12));
   return (
     <output
       class="readout floating"
@@ -90,7 +114,13 @@ export function SectionView({ model }: ViewProps) {
     () => new SectionPlane({ axis, position, turn, tilt }, model.info.bounds, up),
     [axis, position, turn, tilt, model, up],
   );
-  useShortcuts([{ keys: [',', '.'], label: 'Move the section plane', run: (key) => moveTo(position + (key === ',' ? -1 : 1)) }]);
+  useShortcuts([
+    {
+      keys: [',', '.'],
+      label: 'Move the section plane',
+      run: (key) => moveTo(position + (key === ',' ? -1 : 1)),
+    },
+  ]);
 
   const job = useJob(
     'Computing winding numbers',
@@ -121,7 +151,13 @@ export function SectionView({ model }: ViewProps) {
     <ViewFrame
       panes={[
         {
-          surfaces: [{ model, color: CLAY, ...(cut ? { cut: { point: plane.centre, normal: plane.normal } } : { opacity: 0.4 }) }],
+          surfaces: [
+            {
+              model,
+              color: CLAY,
+              ...(cut ? { cut: { point: plane.centre, normal: plane.normal } } : { opacity: 0.4 }),
+            },
+          ],
           objects: [layer.show(plane, image)],
         },
       ]}
@@ -141,7 +177,16 @@ export function SectionView({ model }: ViewProps) {
           onChange={(axis) => options.set({ axis, turn: 0, tilt: 0 })}
           choices={(['x', 'y', 'z'] as const).map((value) => ({ value, label: value.toUpperCase() }))}
         />
-        <Slider label="Position" suffix="%" min={0} max={100} step={0.1} whole={100} value={position} onChange={moveTo} />
+        <Slider
+          label="Position"
+          suffix="%"
+          min={0}
+          max={100}
+          step={0.1}
+          whole={100}
+          value={position}
+          onChange={moveTo}
+        />
         <Slider label="Turn" {...angle} value={turn} onChange={(turn) => options.set({ turn })} />
         <Slider label="Tilt" {...angle} value={tilt} onChange={(tilt) => options.set({ tilt })} />
         <Checkbox checked={cut} onChange={(cut) => options.set({ cut })}>
@@ -152,7 +197,9 @@ export function SectionView({ model }: ViewProps) {
         </Button>
         <Figures stale={!job.current}>
           <Figure label="Range" tip="The least and greatest winding number on the plane">
-            {image?.field.layer.range.map((value) => formatNumber(Math.round(value * 100) / 100)).join(' to ')}
+            {image?.field.layer.range
+              .map((value) => formatNumber(Math.round(value * 100) / 100))
+              .join(' to ')}
           </Figure>
           <Figure label="Samples">{image && `${image.width} × ${image.height}`}</Figure>
           <Figure label="Time">{image && formatTiming(image.field)}</Figure>

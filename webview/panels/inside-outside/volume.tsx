@@ -28,7 +28,8 @@ export function VolumeView({ model }: ViewProps) {
         const cellVolume = ((grid.bounds.max[0] - grid.bounds.min[0]) / grid.size[0]) ** 3;
         const regions = DRAWN.map((region) => {
           const index = REGIONS.indexOf(region);
-          const cells = grid.counts[index] > 0 ? work.own(new Cells(grid, index, REGION_COLORS[region])) : null;
+          const cells =
+            grid.counts[index] > 0 ? work.own(new Cells(grid, index, REGION_COLORS[region])) : null;
           return { region, cells, volume: grid.counts[index] * cellVolume };
         });
         return { grid, regions };
@@ -41,7 +42,9 @@ export function VolumeView({ model }: ViewProps) {
   const { grid, regions = [] } = job.value ?? {};
   const shown = regions.filter(({ region, cells }) => cells && !hiddenRegions.includes(region));
   const setShown = (region: Region, visible: boolean) =>
-    options.set({ hiddenRegions: visible ? hiddenRegions.filter((other) => other !== region) : [...hiddenRegions, region] });
+    options.set({
+      hiddenRegions: visible ? hiddenRegions.filter((other) => other !== region) : [...hiddenRegions, region],
+    });
   const insideShown = shown.some(({ region }) => region === 'inside');
 
   return (
@@ -50,7 +53,9 @@ export function VolumeView({ model }: ViewProps) {
         {
           // Without the inside, the mesh is all that says where the other regions lie.
           surfaces: ghost || !insideShown ? [{ model, color: CLAY, opacity: 0.3 }] : [],
-          objects: shown.map(({ region, cells }) => cells?.withOpacity(region === 'inside' && shown.length > 1 ? SEE_THROUGH : 1)),
+          objects: shown.map(({ region, cells }) =>
+            cells?.withOpacity(region === 'inside' && shown.length > 1 ? SEE_THROUGH : 1),
+          ),
         },
       ]}
       legends={[{ title: 'Winding number', swatches: DRAWN.map(regionSwatch) }]}
@@ -61,25 +66,45 @@ export function VolumeView({ model }: ViewProps) {
           label="Cells"
           value={resolution}
           onChange={(resolution) => options.set({ resolution })}
-          choices={RESOLUTIONS.map((value) => ({ value, label: `${value}`, tip: `${value} cells along the longest side` }))}
+          choices={RESOLUTIONS.map((value) => ({
+            value,
+            label: `${value}`,
+            tip: `${value} cells along the longest side`,
+          }))}
         />
         {DRAWN.map((region, index) => (
-          <Checkbox key={region} checked={!hiddenRegions.includes(region)} tip={REGION_HINTS[region]} onChange={(visible) => setShown(region, visible)}>
+          <Checkbox
+            key={region}
+            checked={!hiddenRegions.includes(region)}
+            tip={REGION_HINTS[region]}
+            onChange={(visible) => setShown(region, visible)}
+          >
             <ColorChip color={REGION_COLORS[region]} />
             {capitalized(region)}{' '}
             <span class="trailing" data-volume={region}>
-              {!grid ? '–' : regions[index].cells ? formatMeasure(regions[index].volume, 3, unit.value) : 'none'}
+              {!grid
+                ? '–'
+                : regions[index].cells
+                  ? formatMeasure(regions[index].volume, 3, unit.value)
+                  : 'none'}
             </span>
           </Checkbox>
         ))}
-        <Checkbox checked={ghost || !insideShown} disabled={!insideShown} onChange={(ghost) => options.set({ ghost })}>
+        <Checkbox
+          checked={ghost || !insideShown}
+          disabled={!insideShown}
+          onChange={(ghost) => options.set({ ghost })}
+        >
           Show the mesh as a ghost
         </Checkbox>
         <Figures stale={!job.current}>
           <Figure label="Grid">{grid?.size.join(' × ')}</Figure>
           <Figure label="Time">{grid && formatTiming(grid)}</Figure>
         </Figures>
-        <Note>Volumes are counted in cells{grid?.exact === false && ', and far parts of the mesh were approximated'}.</Note>
+        <Note>
+          Volumes are counted in cells
+          {grid?.exact === false && ', and far parts of the mesh were approximated'}.
+        </Note>
       </Section>
     </ViewFrame>
   );
