@@ -78,7 +78,7 @@ class Encoder {
   }
 
   Array<uint8_t> diagonals() const {
-    if (cut_.corners.empty()) return {};
+    if (cut_.corners.empty() || layout_.standIn) return {};
     return tabulateOnHost<uint8_t>(job_, layout_.triangles.size(), [&](size_t i) {
       const Index triangle = layout_.sourceTriangles[i], face = cut_.face(triangle);
       const Index sides = mesh_.faceStart(face + 1) - mesh_.faceStart(face);
@@ -119,7 +119,8 @@ class Encoder {
   }
 
   const float* valuesOf(const Attribute& attribute, size_t vertex) const {
-    if (attribute.domain != Domain::vertex) return valuesAt(attribute, cut_, layout_.triangleCorners[vertex]);
+    if (!layout_.triangleCorners.empty() && followsCorner(attribute))
+      return valuesAt(attribute, cut_, layout_.triangleCorners[vertex]);
     return &attribute.values[size_t{layout_.fileVertices[vertex]} * attribute.width];
   }
 

@@ -10,7 +10,7 @@ namespace meshlens {
 /// Display vertices are welded where the surface is smooth, and split along creases and attribute seams.
 /// Display triangles are sorted by material and part. A point cloud has only `fileVertices`.
 struct DisplayLayout {
-  /// For each display vertex: the file's vertex, and a corner 3t + k of the Triangulation that uses it.
+  /// For each display vertex: the file's vertex, and a corner 3t + k of the Triangulation that it stands for.
   Array<Index> fileVertices;
   Array<Index> triangleCorners;
   Array<Vec3f> normals;
@@ -18,6 +18,12 @@ struct DisplayLayout {
   Array<Triangle> triangles;
   Array<Index> sourceTriangles;
   bool standIn = false;
+};
+
+/// Cached on the mesh. It holds host arrays, and so serves both back ends.
+struct LastLayout {
+  mutable uint64_t limit = 0;
+  mutable DisplayLayout layout;
 };
 
 /// Maps the mesh's box into the unit cube, as Placement in extension/protocol/operations/display.ts.
@@ -29,7 +35,7 @@ struct Placement {
     const double longest = largestComponent(box.size());
     return {box.low, longest > 0 ? longest : 1};
   }
-  Vec3f toUnit(Vec3d point) const { return ((point - origin) / size).as<float>(); }
+  ML_SHARED Vec3f toUnit(Vec3d point) const { return ((point - origin) / size).as<float>(); }
 };
 
 /// Element i is make(i), computed on all cores.
@@ -49,6 +55,12 @@ inline const float* valuesAt(const Attribute& attribute, const Triangulation& cu
                          : attribute.domain == Domain::face ? cut.face(triangle)
                                                             : cut.corner(triangle, k);
   return &attribute.values[element * attribute.width];
+}
+
+/// In a stand-in, a corner moves to another vertex and takes that one's values. UVs must stay its own, or
+/// textures would smear across seams.
+inline bool followsCorner(const Attribute& attribute) {
+  return attribute.domain != Domain::vertex || attribute.name == "uv";
 }
 
 inline Vec3f vectorAt(const float* values) { return {values[0], values[1], values[2]}; }

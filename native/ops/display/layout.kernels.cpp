@@ -5,6 +5,7 @@
 
 #include "core/bits.hpp"
 #include "mesh/adjacency.hpp"
+#include "ops/display/stand_in.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -14,7 +15,8 @@ constexpr float kCreaseCosine = 0.819f;
 
 /// Walks round a point from triangle to triangle, as far as the surface is smooth.
 struct Fans {
-  Surface surface;
+  Buffer<Vec3f> points;
+  Buffer<Triangle> triangles;
   Edges edges;
   Buffer<Vec3f> triangleNormals;
 
@@ -23,7 +25,7 @@ struct Fans {
     const Groups::Members sharing = edges[edges.edgeOf[halfEdge]];
     if (sharing.size() != 2) return kNone;
     const Index other = sharing[0] ^ sharing[1] ^ halfEdge;
-    const bool opposed = vertexAt(surface.triangles, other) != vertexAt(surface.triangles, halfEdge);
+    const bool opposed = vertexAt(triangles, other) != vertexAt(triangles, halfEdge);
     const bool smooth = dot(triangleNormals[halfEdge / 3], triangleNormals[other / 3]) > kCreaseCosine;
     return opposed && smooth ? other : kNone;
   }
@@ -50,36 +52,73 @@ struct Fans {
 
   /// By area as well as angle, so that a large flat face beside a small fillet stays flat.
   ML_DEVICE Vec3f weightedNormal(Index corner) const {
-    const Vec3f at = surface.points[vertexAt(surface.triangles, corner)];
-    const Vec3f out = surface.points[vertexAt(surface.triangles, nextAround(corner))] - at;
-    const Vec3f back = surface.points[vertexAt(surface.triangles, previousAround(corner))] - at;
+    const Vec3f at = points[vertexAt(triangles, corner)];
+    const Vec3f out = points[vertexAt(triangles, nextAround(corner))] - at;
+    const Vec3f back = points[vertexAt(triangles, previousAround(corner))] - at;
     const Vec3f area = cross(out, back);
     return area * std::atan2(length(area), dot(out, back));
   }
 };
 
-/// For each triangle corner, a hash of whatever a display vertex carries. Empty when that is nothing.
-Array<uint64_t> attributeHashes(const Job& job, const Mesh& mesh, const Triangulation& cut) {
+/// The triangles to draw: all of the welded surface, or a stand-in's.
+struct Drawn {
+  Buffer<Vec3f> points;
+  Buffer<Triangle> triangles;
+  Groups cornersAt;
+  Edges edges;
+  /// A stand-in's file vertex for each point, and its index in the Triangulation for each triangle.
+  Array<Index> fileVertices, sourceTriangles;
+  bool standIn;
+
+  Index sourceTriangle(size_t triangle) const { return standIn ? sourceTriangles[triangle] : triangle; }
+  Index sourceCorner(size_t corner) const { return 3 * sourceTriangle(corner / 3) + corner % 3; }
+};
+
+Drawn trianglesToDraw(Exec& exec, const Mesh& mesh, uint64_t budget) {
+  if (mesh.triangleCount() <= budget) {
+    const Surface& surface = derive<Surface>(exec, mesh);
+    return {surface.points,
+            surface.triangles,
+            derive<VertexCorners>(exec, mesh),
+            derive<Edges>(exec, mesh),
+            {},
+            {},
+            false};
+  }
+  const auto [points, fileVertices, triangles, sourceTriangles] = makeStandIn(exec, mesh, budget);
+  return {points,
+          triangles,
+          VertexCorners::of(exec, triangles, points.size()),
+          Edges::of(exec, triangles, points.size()),
+          exec.download(fileVertices),
+          exec.download(sourceTriangles),
+          true};
+}
+
+/// For each corner, a hash of whatever a display vertex carries. Empty when that is nothing.
+Array<uint64_t> attributeHashes(const Job& job, const Mesh& mesh, const Triangulation& cut,
+                                const Drawn& drawn) {
   std::vector<const Attribute*> carried;
   for (const Attribute& attribute : mesh.attributes) {
-    if (attribute.domain != Domain::face || attribute.name == "color" || attribute.name == "uv")
+    const bool seen = attribute.name == "color" || attribute.name == "uv";
+    if (drawn.standIn ? seen && followsCorner(attribute) : seen || attribute.domain != Domain::face)
       carried.push_back(&attribute);
   }
-  return tabulateOnHost<uint64_t>(job, carried.empty() ? 0 : 3 * cut.size(), [&](size_t corner) {
+  return tabulateOnHost<uint64_t>(job, carried.empty() ? 0 : 3 * drawn.triangles.size(), [&](size_t corner) {
     uint64_t hash = 0;
     for (const Attribute* attribute : carried) {
-      const float* values = valuesAt(*attribute, cut, corner);
+      const float* values = valuesAt(*attribute, cut, drawn.sourceCorner(corner));
       for (int k = 0; k < attribute->width; ++k) hash = mix(hash + 1) ^ bitCast<uint32_t>(values[k]);
     }
     return hash;
   });
 }
 
-Array<Index> drawingOrder(const Mesh& mesh, const Triangulation& cut) {
-  const Array<Index> order(cut.size());
+Array<Index> drawingOrder(const Mesh& mesh, const Triangulation& cut, const Drawn& drawn) {
+  const Array<Index> order(drawn.triangles.size());
   std::iota(order.begin(), order.end(), 0);
   const auto group = [&](Index triangle) {
-    const Index face = cut.face(triangle);
+    const Index face = cut.face(drawn.sourceTriangle(triangle));
     return std::pair(mesh.faceMaterials.empty() ? 0 : mesh.faceMaterials[face],
                      mesh.faceParts.empty() ? 0 : mesh.faceParts[face]);
   };
@@ -87,51 +126,74 @@ Array<Index> drawingOrder(const Mesh& mesh, const Triangulation& cut) {
   return order;
 }
 
-DisplayLayout surfaceLayout(Exec& exec, const Mesh& mesh) {
-  const Triangulation& cut = triangulationOf(exec.job, mesh);
-  const Surface& surface = derive<Surface>(exec, mesh);
-  const Groups& cornersAt = derive<VertexCorners>(exec, mesh);
-  const Fans fans{surface, derive<Edges>(exec, mesh),
-                  exec.tabulate<Vec3f>(cut.size(), [=] ML_DEVICE(size_t t) {
-                    return normalized(surface.corners(t).areaVector());
-                  })};
-  const Buffer<uint64_t> hashes = exec.upload(attributeHashes(exec.job, mesh, cut));
+/// Each run of a fan's corners with equal attributes is one display vertex, named by its first corner.
+struct Runs {
+  Buffer<Index> leaders;
+  /// Set at leaders.
+  Buffer<Vec3f> normals;
 
-  // Each run of a fan's corners with equal attributes becomes one display vertex, named by its first corner.
-  const Buffer<Index> leaders = exec.filled<Index>(3 * cut.size(), kNone);
-  const Buffer<Vec3f> normals = exec.filled<Vec3f>(leaders.size(), {0, 0, 0});
+  /// The corners of a triangle that repeats a vertex are in no fan, and stand alone.
+  ML_DEVICE Index leaderOf(size_t corner) const {
+    return leaders[corner] == kNone ? corner : leaders[corner];
+  }
+};
+
+Runs findRuns(Exec& exec, const Drawn& drawn, const Buffer<uint64_t>& hashes) {
+  const Buffer<Vec3f> points = drawn.points;
+  const Buffer<Triangle> triangles = drawn.triangles;
+  const Groups cornersAt = drawn.cornersAt;
+  const Fans fans{points, triangles, drawn.edges,
+                  exec.tabulate<Vec3f>(triangles.size(), [=] ML_DEVICE(size_t t) {
+                    const auto [a, b, c] = triangles[t];
+                    return normalized(areaVector(points[a], points[b], points[c]));
+                  })};
+  const Runs runs{exec.filled<Index>(3 * triangles.size(), kNone),
+                  exec.filled<Vec3f>(3 * triangles.size(), {0, 0, 0})};
   exec.forEach(cornersAt.size(), [=] ML_DEVICE(size_t point) {
     for (const Index seed : cornersAt[point]) {
-      if (leaders[seed] != kNone) continue;
+      if (runs.leaders[seed] != kNone) continue;
       Index leader = fans.start(seed);
       Vec3f sum{0, 0, 0};
       fans.walk(leader, [&](Index corner) { sum += fans.weightedNormal(corner); });
       fans.walk(leader, [&](Index corner) {
         if (!hashes.empty() && hashes[corner] != hashes[leader]) leader = corner;
-        leaders[corner] = leader;
-        if (corner == leader) normals[corner] = normalized(sum);
+        runs.leaders[corner] = leader;
+        if (corner == leader) runs.normals[corner] = normalized(sum);
       });
     }
   });
-  // The corners of a triangle that repeats a vertex are in no fan, and stand alone.
-  const auto leaderOf = [=] ML_DEVICE(size_t corner) -> Index {
-    return leaders[corner] == kNone ? corner : leaders[corner];
-  };
-  const Buffer<Index> kept =
-      exec.select(leaders.size(), [=] ML_DEVICE(size_t corner) { return leaderOf(corner) == corner; });
-  const Buffer<Index> numbers(leaders.size());
+  return runs;
+}
+
+DisplayLayout surfaceLayout(Exec& exec, const Mesh& mesh, uint64_t budget) {
+  const Job& job = exec.job;
+  const Triangulation& cut = triangulationOf(job, mesh);
+  const Drawn drawn = trianglesToDraw(exec, mesh, budget);
+  const Runs runs = findRuns(exec, drawn, exec.upload(attributeHashes(job, mesh, cut, drawn)));
+  const Buffer<Index> kept = exec.select(
+      runs.leaders.size(), [=] ML_DEVICE(size_t corner) { return runs.leaderOf(corner) == corner; });
+  const Buffer<Index> numbers(runs.leaders.size());
   exec.forEach(kept.size(), [=] ML_DEVICE(size_t vertex) { numbers[kept[vertex]] = vertex; });
+  const Array<Index> order = drawingOrder(mesh, cut, drawn);
+  const Buffer<Index> uploadedOrder = exec.upload(order);
 
   DisplayLayout layout;
-  layout.sourceTriangles = drawingOrder(mesh, cut);
-  const Buffer<Index> order = exec.upload(layout.sourceTriangles);
+  layout.standIn = drawn.standIn;
   layout.triangles = exec.download(exec.tabulate<Triangle>(order.size(), [=] ML_DEVICE(size_t i) {
-    const size_t first = size_t{3} * order[i];
-    return Triangle{numbers[leaderOf(first)], numbers[leaderOf(first + 1)], numbers[leaderOf(first + 2)]};
+    const size_t first = size_t{3} * uploadedOrder[i];
+    return Triangle{numbers[runs.leaderOf(first)], numbers[runs.leaderOf(first + 1)],
+                    numbers[runs.leaderOf(first + 2)]};
   }));
-  layout.triangleCorners = exec.download(kept);
-  layout.normals = exec.download(exec.gather(normals, kept));
-  layout.fileVertices = exec.download(exec.gather(derive<Source>(exec, mesh).triangles.as<Index>(), kept));
+  layout.sourceTriangles =
+      tabulateOnHost<Index>(job, order.size(), [&](size_t i) { return drawn.sourceTriangle(order[i]); });
+  layout.normals = exec.download(exec.gather(runs.normals, kept));
+  const Array<Index> corners = exec.download(kept);
+  const Array<Index> points = exec.download(exec.gather(drawn.triangles.as<Index>(), kept));
+  layout.triangleCorners =
+      tabulateOnHost<Index>(job, corners.size(), [&](size_t v) { return drawn.sourceCorner(corners[v]); });
+  layout.fileVertices = tabulateOnHost<Index>(job, corners.size(), [&](size_t v) {
+    return drawn.standIn ? drawn.fileVertices[points[v]] : cut.vertices[corners[v] / 3][corners[v] % 3];
+  });
   return layout;
 }
 
@@ -151,8 +213,13 @@ DisplayLayout layoutOf(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   const uint64_t budget = max<uint64_t>(1, params["budget"].count(kNone));
   if (mesh.faceCount() == 0) return pointLayout(exec.job, mesh, budget);
-  // It holds host arrays, and so serves both back ends.
-  return mesh.derived.get<DisplayLayout>(Backend::cpu, [&] { return surfaceLayout(exec, mesh); });
+  const LastLayout& last = mesh.derived.get<LastLayout>(Backend::cpu, [] { return LastLayout(); });
+  const uint64_t limit = min<uint64_t>(budget, mesh.triangleCount());
+  if (last.limit != limit) {
+    last.layout = surfaceLayout(exec, mesh, limit);
+    last.limit = limit;
+  }
+  return last.layout;
 }
 
 Value display(Exec& exec, const Value& params) {
