@@ -45,8 +45,9 @@ export class PanelEngine {
     if (!PANEL_OPERATIONS.includes(name) || 'streamTo' in params) {
       throw new EngineError('usage', `a panel may not ask for this "${name}"`);
     }
-    const { mesh } = params as { mesh: MeshId };
-    const request = name === 'display' ? { mesh, budget: this.budgets.get(mesh) } : params;
+    const { mesh, budget = Infinity } = params as Params<'display'>;
+    const request =
+      name === 'display' ? { mesh, budget: Math.min(budget, this.budgets.get(mesh) ?? 0) } : params;
     const outcome: Record<string, unknown> = { ...(await this.run(name, request as never, options)) };
     const made = (outcome.mesh as MeshInfo | undefined)?.id;
     const owner = { mesh: made ?? mesh, budget: this.budgets.get(made ?? mesh) };

@@ -5,6 +5,8 @@ import { numberedSiblings } from './sequence';
 
 /** A writer's burst of events is one change. */
 const QUIET_MILLISECONDS = 150;
+/** A script that never pauses is still followed. */
+const LONGEST_WAIT_MILLISECONDS = 2000;
 
 interface Listeners {
   onChange(): void;
@@ -15,6 +17,7 @@ interface Listeners {
 export class WatchedFile implements vscode.Disposable {
   private readonly watcher: vscode.FileSystemWatcher | undefined;
   private siblings: string[] = [];
+  private changingSince: number | undefined;
   private changeTimer: NodeJS.Timeout | undefined;
   private listTimer: NodeJS.Timeout | undefined;
 
@@ -64,8 +67,13 @@ export class WatchedFile implements vscode.Disposable {
 
   private noticeContent(changed: vscode.Uri): void {
     if (fileName(changed) !== fileName(this.uri)) return;
+    this.changingSince ??= Date.now();
+    if (Date.now() - this.changingSince > LONGEST_WAIT_MILLISECONDS) return;
     clearTimeout(this.changeTimer);
-    this.changeTimer = setTimeout(() => this.listeners.onChange(), QUIET_MILLISECONDS);
+    this.changeTimer = setTimeout(() => {
+      this.changingSince = undefined;
+      this.listeners.onChange();
+    }, QUIET_MILLISECONDS);
   }
 
   private noticeEntry(entry: vscode.Uri): void {

@@ -20,7 +20,7 @@ const FRAGMENT = /* glsl */ `
   varying vec3 vPosition;
   void main() {
     vec3 shade = lit(color.rgb, facetNormal(vPosition), towardEye(vPosition), 0.9, 0.0);
-    gl_FragColor = vec4(mix(shade, color.rgb, 0.3), color.a);
+    gl_FragColor = vec4(mix(shade, color.rgb, 0.2), color.a);
   }
 `;
 
@@ -29,6 +29,7 @@ const CORNERS_OF_QUAD = [0, 1, 2, 0, 2, 3];
 /** The cells of a grid that hold one value, drawn as a solid. */
 export class Cells extends Drawable {
   private readonly material: ShaderMaterial;
+  private readonly solid: Mesh;
   /** Drawn first when the solid is see-through, so that only its nearest faces show. */
   private readonly depthOnly: Mesh;
 
@@ -46,24 +47,27 @@ export class Cells extends Drawable {
       fragmentShader: FRAGMENT,
       uniforms: { color: { value: new Vector4(...color) } },
     };
-    this.material = new ShaderMaterial(shaders);
+    this.material = new ShaderMaterial({ ...shaders, transparent: true });
     const placement = {
       origin: grid.bounds.min,
       size: (grid.bounds.max[0] - grid.bounds.min[0]) / grid.size[0],
     };
-    const solid = place(new Mesh(geometry, this.material), placement);
+    this.solid = place(new Mesh(geometry, this.material), placement);
     this.depthOnly = place(
       new Mesh(geometry, new ShaderMaterial({ ...shaders, transparent: true, colorWrite: false })),
       placement,
     );
     this.depthOnly.renderOrder = 1;
-    solid.renderOrder = 2;
-    this.add(this.depthOnly, solid);
+    this.add(this.depthOnly, this.solid);
   }
 
+  /** A see-through solid is a backdrop: the others are drawn over it, and keep their own colours. */
   withOpacity(opacity: number): this {
+    const seeThrough = opacity < 1;
     this.material.uniforms.color.value.w = opacity;
-    this.material.transparent = this.depthOnly.visible = opacity < 1;
+    this.depthOnly.visible = seeThrough;
+    this.solid.renderOrder = seeThrough ? 2 : 3;
+    this.solid.onAfterRender = (renderer) => seeThrough && renderer.clearDepth();
     return this;
   }
 }

@@ -3,12 +3,14 @@ import { computed, signal } from '@preact/signals';
 import { MathUtils, type Vector3 } from 'three';
 import type { Bounds } from '../../extension/protocol/mesh';
 import { appearance, upAxis } from '../state/appearance';
-import { file } from '../state/document';
+import { file, steps } from '../state/document';
 import { stored } from '../state/stored';
 import { anglesFacing, diagonalOf, type Pose, Projection, vector } from './projection';
 
 const HOME = { yaw: MathUtils.degToRad(32), pitch: MathUtils.degToRad(20) };
-const FILL = 0.92;
+/** The share of a pane that the mesh takes. A tall one has its tools and legend above and below the mesh. */
+const FILL = { usual: 0.76, tall: 0.88 };
+const OUTLINE_POINTS = 5000;
 const FLIGHT_MILLISECONDS = 280;
 /** How far the camera may zoom, in mesh diagonals. Past the first, float32 has no digits left. */
 const RADIUS_LIMITS = [1e-6, 50];
@@ -32,9 +34,18 @@ export const projection = computed(
     }),
 );
 
-function fittedFrom(angles: Partial<Pose>, bounds = sceneBounds.peek(), fill = FILL): Pose {
+/** A box's corners would leave a round mesh small in the picture. */
+const outline = computed(() => steps.value.at(0)?.model.samplePoints(OUTLINE_POINTS));
+
+function turnedTo(angles: Partial<Pose>): Projection {
   const { pose: now, lens } = projection.peek();
-  return new Projection({ ...now, ...angles }, lens).fitted(bounds, fill);
+  return new Projection({ ...now, ...angles }, lens);
+}
+
+function fittedFrom(angles: Partial<Pose>): Pose {
+  const { width, height } = paneSize.peek();
+  const fill = width < 0.7 * height ? FILL.tall : FILL.usual;
+  return turnedTo(angles).fitted(sceneBounds.peek(), fill, outline.peek());
 }
 
 function jumpTo(next: Pose): void {
@@ -100,7 +111,7 @@ export const camera = {
   /** Closes in on a box, with room around it, and from the given side if there is one. */
   flyTo(bounds: Bounds, from?: Vector3): void {
     framed.value = false;
-    const to = fittedFrom(from ? anglesFacing(from, upAxis.peek()) : {}, bounds, 0.4);
+    const to = turnedTo(from ? anglesFacing(from, upAxis.peek()) : {}).fitted(bounds, 0.4);
     const nearest = diagonalOf(sceneBounds.peek()) / 500;
     glideTo({ ...to, radius: diagonalOf(bounds) > 0 ? Math.max(to.radius, nearest) : nearest * 20 });
   },

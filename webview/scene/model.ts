@@ -1,6 +1,7 @@
 import { BufferAttribute, BufferGeometry, type Object3D, Sphere, type TypedArray, Vector3 } from 'three';
 import type { MeshId, MeshInfo } from '../../extension/protocol/mesh';
 import type { DisplayMesh, Placement } from '../../extension/protocol/operations/display';
+import { vector } from './projection';
 import type { SharedTexture } from './textures';
 
 /** Puts an object whose positions run from 0 to 1 where it belongs in the file. */
@@ -30,13 +31,32 @@ export class Model {
     readonly display: DisplayMesh,
     /** Null for those that no shader here reads. */
     readonly textures: (SharedTexture | null)[],
-    private readonly releaseMesh: () => void,
+    /** Null for a sketch. */
+    private readonly releaseMesh: (() => void) | null,
   ) {
     this.id = info.id;
   }
 
   get isPointCloud(): boolean {
     return this.info.faces === 0;
+  }
+
+  /** Only for looking at, until the real model arrives: layers do not fit it. */
+  get isSketch(): boolean {
+    return this.releaseMesh === null;
+  }
+
+  /** Up to about that many of its vertices, in the file's coordinates. */
+  samplePoints(count: number): Vector3[] {
+    const { origin, size } = this.display;
+    const positions = this.geometry(false).getAttribute('position');
+    const stride = Math.ceil(positions.count / count);
+    return Array.from({ length: Math.floor(positions.count / stride) }, (_, k) =>
+      new Vector3()
+        .fromBufferAttribute(positions, k * stride)
+        .multiplyScalar(size)
+        .add(vector(origin)),
+    );
   }
 
   get warnings(): string[] {
@@ -62,7 +82,7 @@ export class Model {
     if (--this.holders > 0) return;
     for (const geometry of this.geometries.values()) geometry.dispose();
     for (const texture of this.textures) texture?.dispose();
-    this.releaseMesh();
+    this.releaseMesh?.();
   }
 
   private makeGeometry(separateCorners: boolean): BufferGeometry {

@@ -129,19 +129,19 @@ export class Projection {
     return { ...this.pose, target: this.toFile(new Vector3(0, 0, z)).toArray(), radius };
   }
 
-  /** From the same side, with the box filling that share of the pane. */
-  fitted(bounds: Bounds, fill: number): Pose {
+  /** From the same side, centred on the box, with the points filling that share of the pane. */
+  fitted(bounds: Bounds, fill: number, points = cornersOf(bounds)): Pose {
     const centre = centreOf(bounds);
     const inverse = this.rotation.clone().invert();
     const [halfWidth, halfHeight] = [this.lens.width, this.lens.height].map(
       (side) => (fill * Math.max(side, 1)) / 2 / this.pixelsPerUnit,
     );
-    const needed = cornersOf(bounds).map((corner) => {
-      const { x, y, z } = corner.sub(centre).applyQuaternion(inverse);
+    const needed = points.map((point) => {
+      const { x, y, z } = point.clone().sub(centre).applyQuaternion(inverse);
       const nearness = this.lens.orthographic ? 0 : z / EYE_DISTANCE;
       return Math.max(Math.abs(x) / halfWidth, Math.abs(y) / halfHeight, diagonalOf(bounds) / 50) + nearness;
     });
-    return { ...this.pose, target: centre.toArray(), radius: Math.max(...needed) || 1 };
+    return { ...this.pose, target: centre.toArray(), radius: Math.max(0, ...needed) || 1 };
   }
 
   private onTargetPlane(x: number, y: number): Vector3 {

@@ -40,9 +40,11 @@ function GuardedView({ view: { title, Component }, model }: ViewProps & { view: 
   const [error, retry] = useErrorBoundary((cause) =>
     vscode.postMessage({ type: 'log', text: `${cause?.stack}` }),
   );
+  const plain = [{ surfaces: [{ model }] }];
+  if (model.isSketch) return <ViewFrame panes={plain} />;
   if (!error) return <Component model={model} />;
   return (
-    <ViewFrame panes={[{ surfaces: [{ model }] }]}>
+    <ViewFrame panes={plain}>
       <Section title={title}>
         <Note warning>This view failed: {toFailure(error).message}</Note>
         <Button onClick={retry}>Try Again</Button>

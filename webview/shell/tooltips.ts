@@ -45,7 +45,7 @@ export function showTooltips(): void {
     if (next) timer = window.setTimeout(() => show(next), delay);
   }
 
-  document.addEventListener('pointerover', (event) => follow(event.buttons ? null : event.target));
+  document.addEventListener('pointermove', (event) => follow(event.buttons ? null : event.target));
   document.addEventListener('focusin', ({ target }) =>
     follow((target as Element).matches(':focus-visible') ? target : null),
   );

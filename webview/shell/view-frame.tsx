@@ -40,6 +40,7 @@ function PaneLabels({ panes }: { panes: Pane[] }) {
 
 export function ViewFrame({ panes, legends = [], overlay, onClick, children }: ViewFrameProps) {
   useLayoutEffect(() => void (viewport.panes.value = panes));
+  useLayoutEffect(() => () => void (viewport.panes.value = []), []);
   useLayoutEffect(() => {
     if (!onClick) return;
     clickListeners.add(onClick);

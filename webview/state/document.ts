@@ -70,14 +70,26 @@ function replaceNotices(texts: string[]): void {
 /** Reads the file and repeats the kept steps on it. The picture changes only when that is done. */
 async function load({ signal: abortSignal }: Turn): Promise<void> {
   const name = requestedName.peek();
+  const first = steps.peek().every(({ model }) => model.isSketch);
+  const giveUp = (failure: Failure) =>
+    batch(() => {
+      openFailure.value = failure;
+      file.value = null;
+      setSteps([]);
+    });
   const onCancel = () => {
     loads.cancel();
-    if (!file.peek()) openFailure.value = { kind: 'cancelled', message: 'opening was cancelled.' };
+    if (first) giveUp({ kind: 'cancelled', message: 'opening was cancelled.' });
   };
   const work = new Work(`Reading ${name}`, { signal: abortSignal, onCancel });
   try {
     const opened = await work.call('open', null);
-    const next = [{ label: 'Original', model: await work.load(opened.mesh) }];
+    const showSketch = (model: Model) =>
+      batch(() => {
+        file.value = opened;
+        setSteps([{ label: 'Original', model }]);
+      });
+    const next = [{ label: 'Original', model: await work.load(opened.mesh, first ? showSketch : undefined) }];
     const warnings = [...opened.warnings, ...next[0].model.warnings];
     for (const recipe of recipes.peek()) {
       try {
@@ -89,6 +101,7 @@ async function load({ signal: abortSignal }: Turn): Promise<void> {
       }
     }
     batch(() => {
+      openFailure.value = null;
       file.value = opened;
       recipes.value = recipes.peek().slice(0, next.length - 1);
       setSteps(next);
@@ -97,7 +110,7 @@ async function load({ signal: abortSignal }: Turn): Promise<void> {
   } catch (error) {
     if (isCancellation(error)) return;
     const failure = toFailure(error);
-    if (!file.peek()) openFailure.value = failure;
+    if (first) giveUp(failure);
     else replaceNotices([`Showing the last version that could be read. ${name}: ${failure.message}`]);
   } finally {
     work.finish();

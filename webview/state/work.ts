@@ -10,6 +10,8 @@ import { acquireTexture } from '../scene/textures';
 import { dragging, pause, showActivity } from './activity';
 
 const POLL_MILLISECONDS = 15;
+/** In triangles or points. A sketch takes about a megabyte, and under a second on a slow link. */
+const SKETCH = { from: 600_000, budget: 80_000 };
 
 /** The operations that make a mesh from a mesh. */
 export type MeshOperation = {
@@ -60,10 +62,20 @@ export class Work {
     return host.call(name, params, this.options);
   }
 
-  /** Fetches what is needed to draw a new mesh. The model releases the mesh when its last holder lets go. */
-  async load(info: MeshInfo): Promise<Model> {
+  /**
+   * Fetches what is needed to draw a new mesh. The model releases the mesh when its last holder lets go.
+   * For a large mesh, `onSketch` first gets something rough to show meanwhile.
+   */
+  async load(info: MeshInfo, onSketch?: (sketch: Model) => void): Promise<Model> {
     const release = () => vscode.postMessage({ type: 'release', mesh: info.id });
-    const { display } = await this.run('display', { mesh: info.id }).catch((error: unknown) => {
+    const fetchDisplay = async () => {
+      if (onSketch && (info.triangles || info.vertices) > SKETCH.from) {
+        const { display } = await this.run('display', { mesh: info.id, budget: SKETCH.budget });
+        onSketch(this.own(new Model(info, display, [], null)));
+      }
+      return this.run('display', { mesh: info.id });
+    };
+    const { display } = await fetchDisplay().catch((error: unknown) => {
       release();
       throw error;
     });

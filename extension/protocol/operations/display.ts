@@ -1,4 +1,5 @@
 import type { Bounds, Layer, Meaning, MeshId, Vec3 } from '../mesh';
+import type { TextureData } from '../mesh-data';
 import type { NormalOptions } from './normals';
 
 /** A stored position p, from 0 to 1 on each axis, stands for origin + size × p in the file. */
@@ -21,15 +22,9 @@ export interface DisplayMaterial {
   normalTexture: number | null;
 }
 
-export type Wrap = 'repeat' | 'clamp' | 'mirror';
-
-export interface DisplayTexture {
-  name: string;
+export interface DisplayTexture extends Omit<TextureData, 'mimeType' | 'bytes'> {
   /** Equal for equal images, also between meshes. */
   digest: string;
-  wrapU: Wrap;
-  wrapV: Wrap;
-  nearest: boolean;
 }
 
 /** A run of triangles of one part and one material. */

@@ -1,3 +1,4 @@
+import { useLayoutEffect } from 'preact/hooks';
 import type { Axis } from '../../../extension/protocol/messages';
 import type { Region } from '../../../extension/protocol/operations/display';
 import { Segmented } from '../../controls/choices';
@@ -16,13 +17,23 @@ export const options = storedOptions('insideOutside', {
   ghost: false,
 });
 
+let switchedByUser = false;
+
 export function ModeSwitch() {
+  // Each mode has controls of its own, so the switch is made anew and must take the focus back.
+  useLayoutEffect(() => {
+    if (switchedByUser) document.querySelector<HTMLElement>('.side [type=radio]:checked')?.focus();
+    switchedByUser = false;
+  }, []);
   return (
     <Segmented
       wide
       label="Show"
       value={options.value.mode}
-      onChange={(mode) => options.set({ mode })}
+      onChange={(mode) => {
+        switchedByUser = true;
+        options.set({ mode });
+      }}
       choices={[
         { value: 'section', label: 'Section', tip: 'A plane through the mesh' },
         { value: 'volume', label: 'Volume', tip: 'Every cell of a grid around the mesh' },

@@ -15,7 +15,7 @@ import { ModeSwitch, options } from './options';
 const RESOLUTIONS = [64, 128, 256];
 const DRAWN = REGIONS.filter((region) => region !== 'outside');
 /** Of the inside, when there is something to see in it. */
-const SEE_THROUGH = 0.3;
+const SEE_THROUGH = 0.5;
 
 export function VolumeView({ model }: ViewProps) {
   const { resolution, hiddenRegions, ghost } = options.value;
