@@ -5,6 +5,7 @@ import { Installation } from './installation';
 import { Window } from './window';
 
 export { eventually } from './eventually';
+export { Panel } from './panel';
 export { isNear, Picture, type Colour } from './picture';
 export type { Window };
 

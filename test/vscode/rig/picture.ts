@@ -18,8 +18,8 @@ export class Picture {
     this.image = PNG.sync.read(png);
   }
 
-  static async of(target: Page | Locator) {
-    return new Picture(await target.screenshot());
+  static async of(target: Page | Locator, clip?: { x: number; y: number; width: number; height: number }) {
+    return new Picture(await target.screenshot({ clip }));
   }
 
   /** The colour at fractions of the width and height, from the top left. */
