@@ -1,0 +1,44 @@
+// The requests of extension/protocol/operations/compare.ts.
+#include "ops/compare/overlap.hpp"
+#include "ops/distance/distance.hpp"
+#include "ops/layer.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+Value valueOf(const DistanceSummary& summary) {
+  return record({{"rms", summary.rms}, {"mean", summary.mean}, {"max", summary.max}});
+}
+
+const Mesh& otherOf(const Value& params) {
+  const Mesh& other = *params["other"].mesh();
+  if (other.faceCount() == 0)
+    throw Error(ErrorKind::input, "cannot be measured against a point cloud, which has no faces");
+  return other;
+}
+
+Value compare(Exec& exec, const Value& params) {
+  const Mesh& mesh = *params["mesh"].mesh();
+  requireFaces(mesh, "compare");
+  const Mesh& other = otherOf(params);
+  const TwoWayDistance distance = distanceBetween(exec, mesh, other);
+  const std::optional<double> shared = volumeIoU(exec, mesh, other);
+  Value result = valueOf(distance.pooled());
+  result.set("aToB", valueOf(distance.there));
+  result.set("bToA", valueOf(distance.back));
+  result.set("volumeIoU", shared ? Value(*shared) : Value());
+  return result;
+}
+
+Value distanceMap(Exec& exec, const Value& params) {
+  const bool isSigned = params["signed"].flag();
+  const Array<float> distances = vertexDistances(exec, *params["mesh"].mesh(), otherOf(params), isSigned);
+  const char* meaning = isSigned ? "signedDistance" : "distance";
+  return record({{"layer", layer(meaning, meaning, "vertex", distances)}});
+}
+
+const Operation compareOperation("compare", compare);
+const Operation distanceMapOperation("distanceMap", distanceMap);
+
+}  // namespace
+}  // namespace meshlens::ML_BACKEND

@@ -1,0 +1,128 @@
+// Branch and bound, after Tang, Lee and Kim 2009. The distance to a surface changes no faster than the point
+// moves, and the distance to one triangle is convex, so it is greatest at a patch's corners.
+#include "ops/distance/coverage.hpp"
+
+#include "ops/distance/distance.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+/// A patch that is still in doubt at this size against the reach, or after this many cuts, is given up.
+constexpr float kFinest = 0.02f;
+constexpr int kMostCuts = 48;
+/// Bounds the memory of one step.
+constexpr size_t kBatch = 1 << 21;
+
+/// What becomes of a patch.
+struct Verdict {
+  /// 0 when it is settled, 2 when it is halved, 3 when a corner is cut off.
+  uint8_t pieces;
+  bool fails;
+  /// The cut runs from the side after this corner.
+  uint8_t corner;
+  /// How far along the two sides from the corner.
+  float next, previous;
+};
+
+ML_DEVICE Verdict halving(const Triangle3f& patch) {
+  const Vec3f sides{squaredLength(patch.b - patch.a), squaredLength(patch.c - patch.b),
+                    squaredLength(patch.a - patch.c)};
+  return {2, false, static_cast<uint8_t>(largestAxis(sides)), 0.5f, 0};
+}
+
+/// Cuts along the side of `face` that the patch's corner `stray` is furthest beyond. Halving alone would
+/// have to go down to the size of the reach all along that side.
+ML_DEVICE Verdict cutting(const Triangle3f& patch, const Triangle3f& face, int stray, float reach) {
+  const Vec3f normal = normalized(face.areaVector());
+  Vec3f beyond{0, 0, 0};
+  for (int side = 0; side < 3; ++side) {
+    const Vec3f from = face[side], outward = normalized(cross(face[nextCorner(side)] - from, normal));
+    const Vec3f heights{dot(patch.a - from, outward), dot(patch.b - from, outward),
+                        dot(patch.c - from, outward)};
+    if (heights[stray] > beyond[stray]) beyond = heights;
+  }
+  if (beyond[stray] < reach / 2 || largestComponent(-beyond) < reach / 2) return halving(patch);
+  const bool a = beyond.x > 0, b = beyond.y > 0, c = beyond.z > 0;
+  const int alone = b == c ? 0 : a == c ? 1 : 2;
+  const float height = beyond[alone];
+  return {3, false, static_cast<uint8_t>(alone), height / (height - beyond[nextCorner(alone)]),
+          height / (height - beyond[previousCorner(alone)])};
+}
+
+ML_DEVICE Verdict judge(const Triangle3f& patch, const Bvh& surface, float reach, bool mayCut, Index& hint) {
+  const Vec3f centre = patch.centroid();
+  const float radius = std::sqrt(largestComponent(Vec3f{
+      squaredLength(patch.a - centre), squaredLength(patch.b - centre), squaredLength(patch.c - centre)}));
+  const auto gapTo = [&](Index leaf, Vec3f point) {
+    return length(surface.leaves[leaf].closestTo(point) - point);
+  };
+  if (hint != kNone && radius < reach && gapTo(hint, centre) + radius <= reach) return {};
+
+  const Bvh::Closest closest = surface.closestTo(centre, reach * reach, hint);
+  if (closest.leaf == kNone) return {0, true};
+  hint = closest.leaf;
+  if (std::sqrt(closest.squaredDistance) + radius <= reach) return {};
+  const Vec3f gaps{gapTo(hint, patch.a), gapTo(hint, patch.b), gapTo(hint, patch.c)};
+  if (largestComponent(gaps) <= reach) return {};
+  if (!mayCut || radius < kFinest * reach) return {0, true};
+
+  const Triangle3f face = surface.leaves[hint];
+  return radius > 2 * face.box().diagonal() ? halving(patch) : cutting(patch, face, largestAxis(gaps), reach);
+}
+
+Buffer<Patch> cut(Exec& exec, const Buffer<Patch>& patches, const Buffer<Verdict>& verdicts) {
+  const Buffer<Index> starts =
+      exec.offsets(patches.size(), [=] ML_DEVICE(size_t i) { return verdicts[i].pieces; });
+  const Buffer<Patch> pieces(exec.last(starts));
+  exec.forEach(patches.size(), [=] ML_DEVICE(size_t i) {
+    const Verdict verdict = verdicts[i];
+    if (verdict.pieces == 0) return;
+    const Patch patch = patches[i];
+    const Vec3f a = patch.corners[verdict.corner], b = patch.corners[nextCorner(verdict.corner)];
+    const Vec3f c = patch.corners[previousCorner(verdict.corner)];
+    const Vec3f onAb = a + (b - a) * verdict.next, onAc = a + (c - a) * verdict.previous;
+    Patch* mine = &pieces[starts[i]];
+    mine[0] = {{onAb, b, c}, patch.owner};
+    mine[1] = {{onAc, onAb, c}, patch.owner};
+    if (verdict.pieces == 3) mine[2] = {{a, onAb, onAc}, patch.owner};
+  });
+  return pieces;
+}
+
+Buffer<Patch> joined(Exec& exec, const Buffer<Patch>& first, const Buffer<Patch>& second) {
+  if (second.empty()) return first;
+  return exec.tabulate<Patch>(first.size() + second.size(), [=] ML_DEVICE(size_t i) {
+    return i < first.size() ? first[i] : second[i - first.size()];
+  });
+}
+
+}  // namespace
+
+Buffer<Patch> uncovered(Exec& exec, Buffer<Patch> patches, const Bvh& surface, float reach, bool firstOnly) {
+  struct Pending {
+    Buffer<Patch> patches;
+    int cuts;
+  };
+  std::vector<Pending> pending{{patches, 0}};
+  Buffer<Patch> failed;
+  while (!pending.empty() && (!firstOnly || failed.empty())) {
+    const Pending top = pending.back();
+    pending.pop_back();
+    const size_t count = min(top.patches.size(), kBatch);
+    if (count == 0) continue;
+    pending.push_back({top.patches.slice(count, top.patches.size() - count), top.cuts});
+
+    const Buffer<Patch> batch = top.patches.slice(0, count);
+    const Buffer<Verdict> verdicts(count);
+    const bool mayCut = top.cuts < kMostCuts;
+    forEachQuery(exec, count, [=] ML_DEVICE(size_t i, Index& hint) {
+      verdicts[i] = judge(batch[i].corners, surface, reach, mayCut, hint);
+    });
+    const Buffer<Index> failing = exec.select(count, [=] ML_DEVICE(size_t i) { return verdicts[i].fails; });
+    failed = joined(exec, failed, exec.gather(batch, failing));
+    pending.push_back({cut(exec, batch, verdicts), top.cuts + 1});
+  }
+  return failed;
+}
+
+}  // namespace meshlens::ML_BACKEND

@@ -1,0 +1,40 @@
+// Distances from one mesh to another's surface, in the files' units.
+#pragma once
+
+#include "mesh/bvh.hpp"
+
+namespace meshlens::ML_BACKEND {
+
+/// Runs visit(i, hint) for each i below `count`. On the CPU, `hint` carries a query's nearest leaf on to the
+/// next, which then prunes most of the tree at once. A GPU would rather have a thread a query.
+template <class Visit>
+void forEachQuery(Exec& exec, size_t count, Visit visit) {
+  constexpr size_t kRun = kBackend == Backend::cpu ? 16 : 1;
+  exec.forEach(divideUp(count, kRun), [=] ML_DEVICE(size_t run) {
+    Index hint = kNone;
+    for (size_t i = run * kRun; i < min(count, (run + 1) * kRun); ++i) visit(i, hint);
+  });
+}
+
+/// Over area-uniform samples. `max` also takes in the vertices.
+struct DistanceSummary {
+  double rms = 0, mean = 0, max = 0;
+};
+
+struct TwoWayDistance {
+  DistanceSummary there, back;
+
+  /// Of both sets of samples together.
+  DistanceSummary pooled() const {
+    return {std::hypot(there.rms, back.rms) / std::sqrt(2.0), (there.mean + back.mean) / 2,
+            max(there.max, back.max)};
+  }
+};
+
+/// Both must have faces.
+TwoWayDistance distanceBetween(Exec& exec, const Mesh& a, const Mesh& b);
+
+/// From each of the file's vertices. Signed distances are negative where `to`'s winding number is above 0.5.
+Array<float> vertexDistances(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned);
+
+}  // namespace meshlens::ML_BACKEND

@@ -1,0 +1,97 @@
+// The enhanced mesh is the file's own, polygons and attributes included, with its vertices moved.
+#include "mesh/adjacency.hpp"
+#include "ops/enhance/high_boost.hpp"
+#include "ops/layer.hpp"
+#include "ops/normals/normals.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+constexpr double kMostBoost = 1000;
+
+/// Weighted by area.
+Buffer<Vec3f> normalsAt(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& points) {
+  const Groups corners = derive<VertexCorners>(exec, mesh);
+  const Buffer<Triangle> triangles = derive<Surface>(exec, mesh).triangles;
+  return exec.tabulate<Vec3f>(points.size(), [=] ML_DEVICE(size_t point) {
+    Vec3f sum{0, 0, 0};
+    for (const Index corner : corners[point]) {
+      const Triangle v = triangles[corner / 3];
+      sum += areaVector(points[v.x], points[v.y], points[v.z]);
+    }
+    return normalized(sum);
+  });
+}
+
+/// Adds each move to the file's own coordinates, which may have more digits than the Surface's.
+template <class T>
+Array<Vec3<T>> movedPositions(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& moved) {
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Source& source = derive<Source>(exec, mesh);
+  return exec.download(exec.tabulate<Vec3<T>>(source.vertexCount(), [=] ML_DEVICE(size_t vertex) {
+    const Index point = surface.weldedVertex[vertex];
+    Vec3d position = source.position(vertex);
+    if (point != kNone)
+      position += (moved[point].as<double>() - surface.points[point].as<double>()) / surface.frame.scale;
+    return position.template as<T>();
+  }));
+}
+
+/// Stored normals turn as the surface did, so that the file's hard and soft edges stay as they were.
+Array<float> turnedNormals(Exec& exec, const Mesh& mesh, const Attribute& normals,
+                           const Buffer<Vec3f>& before, const Buffer<Vec3f>& after) {
+  const Buffer<Vec3f> stored = exec.upload(normals.values).as<Vec3f>();
+  const Buffer<Index> pointOf = derive<Surface>(exec, mesh).weldedVertex;
+  const Buffer<Index> vertexOf =
+      normals.domain == Domain::corner ? exec.upload(mesh.corners) : Buffer<Index>();
+  const Buffer<Vec3f> turned = exec.tabulate<Vec3f>(stored.size(), [=] ML_DEVICE(size_t i) {
+    const Index point = pointOf[vertexOf.empty() ? i : vertexOf[i]];
+    if (point == kNone) return stored[i];
+    // Rodrigues' formula for the least rotation from one unit vector to another.
+    const Vec3f axis = cross(before[point], after[point]), side = cross(axis, stored[i]);
+    return stored[i] + side + cross(axis, side) / max(1 + dot(before[point], after[point]), 1e-3f);
+  });
+  return exec.download(turned).as<float>();
+}
+
+Value enhance(Exec& exec, const Value& params) {
+  const Mesh& mesh = *params["mesh"].mesh();
+  const double boost = params["boost"].number(1.5);
+  if (boost < -1 || boost > kMostBoost)
+    throw Error(ErrorKind::usage, "the boost must be between -1 and 1000");
+  requireFaces(mesh, "enhance");
+
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Buffer<Vec3f> moved = highBoost(exec, mesh, boost), normals = normalsAt(exec, mesh, surface.points);
+  Mesh result = mesh;
+  result.positions = {};
+  // Far from zero, float32 is too coarse to hold the new places.
+  if (mesh.positions.wide.empty() && surface.frame.origin == Vec3d{0, 0, 0})
+    result.positions.single = movedPositions<float>(exec, mesh, moved);
+  else
+    result.positions.wide = movedPositions<double>(exec, mesh, moved);
+
+  for (Attribute& attribute : result.attributes) {
+    if (attribute.name != "normal" || attribute.width != 3 || boost == 0) continue;
+    attribute.values = attribute.domain == Domain::face
+                           ? exec.download(faceNormals<float>(exec, result)).as<float>()
+                           : turnedNormals(exec, mesh, attribute, normals, normalsAt(exec, mesh, moved));
+    attribute.exact = {};
+  }
+
+  const Buffer<float> displacement = exec.tabulate<float>(mesh.vertexCount(), [=] ML_DEVICE(size_t vertex) {
+    const Index point = surface.weldedVertex[vertex];
+    if (point == kNone) return 0.0f;
+    const Vec3f move = moved[point] - surface.points[point];
+    const float distance = surface.frame.toWorldLength(length(move));
+    return dot(move, normals[point]) < 0 ? -distance : distance;
+  });
+  return record(
+      {{"mesh", share(std::move(result))},
+       {"displacement", layer("displacement", "signedDistance", "vertex", exec.download(displacement))}});
+}
+
+const Operation enhanceOperation("enhance", enhance);
+
+}  // namespace
+}  // namespace meshlens::ML_BACKEND

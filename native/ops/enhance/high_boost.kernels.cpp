@@ -1,0 +1,219 @@
+#include "ops/enhance/high_boost.hpp"
+
+#include "mesh/adjacency.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+constexpr int kSmoothingPasses = 100, kFittingSteps = 100;
+/// Boosted normals that differ by much more than this do not mix.
+constexpr float kNormalSpread = 0.35f;
+/// Of the faces at one vertex, about how many the bilateral pass looks at. All pairs in a fan would be a
+/// hang.
+constexpr Index kMostNeighbours = 64;
+/// A step shorter than this, against the mean edge, is not taken: so flat parts keep their coordinates.
+constexpr float kLeastStep = 1e-5f;
+/// A face must keep this cosine with its old normal, and this share of its area.
+constexpr float kLeastAlignment = 0.1f, kLeastArea = 0.02f;
+constexpr uint8_t kMostHalvings = 8;
+
+/// A vector that one load fetches.
+struct alignas(16) Padded {
+  Vec3f value;
+};
+
+struct alignas(16) Face {
+  /// Zero for a face with no area.
+  Vec3f normal;
+  float area;
+};
+
+/// A face seen from one of its vertices.
+struct Spoke {
+  Index face, next, previous;
+};
+
+/// Whether a face is so thin that its normal is mostly rounding.
+ML_DEVICE bool isFlat(Vec3f areaVector, float squaredSide) {
+  return squaredLength(areaVector) <= 1e-12f * squaredSide * squaredSide + 1e-36f;
+}
+
+/// All that does not depend on the boost, cached so that a slider pays only for the rest.
+struct Relief {
+  Buffer<Face> faces;
+  Buffer<Padded> smoothNormals;
+  /// Each vertex's spokes start at starts[vertex].
+  Buffer<Index> starts;
+  Buffer<Spoke> spokes;
+  float meanEdge;
+
+  static Relief build(Exec& exec, const Mesh& mesh);
+};
+
+/// Each pass averages by area over the faces that share a vertex, once for each vertex shared. Going through
+/// the vertices keeps the work linear, however many faces meet at one.
+Buffer<Padded> smoothed(Exec& exec, const Surface& surface, const Groups& corners,
+                        const Buffer<Face>& faces) {
+  const Buffer<Triangle> triangles = surface.triangles;
+  const Buffer<Padded> weighted = exec.tabulate<Padded>(
+      faces.size(), [=] ML_DEVICE(size_t t) { return Padded{faces[t].normal * faces[t].area}; });
+  const Buffer<Padded> sums(corners.size());
+  for (int pass = 1; pass <= kSmoothingPasses; ++pass) {
+    exec.job.progress("Smoothing normals", (pass - 1.0) / kSmoothingPasses);
+    exec.forEach(sums.size(), [=] ML_DEVICE(size_t vertex) {
+      Vec3f sum{0, 0, 0};
+      for (const Index corner : corners[vertex]) sum += weighted[corner / 3].value;
+      sums[vertex] = {sum};
+    });
+    exec.forEach(faces.size(), [=] ML_DEVICE(size_t t) {
+      const Triangle v = triangles[t];
+      const Vec3f normal = normalized(sums[v.x].value + sums[v.y].value + sums[v.z].value);
+      weighted[t] = {pass < kSmoothingPasses ? normal * faces[t].area : normal};
+    });
+  }
+  return weighted;
+}
+
+Relief Relief::build(Exec& exec, const Mesh& mesh) {
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Groups corners = derive<VertexCorners>(exec, mesh);
+  const size_t count = surface.triangles.size();
+  const Buffer<Face> faces = exec.tabulate<Face>(count, [=] ML_DEVICE(size_t t) {
+    const Triangle3f face = surface.corners(t);
+    const Vec3f normal = face.areaVector();
+    if (isFlat(normal, squaredLength(face.box().size()))) return Face{{0, 0, 0}, 0};
+    return Face{normalized(normal), length(normal) / 2};
+  });
+  const double perimeters = exec.reduce(count, 0.0, Sum{}, [=] ML_DEVICE(size_t t) {
+    const auto [a, b, c] = surface.corners(t);
+    return length(b - a) + length(c - b) + length(a - c);
+  });
+  const Buffer<Spoke> spokes = exec.tabulate<Spoke>(corners.members.size(), [=] ML_DEVICE(size_t i) {
+    const Index corner = corners.members[i];
+    return Spoke{corner / 3, vertexAt(surface.triangles, nextAround(corner)),
+                 vertexAt(surface.triangles, previousAround(corner))};
+  });
+  return {faces, smoothed(exec, surface, corners, faces), corners.starts, spokes,
+          static_cast<float>(perimeters / (3 * count))};
+}
+
+struct alignas(16) Boosted {
+  Vec3f normal, change, centroid;
+  float area;
+};
+
+/// The normals that the faces should have: boosted, and rid of amplified noise by one bilateral pass. Zero
+/// for faces with no area.
+Buffer<Padded> boostedNormals(Exec& exec, const Surface& surface, const Relief& relief, float boost) {
+  const size_t count = relief.faces.size();
+  const Buffer<Boosted> boosted = exec.tabulate<Boosted>(count, [=] ML_DEVICE(size_t t) {
+    const Face face = relief.faces[t];
+    const Vec3f normal = normalized(face.normal + (face.normal - relief.smoothNormals[t].value) * boost);
+    return Boosted{normal, normal - face.normal, surface.corners(t).centroid(), face.area};
+  });
+  const float placeFalloff = 0.5f / (relief.meanEdge * relief.meanEdge);
+  return exec.tabulate<Padded>(count, [=] ML_DEVICE(size_t t) {
+    const Boosted mine = boosted[t];
+    if (mine.area == 0) return Padded{{0, 0, 0}};
+    Vec3f change{0, 0, 0};
+    float total = 0;
+    for (int k = 0; k < 3; ++k) {
+      const Index vertex = surface.triangles[t][k], first = relief.starts[vertex],
+                  end = relief.starts[vertex + 1];
+      for (Index i = first, stride = max<Index>((end - first) / kMostNeighbours, 1); i < end; i += stride) {
+        const Boosted other = boosted[relief.spokes[i].face];
+        const float weight =
+            other.area *
+            std::exp(-squaredLength(other.centroid - mine.centroid) * placeFalloff -
+                     squaredLength(other.normal - mine.normal) * (0.5f / (kNormalSpread * kNormalSpread)));
+        change += other.change * weight;
+        total += weight;
+      }
+    }
+    return Padded{normalized(relief.faces[t].normal + (total > 0 ? change / total : mine.change))};
+  });
+}
+
+struct alignas(16) Strain {
+  Vec3f misfit;
+  /// 1 / (2 × area)
+  float stiffness;
+};
+
+/// Descends the sum of area × |normal − wanted|², each vertex's step scaled by its stiffness.
+Buffer<Padded> fitted(Exec& exec, const Surface& surface, const Relief& relief,
+                      const Buffer<Padded>& wanted) {
+  const float leastSquaredStep = kLeastStep * kLeastStep * relief.meanEdge * relief.meanEdge;
+  const Buffer<Index> starts = relief.starts;
+  const Buffer<Spoke> spokes = relief.spokes;
+  const Buffer<Triangle> triangles = surface.triangles;
+  Buffer<Padded> before = exec.tabulate<Padded>(
+      surface.points.size(), [=] ML_DEVICE(size_t v) { return Padded{surface.points[v]}; });
+  const Buffer<Strain> strains(triangles.size());
+  Buffer<Padded> after(before.size());
+  for (int step = 0; step < kFittingSteps; ++step) {
+    exec.job.progress("Moving vertices", static_cast<double>(step) / kFittingSteps);
+    exec.forEach(triangles.size(), [=] ML_DEVICE(size_t t) {
+      const Triangle v = triangles[t];
+      const Vec3f normal = areaVector(before[v.x].value, before[v.y].value, before[v.z].value);
+      const Vec3f target = wanted[t].value;
+      const float stiffness = target == Vec3f{0, 0, 0} ? 0 : 1 / (length(normal) + 1e-30f);
+      strains[t] = {normal * stiffness - target, stiffness};
+    });
+    exec.forEach(before.size(), [=] ML_DEVICE(size_t vertex) {
+      Vec3f slope{0, 0, 0};
+      float stiffness = 1e-30f;
+      for (Index i = starts[vertex], end = starts[vertex + 1]; i < end; ++i) {
+        const Spoke spoke = spokes[i];
+        const Strain strain = strains[spoke.face];
+        const Vec3f side = before[spoke.previous].value - before[spoke.next].value;
+        slope += cross(strain.misfit, side);
+        stiffness += squaredLength(side) * strain.stiffness;
+      }
+      const Vec3f move = slope * (-0.5f / stiffness), point = before[vertex].value;
+      after[vertex] = {squaredLength(move) > leastSquaredStep ? point + move : point};
+    });
+    std::swap(before, after);
+  }
+  return before;
+}
+
+/// Halves the moves of the vertices of faces that would turn over, and in the end undoes them, until none
+/// does.
+Buffer<Vec3f> withoutFlips(Exec& exec, const Surface& surface, const Relief& relief,
+                           const Buffer<Padded>& moved) {
+  const Buffer<Vec3f> points =
+      exec.tabulate<Vec3f>(moved.size(), [=] ML_DEVICE(size_t v) { return moved[v].value; });
+  const Buffer<uint8_t> halvings = exec.zeroed<uint8_t>(points.size());
+  while (true) {
+    const Buffer<uint8_t> blamed = exec.zeroed<uint8_t>(points.size());
+    const uint64_t flips = exec.countIf(relief.faces.size(), [=] ML_DEVICE(size_t t) {
+      const Face face = relief.faces[t];
+      const Triangle v = surface.triangles[t];
+      const Vec3f normal = areaVector(points[v.x], points[v.y], points[v.z]);
+      const float needed = max(kLeastAlignment * length(normal), 2 * kLeastArea * face.area);
+      if (face.area == 0 || dot(normal, face.normal) >= needed) return false;
+      for (int k = 0; k < 3; ++k) storeRelaxed(blamed[v[k]], 1);
+      return true;
+    });
+    if (flips == 0) return points;
+    exec.forEach(points.size(), [=] ML_DEVICE(size_t v) {
+      if (!blamed[v]) return;
+      const bool undone = halvings[v] == kMostHalvings;
+      points[v] = undone ? surface.points[v] : (points[v] + surface.points[v]) * 0.5f;
+      halvings[v] += !undone;
+    });
+  }
+}
+
+}  // namespace
+
+Buffer<Vec3f> highBoost(Exec& exec, const Mesh& mesh, float boost) {
+  const Surface& surface = derive<Surface>(exec, mesh);
+  if (boost == 0) return surface.points;
+  const Relief& relief = derive<Relief>(exec, mesh);
+  return withoutFlips(exec, surface, relief,
+                      fitted(exec, surface, relief, boostedNormals(exec, surface, relief, boost)));
+}
+
+}  // namespace meshlens::ML_BACKEND

@@ -1,0 +1,156 @@
+// The cheapest edges compete, and those that are cheapest in their neighbourhood win (Luby 1986).
+#include "ops/simplify/rules.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+constexpr int kPasses = 4;
+/// A key is a cost's exponent and first bits, and then a hash. Were costs compared in full, they would fall
+/// in long chains across smooth regions, and each chain has one winner a pass.
+constexpr int kCostBits = 10, kHashBits = 18;
+constexpr size_t kKeySamples = 4096;
+
+ML_DEVICE uint32_t keyOf(float cost, Index slot, uint32_t round) {
+  if (!(cost < kInfinity)) return kNone;
+  uint32_t hash = (slot + round * 0x632be5abu) * 0x9e3779b1u;
+  hash = (hash ^ hash >> 15) * 0x85ebca6bu;
+  return (bitCast<uint32_t>(cost) << 1 >> (32 - kCostBits)) << kHashBits | hash >> (32 - kHashBits);
+}
+
+/// For each slot, its edge's key. An edge is priced from one end, and has kNone at the other.
+template <bool Careful>
+Buffer<uint32_t> priceEdges(Exec& exec, const Rules& rules, const RoundPlan& plan) {
+  const Buffer<uint32_t> keys = exec.filled(rules.stars.spokes.size(), kNone);
+  exec.forEach(rules.stars.vertices.size(), [=] ML_DEVICE(size_t a) {
+    const Vertex& vertex = rules.stars.vertices[a];
+    if (vertex.isHub) return;
+    const Star star = rules.stars[a];
+    const Index firstSlot = rules.stars.corners.starts[a];
+    for (Index i = 0; i < star.size; ++i) {
+      const Index b = star.spokes[i].next;
+      if (b < a && (!(vertex.traits & kUnpaired) || star.arrivingFrom(b) < star.size)) continue;
+      const Vertex& other = rules.stars.vertices[b];
+      if (other.isHub || plan.refusals.has(vertex.point, other.point)) continue;
+      const float cost = Careful ? rules.allowed(a, b, true).cost : rules.cheapest(a, b).cost;
+      keys[firstSlot + i] = keyOf(cost, firstSlot + i, plan.number);
+    }
+  });
+  return keys;
+}
+
+/// The dearest key that may compete, estimated from a sample.
+uint32_t dearestKey(Exec& exec, const Buffer<uint32_t>& keys, const RoundPlan& plan) {
+  const size_t slots = keys.size(), count = min(slots, kKeySamples);
+  const uint64_t round = plan.number;
+  const Array<uint32_t> sample = exec.download(exec.tabulate<uint32_t>(
+      count, [=] ML_DEVICE(size_t i) { return keys[count == slots ? i : mix(round << 32 | i) % slots]; }));
+  const size_t priced = std::remove(sample.begin(), sample.end(), kNone) - sample.begin();
+  if (priced == 0) return kNone - 1;
+  // Near the target, only the edges that have to go compete. A floor keeps the last rounds few.
+  const double needed = max(1.5 * plan.excess * count / slots, priced / 64.0);
+  const size_t rank = min<double>(min<double>(plan.share * priced, needed), priced - 1);
+  std::nth_element(sample.begin(), sample.begin() + rank, sample.begin() + priced);
+  return sample[rank];
+}
+
+enum class Standing : uint32_t { competing, out, won };
+
+struct alignas(16) Candidate {
+  Index a, b;
+  uint32_t key;
+  Standing standing;
+
+  /// No two are equal, and a later pass's are all lower than an earlier one's.
+  ML_DEVICE uint64_t bid(int pass, size_t index) const {
+    return uint64_t(kPasses - 1 - pass) << 60 | uint64_t{key} << 32 | index;
+  }
+};
+
+/// Decides each candidate's standing, and returns where the winners' vertices go.
+Buffer<Vec3f> compete(Exec& exec, const Rules& rules, const Buffer<Candidate>& candidates, bool careful) {
+  const size_t vertexCount = rules.stars.vertices.size();
+  const Buffer<uint64_t> lowestBid = exec.filled(vertexCount, UINT64_MAX);
+  const Buffer<uint8_t> taken = exec.zeroed<uint8_t>(vertexCount);
+  const Buffer<Vec3f> places(candidates.size());
+  for (int pass = 0; pass < kPasses; ++pass) {
+    exec.forEach(candidates.size(), [=] ML_DEVICE(size_t i) {
+      const Candidate edge = candidates[i];
+      if (edge.standing != Standing::competing) return;
+      if (taken[edge.a] | taken[edge.b]) {
+        candidates[i].standing = Standing::out;
+        return;
+      }
+      fetchMin(lowestBid[edge.a], edge.bid(pass, i));
+      fetchMin(lowestBid[edge.b], edge.bid(pass, i));
+    });
+    exec.forEach(candidates.size(), [=] ML_DEVICE(size_t i) {
+      const Candidate edge = candidates[i];
+      const uint64_t bid = edge.bid(pass, i);
+      if ((lowestBid[edge.a] != bid) | (lowestBid[edge.b] != bid)) return;
+      for (int end = 0; end < 2; ++end) {
+        bool beaten = false;
+        for (const Spoke spoke : rules.stars[end ? edge.b : edge.a])
+          beaten |= (lowestBid[spoke.next] < bid) | (lowestBid[spoke.previous] < bid);
+        if (beaten) return;
+      }
+      const Placement placement = rules.allowed(edge.a, edge.b, careful);
+      candidates[i].standing = placement.cost < kInfinity ? Standing::won : Standing::out;
+      if (!(placement.cost < kInfinity)) return;
+      places[i] = placement.point;
+      for (int end = 0; end < 2; ++end) {
+        for (const Spoke spoke : rules.stars[end ? edge.b : edge.a]) {
+          storeRelaxed(taken[spoke.next], 1);
+          storeRelaxed(taken[spoke.previous], 1);
+        }
+      }
+    });
+  }
+  return places;
+}
+
+/// The cheapest collapses that remove `excess` triangles, or one more.
+Buffer<Collapse> firstToRemove(Exec& exec, const Buffer<Collapse>& collapses, size_t excess) {
+  const size_t count = collapses.size();
+  if (2 * count <= excess + 1) return collapses;
+  Buffer<uint32_t> keys =
+      exec.tabulate<uint32_t>(count, [=] ML_DEVICE(size_t i) { return collapses[i].key; });
+  Buffer<Index> order = exec.tabulate<Index>(count, [] ML_DEVICE(size_t i) { return i; });
+  exec.sortPairs(keys, order, kCostBits + kHashBits);
+  const Buffer<Collapse> sorted = exec.gather(collapses, order);
+  const Buffer<Index> removedBefore = exec.offsets(
+      count, [=] ML_DEVICE(size_t i) { return sorted[i].wings[0] == sorted[i].wings[1] ? 1 : 2; });
+  return sorted.slice(0, exec.countIf(count, [=] ML_DEVICE(size_t i) { return removedBefore[i] < excess; }));
+}
+
+}  // namespace
+
+Choice chooseCollapses(Exec& exec, const Draft& draft, const Stars& stars, const RoundPlan& plan) {
+  const Rules rules(draft, stars, plan.method);
+  const Buffer<uint32_t> keys = (plan.careful ? priceEdges<true> : priceEdges<false>)(exec, rules, plan);
+  const uint32_t dearest = dearestKey(exec, keys, plan);
+  const Buffer<Index> slots =
+      exec.select(keys.size(), [=] ML_DEVICE(size_t slot) { return keys[slot] <= dearest; });
+  const Buffer<Triangle> triangles = draft.triangles;
+  const Buffer<Candidate> candidates = exec.tabulate<Candidate>(slots.size(), [=] ML_DEVICE(size_t i) {
+    const Index slot = slots[i];
+    return Candidate{vertexAt(triangles, stars.corners.members[slot]), stars.spokes[slot].next, keys[slot],
+                     Standing::competing};
+  });
+
+  const Buffer<Vec3f> places = compete(exec, rules, candidates, plan.careful);
+  const Buffer<Index> winners = exec.select(
+      candidates.size(), [=] ML_DEVICE(size_t i) { return candidates[i].standing == Standing::won; });
+  const Buffer<Collapse> collapses = exec.tabulate<Collapse>(winners.size(), [=] ML_DEVICE(size_t i) {
+    Candidate edge = candidates[winners[i]];
+    const Vec3f point = places[winners[i]];
+    const Vertex &first = stars.vertices[edge.a], &second = stars.vertices[edge.b];
+    if (point == second.point && !(first.traits & kLocked)) exchange(edge.a, edge.b);
+    const Star star = stars[edge.a];
+    const Wings wings = Wings::between(star, edge.a, stars[edge.b], edge.b);
+    return Collapse{
+        edge.a, edge.b, point, edge.key, {star.corners[wings.atA[0]] / 3, star.corners[wings.atA[1]] / 3}};
+  });
+  return {firstToRemove(exec, collapses, plan.excess), candidates.size()};
+}
+
+}  // namespace meshlens::ML_BACKEND

@@ -1,0 +1,14 @@
+// From a mesh to its first draft, and from the last draft back to a mesh.
+#pragma once
+
+#include "ops/simplify/draft.hpp"
+
+namespace meshlens::ML_BACKEND {
+
+/// Leaves out the triangles that repeat a vertex.
+Draft draftOf(Exec& exec, const Mesh& mesh);
+
+/// With the attributes, materials and parts of `original`. Vertices that did not move keep its coordinates.
+Mesh meshOf(Exec& exec, const Draft& draft, const Mesh& original);
+
+}  // namespace meshlens::ML_BACKEND

@@ -1,0 +1,203 @@
+// Memoryless costs forget the original surface, so the bound is proven against it. Rounds run unchecked for
+// as long as their result passes. From there, each round withdraws the collapses that would break the bound.
+#include "ops/simplify/error_bound.hpp"
+
+#include "ops/distance/coverage.hpp"
+#include "ops/simplify/conversion.hpp"
+#include "ops/simplify/reducer.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+/// What float32 may be off by in a distance, against the largest coordinate.
+constexpr float kRounding = 4e-7f;
+/// Checked rounds end once this many in a row have each removed less than this share of the triangles.
+constexpr int kPatience = 4;
+constexpr double kWorthwhile = 0.01;
+
+Buffer<Patch> patchesOf(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles) {
+  return exec.tabulate<Patch>(triangles.size(), [=] ML_DEVICE(size_t t) {
+    const Triangle v = triangles[t];
+    return Patch{{points[v.x], points[v.y], points[v.z]}, static_cast<Index>(t)};
+  });
+}
+
+/// Triangles that belong to collapses, to be found by place.
+struct Neighbourhoods {
+  Bvh bvh;
+  Buffer<Patch> patches;
+
+  static Neighbourhoods of(Exec& exec, const Buffer<Patch>& patches, Box3f box) {
+    const size_t count = patches.size();
+    const Buffer<Triangle3f> corners =
+        exec.tabulate<Triangle3f>(count, [=] ML_DEVICE(size_t i) { return patches[i].corners; });
+    const Buffer<Index> indices = exec.tabulate<Index>(3 * count, [] ML_DEVICE(size_t i) { return i; });
+    return {Bvh::of(exec, corners.as<Vec3f>(), indices.as<Triangle>(), box), patches};
+  }
+
+  /// Calls visit(collapse) for each with a triangle that may come within `reach` of `triangle`.
+  template <class Visit>
+  ML_DEVICE void forEachNear(const Triangle3f& triangle, float reach, const Visit& visit) const {
+    const Box3f box = triangle.box().grown({reach, reach, reach});
+    const Vec3f centre = triangle.centroid();
+    const float radius = reach + max(length(triangle.a - centre),
+                                     max(length(triangle.b - centre), length(triangle.c - centre)));
+    bvh.forEachLeaf([&](const Box3f& other) { return box.overlaps(other); },
+                    [&](Index leaf) {
+                      if (length(bvh.leaves[leaf].closestTo(centre) - centre) <= radius)
+                        visit(patches[bvh.triangleOf[leaf]].owner);
+                    });
+  }
+};
+
+/// The faces around each collapse, before it or after it.
+Buffer<Patch> facesAround(Exec& exec, const Draft& draft, const Stars& stars,
+                          const Buffer<Collapse>& collapses, bool after) {
+  const Buffer<Index> starts = exec.offsets(collapses.size(), [=] ML_DEVICE(size_t i) {
+    const Collapse collapse = collapses[i];
+    const Index wings = collapse.wings[0] == collapse.wings[1] ? 1 : 2;
+    return stars[collapse.kept].size + stars[collapse.gone].size - (after ? 2 * wings : wings);
+  });
+  const Buffer<Patch> faces(exec.last(starts));
+  exec.forEach(collapses.size(), [=] ML_DEVICE(size_t i) {
+    const Collapse collapse = collapses[i];
+    Index next = starts[i];
+    for (int end = 0; end < 2; ++end) {
+      const Index centre = end ? collapse.gone : collapse.kept, other = end ? collapse.kept : collapse.gone;
+      const Vec3f apex = after ? collapse.point : draft.points[centre];
+      for (const Spoke spoke : stars[centre]) {
+        if (spoke.has(other) && (after || end)) continue;
+        faces[next++] = {{apex, draft.points[spoke.next], draft.points[spoke.previous]},
+                         static_cast<Index>(i)};
+      }
+    }
+  });
+  return faces;
+}
+
+struct Bound {
+  Exec& exec;
+  const Surface& original;
+  const Bvh& originalBvh;
+  Buffer<Patch> originalPatches;
+  float reach;
+
+  Bvh bvhOf(const Draft& draft) const { return Bvh::of(exec, draft.points, draft.triangles, original.box); }
+
+  bool holdsFor(const Draft& draft) const {
+    return uncovered(exec, patchesOf(exec, draft.points, draft.triangles), originalBvh, reach, true)
+               .empty() &&
+           uncovered(exec, originalPatches, bvhOf(draft), reach, true).empty();
+  }
+};
+
+/// The original's triangles that may depend on these faces.
+Buffer<Patch> suspectsNear(const Bound& bound, const Neighbourhoods& faces) {
+  const Buffer<Patch> patches = bound.originalPatches;
+  const float reach = bound.reach;
+  return bound.exec.gather(patches, bound.exec.select(patches.size(), [=] ML_DEVICE(size_t t) {
+    bool near = false;
+    const Box3f box = patches[t].corners.box().grown({reach, reach, reach});
+    faces.bvh.forEachLeaf([&](const Box3f& other) { return !near && box.overlaps(other); },
+                          [&](Index) { near = true; });
+    return near;
+  }));
+}
+
+/// Parts collapses by a mark on each.
+struct Parted {
+  Buffer<Collapse> kept, withdrawn;
+};
+
+Parted withdraw(Exec& exec, const Draft& draft, const Buffer<Collapse>& collapses,
+                const Buffer<uint8_t>& marks, const Refusals& refusals) {
+  const size_t count = collapses.size();
+  const Buffer<Collapse> withdrawn =
+      exec.gather(collapses, exec.select(count, [=] ML_DEVICE(size_t i) { return marks[i] != 0; }));
+  exec.forEach(withdrawn.size(), [=] ML_DEVICE(size_t i) {
+    refusals.add(draft.points[withdrawn[i].kept], draft.points[withdrawn[i].gone]);
+  });
+  return {exec.gather(collapses, exec.select(count, [=] ML_DEVICE(size_t i) { return marks[i] == 0; })),
+          withdrawn};
+}
+
+/// Applies those of the collapses that keep the bound, given that `draft` keeps it.
+Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Buffer<Collapse> collapses,
+                  const Refusals& refusals) {
+  Exec& exec = bound.exec;
+  const float reach = bound.reach;
+  const auto neighbourhoods = [&](const Buffer<Collapse>& some, bool after) {
+    return Neighbourhoods::of(exec, facesAround(exec, draft, stars, some, after), bound.original.box);
+  };
+
+  const Buffer<Patch> strays =
+      uncovered(exec, facesAround(exec, draft, stars, collapses, true), bound.originalBvh, reach, false);
+  const Buffer<uint8_t> straying = exec.zeroed<uint8_t>(collapses.size());
+  exec.forEach(strays.size(), [=] ML_DEVICE(size_t i) { storeRelaxed(straying[strays[i].owner], 1); });
+  collapses = withdraw(exec, draft, collapses, straying, refusals).kept;
+
+  // Only what was near a face that has gone can have lost its cover. That is first the collapses' old faces,
+  // and then the new faces of those withdrawn.
+  Buffer<Collapse> withdrawn;
+  while (!collapses.empty()) {
+    const Draft trial = applyCollapses(exec, draft, stars, collapses);
+    const Neighbourhoods old = neighbourhoods(collapses, false);
+    const Buffer<Patch> suspects =
+        suspectsNear(bound, withdrawn.empty() ? old : neighbourhoods(withdrawn, true));
+    const Buffer<Patch> bare = uncovered(exec, suspects, bound.bvhOf(trial), reach, false);
+    const Buffer<uint8_t> blamed = exec.zeroed<uint8_t>(collapses.size());
+    exec.forEach(bare.size(), [=] ML_DEVICE(size_t i) {
+      old.forEachNear(bare[i].corners, reach, [&](Index collapse) { storeRelaxed(blamed[collapse], 1); });
+    });
+    const Parted parted = withdraw(exec, draft, collapses, blamed, refusals);
+    if (parted.withdrawn.empty()) return trial;
+    collapses = parted.kept;
+    withdrawn = parted.withdrawn;
+  }
+  return draft;
+}
+
+/// The smallest draft found to pass among those with a half, a quarter, … of the triangles.
+Draft reduceUnchecked(const Bound& bound, Reducer& reducer, const Draft& first) {
+  std::vector<Draft> drafts{first};
+  for (size_t target = first.triangles.size() / 2; target > 0; target /= 2) {
+    drafts.push_back(reducer.reduce(drafts.back(), target));
+    if (drafts.back().triangles.size() > target) break;
+  }
+  // From the coarsest, since those fail soonest.
+  while (drafts.size() > 1 && !bound.holdsFor(drafts.back())) drafts.pop_back();
+  return drafts.back();
+}
+
+}  // namespace
+
+Draft reduceWithin(Exec& exec, const Mesh& mesh, Method method, double maxError) {
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const float rounding =
+      kRounding * largestComponent(highest(absolute(surface.box.low), absolute(surface.box.high)));
+  const float reach = min(surface.frame.toLocalLength(maxError), 1e3) - rounding;
+  if (reach < rounding) return {};
+  const Bound bound{exec, surface, derive<Bvh>(exec, mesh),
+                    patchesOf(exec, surface.points, surface.triangles), reach};
+
+  Draft draft = draftOf(exec, mesh);
+  const size_t proper = draft.triangles.size();
+  if (proper == 0 || (proper < mesh.triangleCount() && !bound.holdsFor(draft))) return {};
+  Reducer reducer(exec, method, proper);
+  draft = reduceUnchecked(bound, reducer, draft);
+
+  const size_t start = draft.triangles.size();
+  reducer.plan.refusals = {exec.zeroed<uint32_t>(4 * start + 1024)};
+  for (int idle = 0, round = 0; idle < kPatience; ++round) {
+    exec.job.progress("Holding the error", round / (round + 10.0));
+    const size_t before = draft.triangles.size();
+    const Stars stars = Stars::of(exec, draft);
+    const Buffer<Collapse> collapses = reducer.choose(draft, stars, 0);
+    if (collapses.empty()) break;
+    draft = applyWithin(bound, draft, stars, collapses, reducer.plan.refusals);
+    idle = before - draft.triangles.size() < kWorthwhile * before ? idle + 1 : 0;
+  }
+  return draft;
+}
+
+}  // namespace meshlens::ML_BACKEND

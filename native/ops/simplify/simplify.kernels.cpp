@@ -1,0 +1,63 @@
+// Rounds of independent edge collapses in priority order, with the quadrics of Garland and Heckbert 1997.
+#include "ops/distance/distance.hpp"
+#include "ops/simplify/conversion.hpp"
+#include "ops/simplify/error_bound.hpp"
+#include "ops/simplify/reducer.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+void require(bool holds, const char* fault) {
+  if (!holds) throw Error(ErrorKind::usage, fault);
+}
+
+size_t targetOf(const Value& params, size_t triangles) {
+  if (params.has("triangles")) return params["triangles"].count();
+  const double ratio = params["ratio"].number();
+  require(ratio >= 0 && ratio <= 1, "the ratio must be between 0 and 1");
+  return std::llround(ratio * triangles);
+}
+
+/// The mesh itself when the draft is empty or no smaller.
+MeshRef resultOf(Exec& exec, const Draft& draft, const Mesh& mesh) {
+  const bool changed = !draft.triangles.empty() && draft.triangles.size() < mesh.triangleCount();
+  return share(changed ? meshOf(exec, draft, mesh) : mesh);
+}
+
+Value simplify(Exec& exec, const Value& params) {
+  const Mesh& mesh = *params["mesh"].mesh();
+  const auto method = params["method"].choice<Method>({"quadric", "shortest-edge"});
+  require(params.has("triangles") + params.has("ratio") + params.has("maxError") == 1,
+          "give one of a triangle count, a ratio and a largest error");
+  require(params["maxError"].number(0) >= 0, "the largest error cannot be negative");
+  requireFaces(mesh, "simplify");
+
+  const bool bounded = params.has("maxError");
+  const size_t before = mesh.triangleCount(), target = bounded ? 0 : targetOf(params, before);
+  const MeshRef result =
+      bounded ? resultOf(exec, reduceWithin(exec, mesh, method, params["maxError"].number()), mesh)
+              : simplified(exec, mesh, target, method);
+  const size_t after = result->triangleCount();
+  if (!bounded && after > target) {
+    exec.job.warn("Stopped at " + formatCount(after) + " triangles, short of " + formatCount(target) +
+                  ": any further collapse would change the topology or turn a face over.");
+  }
+  const DistanceSummary error = !params["measure"].flag(true) ? DistanceSummary{NAN, NAN, NAN}
+                                : after < before              ? distanceBetween(exec, mesh, *result).pooled()
+                                                              : DistanceSummary{};
+  return record({{"mesh", result},
+                 {"reachedTarget", bounded || after == target || after + 1 == target},
+                 {"error", record({{"rms", error.rms}, {"max", error.max}})}});
+}
+
+const Operation simplifyOperation("simplify", simplify);
+
+}  // namespace
+
+MeshRef simplified(Exec& exec, const Mesh& mesh, size_t target, Method method) {
+  if (target >= mesh.triangleCount()) return share(mesh);
+  return resultOf(exec, Reducer(exec, method, mesh.triangleCount()).reduce(draftOf(exec, mesh), target),
+                  mesh);
+}
+
+}  // namespace meshlens::ML_BACKEND

@@ -1,0 +1,109 @@
+// Surface distances in plain double precision, by random samples and a tree of spheres.
+import type { Shape } from '../support/shapes';
+import { add, cross, dot, length, type Point, scale, seededRandom, subtract } from '../support/vectors';
+
+type Corners = Point[];
+
+const cornersOf = ({ points, faces }: Shape): Corners[] => faces.map((face) => face.map((v) => points[v]));
+const areaOf = ([a, b, c]: Corners) => length(cross(subtract(b, a), subtract(c, a))) / 2;
+const gap = (a: Point, b: Point) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+
+function toSegment(point: Point, a: Point, b: Point) {
+  const along = subtract(b, a);
+  const share = dot(subtract(point, a), along) / dot(along, along) || 0;
+  return gap(point, add(a, scale(along, Math.min(Math.max(share, 0), 1))));
+}
+
+function toTriangle(point: Point, [a, b, c]: Corners) {
+  const [u, v, w] = [subtract(b, a), subtract(c, a), subtract(point, a)];
+  const normal = cross(u, v);
+  const squared = dot(normal, normal);
+  const [s, t] = [dot(cross(w, v), normal) / squared, dot(cross(u, w), normal) / squared];
+  if (s > 0 && t > 0 && s + t < 1) return gap(w, add(scale(u, s), scale(v, t)));
+  return Math.min(toSegment(point, a, b), toSegment(point, b, c), toSegment(point, c, a));
+}
+
+interface Ball {
+  centre: Point;
+  radius: number;
+  triangle?: Corners;
+  halves?: Ball[];
+}
+
+function ballAround(triangles: Corners[]): Ball {
+  const low: Point = [Infinity, Infinity, Infinity];
+  const high: Point = [-Infinity, -Infinity, -Infinity];
+  for (const triangle of triangles) {
+    for (const point of triangle) {
+      for (let axis = 0; axis < 3; axis++) {
+        low[axis] = Math.min(low[axis], point[axis]);
+        high[axis] = Math.max(high[axis], point[axis]);
+      }
+    }
+  }
+  const ball = { centre: scale(add(low, high), 0.5), radius: gap(low, high) / 2 };
+  if (triangles.length === 1) return { ...ball, triangle: triangles[0] };
+  const size = subtract(high, low);
+  const axis = size.indexOf(Math.max(...size));
+  const place = ([a, b, c]: Corners) => a[axis] + b[axis] + c[axis];
+  triangles.sort((a, b) => place(a) - place(b));
+  const half = triangles.length >> 1;
+  return { ...ball, halves: [triangles.slice(0, half), triangles.slice(half)].map(ballAround) };
+}
+
+/** The distance from any point to a shape of triangles. */
+export function distanceTo(shape: Shape) {
+  const root = ballAround(cornersOf(shape));
+  const search = (point: Point, { triangle, halves }: Ball, least: number): number => {
+    if (triangle) return Math.min(least, toTriangle(point, triangle));
+    let [near, far] = halves!;
+    let [toNear, toFar] = [gap(point, near.centre), gap(point, far.centre)];
+    if (toFar < toNear) [near, far, toNear, toFar] = [far, near, toFar, toNear];
+    if (toNear - near.radius < least) least = search(point, near, least);
+    return toFar - far.radius < least ? search(point, far, least) : least;
+  };
+  return (point: Point) => search(point, root, Infinity);
+}
+
+function samplesOn(shape: Shape, count: number): Point[] {
+  const random = seededRandom(count);
+  const triangles = cornersOf(shape);
+  const total = triangles.reduce((sum, triangle) => sum + areaOf(triangle), 0);
+  const samples: Point[] = [];
+  let due = random();
+  for (const [a, b, c] of triangles) {
+    for (due += (count * areaOf([a, b, c])) / total; due >= 1; due--) {
+      let [s, t] = [random(), random()];
+      if (s + t > 1) [s, t] = [1 - s, 1 - t];
+      samples.push(add(a, add(scale(subtract(b, a), s), scale(subtract(c, a), t))));
+    }
+  }
+  return samples;
+}
+
+/** The maximum also takes in the vertices and the middles of the edges. */
+export function oneWayDistance(from: Shape, to: Shape, count: number) {
+  const distance = distanceTo(to);
+  const distances = samplesOn(from, count).map(distance);
+  const average = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+  const vertices = [...new Set(from.faces.flat())].map((vertex) => from.points[vertex]);
+  const edges = from.faces.length > count ? [] : cornersOf(from);
+  const middles = edges.flatMap((corners) => corners.map((a, k) => scale(add(a, corners[(k + 1) % 3]), 0.5)));
+  return {
+    rms: Math.sqrt(average(distances.map((value) => value * value))),
+    mean: average(distances),
+    max: distances.concat(vertices.concat(middles).map(distance)).reduce((a, b) => Math.max(a, b)),
+  };
+}
+
+/** With `count` samples on each. */
+export function twoWayDistance(a: Shape, b: Shape, count = 10_000) {
+  const [there, back] = [oneWayDistance(a, b, count), oneWayDistance(b, a, count)];
+  return {
+    rms: Math.hypot(there.rms, back.rms) / Math.SQRT2,
+    mean: (there.mean + back.mean) / 2,
+    max: Math.max(there.max, back.max),
+  };
+}
+
+export const surfaceArea = (shape: Shape) => cornersOf(shape).reduce((sum, face) => sum + areaOf(face), 0);
