@@ -1,8 +1,9 @@
 // Runs every linter and the type checker. With --fix, mends what can be mended.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { condaEnvironment } from './lib/conda';
 import { wrongIncludes } from './lib/include-rule';
-import { filesUnder, main, root, run } from './lib/shell';
+import { filesUnder, main, root, run, which } from './lib/shell';
 import { findToolchain } from './lib/toolchain';
 
 const nativeSources = (...folders: string[]) => filesUnder(folders, /\.(cpp|hpp|h|cu|cuh)$/);
@@ -20,6 +21,14 @@ function clangFormat(fix: boolean): void {
   run(program, [...(fix ? ['-i'] : ['--dry-run', '--Werror']), ...nativeSources('native', 'test')]);
 }
 
+function ruff(fix: boolean): void {
+  const prefix = condaEnvironment('ruff', path.join(__dirname, 'ruff.yml'));
+  const program = prefix ? path.join(prefix, 'bin/ruff') : which('ruff');
+  if (!program) throw new Error('ruff is missing');
+  run(program, ['check', '--quiet', ...(fix ? ['--fix'] : [])]);
+  run(program, ['format', '--quiet', ...(fix ? [] : ['--diff'])]);
+}
+
 main((args) => {
   const fix = args.includes('--fix');
   const tool = (name: string, ...more: string[]) => run(path.join(root, 'node_modules/.bin', name), more);
@@ -27,6 +36,7 @@ main((args) => {
     ESLint: () => tool('eslint', '--max-warnings=0', ...(fix ? ['--fix'] : [])),
     Prettier: () => tool('prettier', fix ? '--write' : '--check', '--log-level=warn', '.'),
     'clang-format': () => clangFormat(fix),
+    Ruff: () => ruff(fix),
     'C++ includes': checkIncludes,
     TypeScript: () => tool('tsc'),
   };
