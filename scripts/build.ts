@@ -1,6 +1,8 @@
-// Builds the named parts (native, js), or all of them. With --minify, the bundles are as users get them.
+// Builds the named parts (native, wasm, js), or those that this machine runs.
+// With --minify, the bundles are as users get them.
 import { parseArgs } from 'node:util';
 import { buildNative } from './lib/build-native';
+import { buildWasm } from './lib/build-wasm';
 import { main } from './lib/shell';
 
 main(async (args) => {
@@ -9,7 +11,9 @@ main(async (args) => {
     allowPositionals: true,
     options: { minify: { type: 'boolean' } },
   });
-  const wanted = (part: string) => parts.length === 0 || parts.includes(part);
+  const usual = [process.platform === 'linux' ? 'native' : 'wasm', 'js'];
+  const wanted = (part: string) => (parts.length > 0 ? parts : usual).includes(part);
   if (wanted('native')) buildNative();
+  if (wanted('wasm')) buildWasm();
   if (wanted('js')) await (await import('./lib/build-js')).buildJs({ release: values.minify });
 });

@@ -7,8 +7,9 @@ import { computeOptions, onDidChangeSettings } from './settings';
 /** Looking for GPUs takes the engine's queue for a moment, so the first picture goes ahead of it. */
 const DISCOVERY_DELAY_MILLISECONDS = 1500;
 
-export function describeBackend({ backend, device, devices, threads }: Devices): string {
-  if (backend === 'cpu') return `CPU, ${threads} ${threads === 1 ? 'thread' : 'threads'}`;
+export function describeBackend({ backend, device, devices, engine, threads }: Devices): string {
+  const cpu = engine === 'wasm' ? 'CPU (WebAssembly)' : 'CPU';
+  if (backend === 'cpu') return `${cpu}, ${threads} ${threads === 1 ? 'thread' : 'threads'}`;
   return `CUDA, ${devices.find(({ index }) => index === device)?.name ?? 'GPU'}`;
 }
 

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
 import { freemem } from 'node:os';
-import { join } from 'node:path';
 
 import type { Backend, Progress } from '../protocol/engine';
-import { cancelled, EngineError, type Failure, toFailure } from '../protocol/errors';
+import { cancelled, EngineError, type Failure } from '../protocol/errors';
 import type { MeshId } from '../protocol/mesh';
 
 /** `host` operations, such as reading a file, have no kernels. */
@@ -34,29 +32,8 @@ export interface Addon {
   /** Of one mesh, or of all. */
   dropCaches(backend: Place, mesh?: MeshId): void;
   threads: number;
-}
-
-/** Beside the bundle that is running; from source, in the build's output. */
-function addonPath(): string {
-  const bundled = join(__dirname, 'native');
-  return join(existsSync(bundled) ? bundled : join(process.cwd(), 'dist', 'native'), 'meshlens.node');
-}
-
-let loaded: Addon | undefined;
-
-export function loadAddon(): Addon {
-  if (loaded) return loaded;
-  const module = { exports: {} as Addon };
-  try {
-    process.dlopen(module, addonPath());
-  } catch (error) {
-    throw new EngineError(
-      'internal',
-      `The engine cannot run on ${process.platform}-${process.arch}: it needs Linux x64 with glibc 2.28 or later. ` +
-        `(${toFailure(error).message})`,
-    );
-  }
-  return (loaded = module.exports);
+  /** Set on the WebAssembly build: why it runs in place of the native one, and that it has no CUDA. */
+  whyWasm?: string;
 }
 
 /** Heeds a container's limit too. */

@@ -1,9 +1,10 @@
 import type { ComputeOptions, Devices, MeshEngine, Outcome, RunOptions } from '../protocol/engine';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import type { OperationName, Params } from '../protocol/operations';
-import { type Addon, loadAddon } from './addon';
+import type { Addon } from './addon';
 import { openMesh, saveMesh } from './files';
 import { Gpu } from './gpu';
+import { loadAddon } from './load-addon';
 import { TaskQueue } from './queue';
 import { Request } from './request';
 

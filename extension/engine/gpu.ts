@@ -38,7 +38,7 @@ export class Gpu {
 
   async describe({ backend, device: chosen }: ComputeOptions): Promise<Devices> {
     let listing = await this.list();
-    if (backend === 'cpu') listing.problem = 'The CPU was chosen.';
+    if (backend === 'cpu') listing.problem = this.addon.whyWasm ?? 'The CPU was chosen.';
     else if (!this.serves(chosen)) listing = await this.startBest(listing, chosen);
     const { devices, problem } = listing;
     const used = problem ? undefined : devices.find((device) => device.index === this.started);
@@ -48,6 +48,7 @@ export class Gpu {
       backend: used ? 'cuda' : 'cpu',
       reason: used ? `Running on ${used.name}${why}.` : this.onCpuBecause(problem ?? ''),
       device: used?.index ?? null,
+      engine: this.addon.whyWasm ? 'wasm' : 'native',
       threads: this.addon.threads,
       devices,
     };
@@ -76,7 +77,7 @@ export class Gpu {
   private async list(): Promise<Listing> {
     if (this.fault) return { devices: [], problem: `${this.fault}.` };
     if (!this.addon.has('listDevices', 'host'))
-      return { devices: [], problem: 'This build has no CUDA back end.' };
+      return { devices: [], problem: this.addon.whyWasm ?? 'This build has no CUDA back end.' };
     return this.call<Listing>('listDevices');
   }
 

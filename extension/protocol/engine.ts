@@ -61,6 +61,8 @@ export interface Devices {
   reason: string;
   /** The index of the device in use, on CUDA. */
   device: number | null;
+  /** WebAssembly runs where no native addon does, and `reason` says why. */
+  engine: 'native' | 'wasm';
   threads: number;
   devices: Device[];
 }

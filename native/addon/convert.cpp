@@ -1,6 +1,6 @@
 #include "addon/convert.hpp"
 
-#include "exec/threads.hpp"
+#include "addon/bytes.hpp"
 #include "mesh/frame.hpp"
 
 namespace meshlens {
@@ -22,10 +22,8 @@ Value arrayFromJs(Napi::TypedArray array) {
   const auto* kind = std::ranges::find(kArrayKinds, array.TypedArrayType(), &ArrayKind::type);
   if (kind == std::end(kArrayKinds))
     throw Error(ErrorKind::usage, "this kind of typed array is not supported");
-  void* data = nullptr;
-  napi_get_typedarray_info(array.Env(), array, nullptr, nullptr, &data, nullptr, nullptr);
   const Array<uint8_t> bytes(array.ByteLength());
-  parallelCopy(Job(), bytes.data(), data, bytes.size());
+  copyFromJs(bytes.data(), array);
   return TypedArray{static_cast<ScalarType>(kind - kArrayKinds), bytes};
 }
 
@@ -37,7 +35,7 @@ Napi::Value arrayToJs(Napi::Env env, const TypedArray& array) {
                     .As<Napi::Function>()
                     .New({Napi::Number::New(env, array.bytes.size())})
                     .As<Napi::ArrayBuffer>();
-  parallelCopy(Job(), buffer.Data(), array.bytes.data(), array.bytes.size());
+  copyToJs(buffer, array.bytes.data());
   napi_value view;
   const napi_status status =
       napi_create_typedarray(env, kind.type, array.bytes.size() / kind.elementSize, buffer, 0, &view);

@@ -1,14 +1,11 @@
 #include "exec/threads.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <cstring>
 #include <mutex>
 
-namespace meshlens {
+#include "exec/scheduler.hpp"
 
-int threadCount() { return tbb::this_task_arena::max_concurrency(); }
+namespace meshlens {
 
 void parallelTasks(const Job& job, size_t count, const std::function<void(size_t)>& task) {
   job.throwIfCancelled();
@@ -19,7 +16,7 @@ void parallelTasks(const Job& job, size_t count, const std::function<void(size_t
   std::mutex mutex;
   std::exception_ptr failure;
   std::atomic<size_t> firstFailed = count;
-  tbb::parallel_for(size_t{0}, count, [&](size_t index) noexcept {
+  schedule(count, [&](size_t index) noexcept {
     if (index > firstFailed.load(std::memory_order_relaxed) || job.cancelled) return;
     try {
       task(index);

@@ -13,7 +13,7 @@ const mayInclude: Record<string, string[]> = {
 /** Libraries that one folder alone may name, so that it alone changes for another platform. */
 const confined: [RegExp, string][] = [
   [/^(oneapi|tbb)\//, 'exec'],
-  [/^(napi|node_api|js_native_api)/, 'addon'],
+  [/^(napi|node_api|js_native_api|emnapi)/, 'addon'],
 ];
 
 /** A message for each #include that points the wrong way. `file` is a path from the checkout. */

@@ -26,6 +26,7 @@ async function devices(session: Session, options: CommonOptions): Promise<void> 
   const milliseconds = { read: 0, compute: Math.round(performance.now() - start), write: 0 };
   const summary = block(`Computing on ${found.backend === 'cuda' ? 'CUDA' : 'the CPU'}`, [
     ['Why', found.reason],
+    ['Engine', found.engine === 'wasm' ? 'WebAssembly' : 'native'],
     ['CPU threads', count(found.threads)],
   ]);
   const gpus = found.devices.map((gpu) =>

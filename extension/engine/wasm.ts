@@ -1,0 +1,50 @@
+// The addon as WebAssembly: native/cmake/wasm.cmake builds it, and emnapi gives it Node-API.
+import { constants } from 'node:fs';
+import Module from 'node:module';
+import path from 'node:path';
+import { type Context, getDefaultContext } from '@emnapi/runtime';
+
+import type { Addon } from './addon';
+
+export interface Emscripten {
+  emnapiInit(options: { context: Context }): Addon;
+  _heapLeft(): number;
+  FS: { open(file: string, ...rest: number[]): unknown };
+  NODEFS: { flagsForNode(flags: number): number };
+}
+
+const MEMORY_ADVICE =
+  'The WebAssembly engine holds 4 GiB in all: close other meshes, or use the native engine on Linux, WSL or SSH.';
+
+/** Makes Emscripten open files as the native addon does. */
+export function mendFileAccess(
+  { FS, NODEFS }: Pick<Emscripten, 'FS' | 'NODEFS'>,
+  separator = path.sep,
+): void {
+  const { open } = FS;
+  const { flagsForNode } = NODEFS;
+  // It cuts what lies between two slashes to 255 characters, which would be the whole of a Windows path.
+  FS.open = (file, ...rest) => open(file.replaceAll(separator, '/'), ...rest);
+  // It drops this flag, without which opening a named pipe waits for a writer. Windows has neither.
+  NODEFS.flagsForNode = (flags) => flagsForNode(flags) | (constants.O_NONBLOCK ?? 0);
+}
+
+export function loadWasm(script: string): Addon {
+  // Outside the bundle, since each of its threads is a worker that runs this same script.
+  const emscripten: Emscripten = Module.createRequire(script)(script)();
+  mendFileAccess(emscripten);
+  const addon = emscripten.emnapiInit({ context: getDefaultContext() });
+  return {
+    ...addon,
+    start(request, onProgress) {
+      const freeHostMemory = Math.min(request.freeHostMemory, emscripten._heapLeft());
+      const { reply, cancel } = addon.start({ ...request, freeHostMemory }, onProgress);
+      const advise = (answer: Awaited<typeof reply>) => {
+        if ('failure' in answer && answer.failure.kind === 'memory' && !request.memoryLimit)
+          answer.failure.message = `${answer.failure.message.replace(/\.$/, '')}. ${MEMORY_ADVICE}`;
+        return answer;
+      };
+      return { reply: reply.then(advise), cancel };
+    },
+  };
+}
