@@ -19,6 +19,7 @@ export interface NativeReply<Result> {
   warnings: string[];
   milliseconds: number;
   transferMilliseconds: number;
+  peakBytes: { host: number; device: number };
 }
 
 /** What native/addon/addon.cpp exports. Only one job may run at a time, and nothing be released meanwhile. */

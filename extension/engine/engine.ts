@@ -64,7 +64,6 @@ export class Engine implements MeshEngine {
     this.queue.chore(() => {
       this.meshes.delete(mesh);
       this.addon.release(mesh);
-      if (this.meshes.size === 0) return this.gpu.trim();
     });
   }
 

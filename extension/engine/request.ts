@@ -30,6 +30,7 @@ export class Request implements HostCall {
     warnings: [],
     milliseconds: 0,
     residentMilliseconds: 0,
+    peakBytes: 0,
   };
   readonly made: MeshInfo[] = [];
 
@@ -109,6 +110,10 @@ export class Request implements HostCall {
     if (backend !== 'host') this.info.backend = backend;
     this.info.warnings.push(...reply.warnings);
     this.info.residentMilliseconds += reply.milliseconds - reply.transferMilliseconds;
+    this.info.peakBytes = Math.max(
+      this.info.peakBytes,
+      reply.peakBytes[backend === 'cuda' ? 'device' : 'host'],
+    );
     if (reply.result?.mesh) this.made.push(reply.result.mesh);
     return reply.result as Result;
   }

@@ -33,6 +33,8 @@ export interface RunInfo {
   milliseconds: number;
   /** The part spent in native code, less copies to and from the GPU. */
   residentMilliseconds: number;
+  /** The most that arrays took at once on that back end, with those of all open meshes. */
+  peakBytes: number;
 }
 
 export type Outcome<Name extends OperationName> = Result<Name> & RunInfo;

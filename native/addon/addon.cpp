@@ -73,6 +73,7 @@ class Worker : public Napi::AsyncProgressWorker<ProgressNote> {
 
   void Execute(const ExecutionProgress& progress) override {
     const auto start = Clock::now();
+    hostMemory.takePeak(), deviceMemory.takePeak();
     job_->onProgress = [&progress, reported = start](std::string_view stage, double fraction) mutable {
       if (Clock::now() - reported < std::chrono::milliseconds(40)) return;
       reported = Clock::now();
@@ -99,10 +100,12 @@ class Worker : public Napi::AsyncProgressWorker<ProgressNote> {
   void OnOK() override {
     if (!error_) {
       error_ = errorFrom([&] {
-        const Value reply = record({{"result", result_},
-                                    {"warnings", Value::List(job_->warnings.begin(), job_->warnings.end())},
-                                    {"milliseconds", milliseconds_},
-                                    {"transferMilliseconds", job_->transferMilliseconds}});
+        const Value reply = record(
+            {{"result", result_},
+             {"warnings", Value::List(job_->warnings.begin(), job_->warnings.end())},
+             {"milliseconds", milliseconds_},
+             {"peakBytes", record({{"host", hostMemory.takePeak()}, {"device", deviceMemory.takePeak()}})},
+             {"transferMilliseconds", job_->transferMilliseconds}});
         reply_.Resolve(toJs(Env(), reply, meshesOf(Env())));
       });
     }

@@ -24,10 +24,11 @@ class Array {
   /// Takes over the vector's memory.
   static Array adopt(std::vector<T> values) {
     struct VectorStorage : Storage {
+      explicit VectorStorage(std::vector<T> taken)
+          : Storage(hostMemory, taken.capacity() * sizeof(T)), values(std::move(taken)) {}
       std::vector<T> values;
     };
-    auto* storage = new VectorStorage;
-    storage->values = std::move(values);
+    auto* storage = new VectorStorage(std::move(values));
     return Array({storage->values.data(), SharedStorage(storage)}, storage->values.size());
   }
 

@@ -12,7 +12,7 @@ namespace meshlens {
 namespace {
 
 struct HeapStorage : Storage {
-  explicit HeapStorage(void* data) : data(data) {}
+  HeapStorage(void* data, size_t bytes) : Storage(hostMemory, bytes), data(data) {}
   ~HeapStorage() override { std::free(data); }
   void* data;
 };
@@ -27,10 +27,9 @@ constexpr size_t kHugePage = 2 << 20;
 /// Large arrays take their own mapping: it goes back to the system when freed, and huge pages spare most
 /// page faults, which otherwise cost more than a pass over the array.
 struct MappedStorage : Storage {
-  MappedStorage(void* base, size_t bytes) : base(base), bytes(bytes) {}
+  MappedStorage(void* base, size_t bytes) : Storage(hostMemory, bytes), base(base) {}
   ~MappedStorage() override { munmap(base, bytes); }
   void* base;
-  size_t bytes;
 };
 
 Allocation mapPages(size_t bytes) {
@@ -56,7 +55,7 @@ Allocation allocateHost(uint64_t count, size_t bytesEach) {
   constexpr size_t kCacheLine = 64;
   void* data = std::aligned_alloc(kCacheLine, divideUp(bytes, kCacheLine) * kCacheLine);
   if (!data) refuse(bytes);
-  return {data, SharedStorage(new HeapStorage(data))};
+  return {data, SharedStorage(new HeapStorage(data, bytes))};
 }
 
 }  // namespace meshlens

@@ -6,9 +6,31 @@
 
 namespace meshlens {
 
+/// Counts the bytes that are allocated in one place, and their peak.
+class MemoryGauge {
+ public:
+  void add(uint64_t bytes) {
+    const uint64_t now = held_ += bytes;
+    for (uint64_t peak = peak_; peak < now && !peak_.compare_exchange_weak(peak, now);) {
+    }
+  }
+  void remove(uint64_t bytes) { held_ -= bytes; }
+  uint64_t held() const { return held_; }
+  /// Since the last call.
+  uint64_t takePeak() { return peak_.exchange(held_); }
+
+ private:
+  std::atomic<uint64_t> held_{0}, peak_{0};
+};
+
+inline MemoryGauge hostMemory, deviceMemory;
+
 /// Owns memory somewhere; a subclass's destructor gives it back.
 struct Storage {
-  virtual ~Storage() = default;
+  Storage(MemoryGauge& gauge, size_t bytes) : gauge(gauge), bytes(bytes) { gauge.add(bytes); }
+  virtual ~Storage() { gauge.remove(bytes); }
+  MemoryGauge& gauge;
+  const size_t bytes;
   std::atomic<long> owners{1};
 };
 

@@ -102,9 +102,10 @@ export function subdivided(mesh: Arrays): Arrays {
   return { positions, corners: finer };
 }
 
-export async function makeWorkload({ open, run }: Bound, name: Workload): Promise<Arrays> {
+export async function makeWorkload({ run }: Bound, name: Workload): Promise<Arrays> {
   const { model, levels } = WORKLOADS[name];
-  const { positions, triangles } = await run('arrays', { mesh: await open(join(MESHES, 'models', model)) });
+  const { mesh: scan } = await run('open', { path: join(MESHES, 'models', model) });
+  const { positions, triangles } = await run('arrays', { mesh: scan.id });
   let mesh: Arrays = { positions: Float32Array.from(positions), corners: triangles };
   for (let level = 0; level < levels; level++) mesh = subdivided(mesh);
   return mesh;

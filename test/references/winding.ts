@@ -3,7 +3,14 @@ import type { Point } from '../support/vectors';
 
 /** The plain sum of the triangles' solid angles (Van Oosterom and Strackee 1983), in double precision. */
 export function referenceWinding({ points, faces }: Shape, queries: Point[]): number[] {
-  const corners = new Float64Array(faces.flatMap((face) => face.flatMap((vertex) => points[vertex])));
+  return sumOfSolidAngles(
+    new Float64Array(faces.flatMap((face) => face.flatMap((vertex) => points[vertex]))),
+    queries,
+  );
+}
+
+/** The same, from nine coordinates a triangle. */
+export function sumOfSolidAngles(corners: Float32Array | Float64Array, queries: Point[]): number[] {
   return queries.map(([x, y, z]) => {
     let sum = 0;
     for (let i = 0; i < corners.length; i += 9) {

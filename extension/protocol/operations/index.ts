@@ -1,3 +1,4 @@
+import type { BenchmarkOperations } from './benchmark';
 import type { CompareOperations } from './compare';
 import type { DisplayOperations } from './display';
 import type { EnhanceOperations } from './enhance';
@@ -10,7 +11,8 @@ import type { SimplifyOperations } from './simplify';
 import type { WindingOperations } from './winding';
 
 /** Every operation by name, with what it takes and returns. A result's new mesh is its field `mesh`. */
-export type Operations = CompareOperations &
+export type Operations = BenchmarkOperations &
+  CompareOperations &
   DisplayOperations &
   EnhanceOperations &
   FileOperations &

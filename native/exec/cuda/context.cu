@@ -28,7 +28,7 @@ struct Context {
 } context;
 
 struct DeviceStorage : Storage {
-  explicit DeviceStorage(void* data) : data(data) {}
+  DeviceStorage(void* data, size_t bytes) : Storage(deviceMemory, bytes), data(data) {}
   ~DeviceStorage() override {
     cudaSetDevice(context.device);
     context.pool ? cudaFreeAsync(data, context.stream) : cudaFree(data);
@@ -38,10 +38,11 @@ struct DeviceStorage : Storage {
 
 __global__ void probe() {}
 
-uint64_t poolAttribute(cudaMemPoolAttr attribute) {
-  uint64_t value = 0;
-  if (context.pool) check(cudaMemPoolGetAttribute(context.pool, attribute, &value));
-  return value;
+/// What this process has taken from the driver for buffers, whether or not they are in use.
+uint64_t reservedBytes() {
+  uint64_t bytes = deviceMemory.held();
+  if (context.pool) check(cudaMemPoolGetAttribute(context.pool, cudaMemPoolAttrReservedMemCurrent, &bytes));
+  return bytes;
 }
 
 /// Waits for earlier kernels, so that they do not count, and then adds its own lifetime to the job's
@@ -133,10 +134,10 @@ uint64_t freeDeviceMemory() {
   if (Clock::now() - context.freeBytesAt > std::chrono::seconds(1)) {
     size_t free = 0, total = 0;
     check(cudaMemGetInfo(&free, &total));
-    context.freeBytes = free + poolAttribute(cudaMemPoolAttrReservedMemCurrent);
+    context.freeBytes = free + reservedBytes();
     context.freeBytesAt = Clock::now();
   }
-  return context.freeBytes - min(context.freeBytes, poolAttribute(cudaMemPoolAttrUsedMemCurrent));
+  return context.freeBytes - min(context.freeBytes, deviceMemory.held());
 }
 
 Allocation allocateDevice(size_t bytes) {
@@ -151,7 +152,7 @@ Allocation allocateDevice(size_t bytes) {
                                              " free, and another " + formatBytes(bytes) + " was needed");
   }
   check(status);
-  return {data, SharedStorage(new DeviceStorage(data))};
+  return {data, SharedStorage(new DeviceStorage(data, bytes))};
 }
 
 void copyToDevice(Job& job, void* target, const void* source, size_t bytes) {
