@@ -1,4 +1,4 @@
-import type { BenchmarkOperations } from './benchmark';
+import type { InstrumentOperations } from './instruments';
 import type { CompareOperations } from './compare';
 import type { DisplayOperations } from './display';
 import type { EnhanceOperations } from './enhance';
@@ -11,7 +11,7 @@ import type { SimplifyOperations } from './simplify';
 import type { WindingOperations } from './winding';
 
 /** Every operation by name, with what it takes and returns. A result's new mesh is its field `mesh`. */
-export type Operations = BenchmarkOperations &
+export type Operations = InstrumentOperations &
   CompareOperations &
   DisplayOperations &
   EnhanceOperations &

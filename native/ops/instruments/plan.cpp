@@ -1,0 +1,26 @@
+// Runs the chunk planner against the limits of an imagined device.
+#include "core/registry.hpp"
+#include "exec/chunks.hpp"
+
+namespace meshlens {
+namespace {
+
+const HostOperation plan("planChunks", [](Job& job, const Value& params) {
+  const ChunkRequest request{params["items"].count(), params["bytesPerItem"].count(),
+                             params["fixedBytes"].count(0), params["overlap"].count(0),
+                             params["mostItems"].count(UINT64_MAX)};
+  const uint64_t budget = memoryBudget(params["freeBytes"].count(), job.memoryLimit);
+  const uint64_t failAbove = params["failAbove"].count(UINT64_MAX);
+  std::vector<double> firsts, counts;
+  runInChunks(job, "Planning", request, budget, [&](Chunk chunk) {
+    if (chunk.count > failAbove) throw Error(ErrorKind::deviceMemory, "out of memory");
+    firsts.push_back(chunk.first);
+    counts.push_back(chunk.count);
+  });
+  return record({{"budget", budget},
+                 {"firsts", Array<double>::adopt(firsts)},
+                 {"counts", Array<double>::adopt(counts)}});
+});
+
+}  // namespace
+}  // namespace meshlens

@@ -1,0 +1,105 @@
+// The engine's choices, against an addon that stands for machines which the tests do not have.
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import type { Addon } from '../../extension/engine/addon';
+import { Engine } from '../../extension/engine/engine';
+
+const GiB = 2 ** 30;
+
+function machine(freeMemories: number[], fails: (call: string) => string | false = () => false) {
+  const calls: string[] = [];
+  const devices = () =>
+    freeMemories.map((free, index) => ({
+      index,
+      name: `Card ${index}`,
+      memory: 24 * GiB,
+      freeMemory: free * GiB,
+    }));
+  const addon: Addon = {
+    threads: 16,
+    has: (name, backend) => (backend === 'host') === /Device|Driver/.test(name),
+    release: () => undefined,
+    dropCaches: () => undefined,
+    start({ name, backend, params }: any) {
+      const call = backend === 'host' ? `${name} ${params.index ?? ''}`.trim() : `${name} on ${backend}`;
+      calls.push(call);
+      const kind: any = fails(call);
+      const result = {
+        found: devices().length > 0,
+        devices: devices(),
+        problem: devices().length ? null : 'No NVIDIA driver was found.',
+      };
+      const done = {
+        result,
+        warnings: [],
+        milliseconds: 0,
+        transferMilliseconds: 0,
+        peakBytes: { host: 0, device: 0 },
+      };
+      return {
+        reply: Promise.resolve(kind ? { failure: { kind, message: `a ${kind} fault` } } : done),
+        cancel() {},
+      };
+    },
+  };
+  const engine = new Engine({ addon, idleMilliseconds: 5 });
+  const grid = (n: number, options = {}) =>
+    engine.run('windingOnGrid', { mesh: 1, size: [n, n, n] }, options);
+  return { engine, calls, grid };
+}
+
+describe('choosing a back end', () => {
+  it('takes the CPU where there is no GPU, and says why', async () => {
+    const { grid } = machine([]);
+    const { backend, reason } = await grid(8);
+    assert.deepEqual([backend, reason], ['cpu', 'No NVIDIA driver was found. Running on 16 CPU threads.']);
+    await assert.rejects(grid(8, { backend: 'cuda' }), /No NVIDIA driver/);
+  });
+
+  it('keeps a small job on the CPU until CUDA has started', async () => {
+    const { grid } = machine([8]);
+    assert.deepEqual(
+      [(await grid(8)).backend, (await grid(256)).backend, (await grid(8)).backend],
+      ['cpu', 'cuda', 'cuda'],
+    );
+  });
+
+  it("takes the GPU with the most free memory, or the user's", async () => {
+    const { engine, grid } = machine([2, 20, 9]);
+    assert.equal((await engine.devices()).device, 1);
+    assert.equal((await engine.devices({ device: 2 })).device, 2);
+    await assert.rejects(grid(8, { backend: 'cuda', device: 3 }), /no GPU 3: this machine has 3/);
+  });
+
+  it('passes over a GPU that cannot start', async () => {
+    const { engine } = machine([2, 20, 9], (call) => call === 'startDevice 1' && 'device');
+    const { device, devices } = await engine.devices();
+    assert.deepEqual([device, devices[1].problem], [2, 'a device fault']);
+  });
+
+  it("moves to the CPU and says so when the GPU's memory runs out, and comes back", async () => {
+    let full = true;
+    const { grid } = machine([8], (call) => full && call.endsWith('on cuda') && 'deviceMemory');
+    const { backend, warnings } = await grid(256);
+    assert.deepEqual([backend, warnings], ['cpu', ['A deviceMemory fault. Running on 16 CPU threads.']]);
+    await assert.rejects(grid(256, { backend: 'cuda' }), { kind: 'deviceMemory' });
+    full = false;
+    assert.equal((await grid(256)).backend, 'cuda');
+  });
+
+  it('stays off the GPU after a CUDA fault', async () => {
+    const { grid, calls } = machine([8], (call) => call.endsWith('on cuda') && 'device');
+    assert.equal((await grid(256)).backend, 'cpu');
+    assert.match((await grid(256)).reason!, /a device fault/);
+    assert.equal(calls.filter((call) => call.endsWith('on cuda')).length, 1);
+  });
+
+  it('leaves the GPU when idle, and starts it again when needed', async () => {
+    const { grid, calls } = machine([8]);
+    await grid(256);
+    while (!calls.includes('stopDevice')) await sleep(5);
+    assert.equal((await grid(256)).backend, 'cuda');
+    assert.equal(calls.filter((call) => call === 'startDevice 0').length, 2);
+  });
+});
