@@ -1,8 +1,7 @@
-import { freemem } from 'node:os';
-
 import type { Backend, Progress } from '../protocol/engine';
 import { cancelled, EngineError, type Failure } from '../protocol/errors';
 import type { MeshId } from '../protocol/mesh';
+import { freeHostMemory } from './memory';
 
 /** `host` operations, such as reading a file, have no kernels. */
 export type Place = Backend | 'host';
@@ -35,11 +34,6 @@ export interface Addon {
   threads: number;
   /** Set on the WebAssembly build: why it runs in place of the native one, and that it has no CUDA. */
   whyWasm?: string;
-}
-
-/** Heeds a container's limit too. */
-function freeHostMemory(): number {
-  return 'availableMemory' in process ? process.availableMemory() : freemem();
 }
 
 export async function callNative<Result>(

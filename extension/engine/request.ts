@@ -6,6 +6,7 @@ import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { type Addon, callNative, type Place } from './addon';
 import type { Gpu } from './gpu';
 import type { HostCall } from './host-call';
+import { neededBytes } from './memory';
 
 /** Below this many triangles' worth of work, the CPU is done before CUDA would have started. */
 const WORTH_STARTING_GPU = 150_000;
@@ -73,10 +74,15 @@ export class Request implements HostCall {
     return problem ? 'cpu' : 'cuda';
   }
 
-  private workOf({ mesh, other, size, width = 0, height = 0, resolution = 0, points }: SizedParams): number {
+  private trianglesIn({ mesh, other }: SizedParams): number {
     const triangles = (id?: MeshId): number => this.meshes.get(id ?? 0)?.triangles ?? 0;
+    return triangles(mesh) + triangles(other);
+  }
+
+  private workOf(params: SizedParams): number {
+    const { size, width = 0, height = 0, resolution = 0, points } = params;
     const cells = (size?.reduce((a, b) => a * b, 1) ?? 0) + width * height + resolution ** 3;
-    return triangles(mesh) + triangles(other) + (cells + (points?.length ?? 0)) / QUERIES_PER_TRIANGLE;
+    return this.trianglesIn(params) + (cells + (points?.length ?? 0)) / QUERIES_PER_TRIANGLE;
   }
 
   private async runOnGpu<Result>(name: string, params: SizedParams): Promise<Result> {
@@ -103,8 +109,11 @@ export class Request implements HostCall {
     }
   }
 
-  private async call<Result>(name: string, params: object, backend: Place): Promise<Result> {
+  private async call<Result>(name: string, params: SizedParams, backend: Place): Promise<Result> {
     const { memoryLimit, onProgress } = this.options;
+    const bytes = neededBytes(name, this.trianglesIn(params));
+    if (bytes > 0 && backend !== 'host')
+      await callNative(this.addon, { name: 'requireMemory', params: { bytes }, backend });
     const request = { name, params, backend, memoryLimit };
     const reply = await callNative<{ mesh?: MeshInfo } | null>(this.addon, request, this.signal, onProgress);
     if (backend !== 'host') this.info.backend = backend;

@@ -74,6 +74,7 @@ class Worker : public Napi::AsyncProgressWorker<ProgressNote> {
   void Execute(const ExecutionProgress& progress) override {
     const auto start = Clock::now();
     hostMemory.takePeak(), deviceMemory.takePeak();
+    hostMemory.ceiling = hostMemory.held() + job_->freeHostMemory;
     job_->onProgress = [&progress, reported = start](std::string_view stage, double fraction) mutable {
       if (Clock::now() - reported < std::chrono::milliseconds(40)) return;
       reported = Clock::now();
@@ -87,6 +88,7 @@ class Worker : public Napi::AsyncProgressWorker<ProgressNote> {
       milliseconds_ = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
       prepareForJs(*job_, result_);
     });
+    hostMemory.ceiling = UINT64_MAX;
     job_->stream = nullptr;
     job_->onProgress = nullptr;
     params_ = {};

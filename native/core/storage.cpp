@@ -18,7 +18,8 @@ struct HeapStorage : Storage {
 };
 
 [[noreturn]] void refuse(uint64_t bytes) {
-  throw Error(ErrorKind::memory, "out of memory: could not get another " + formatBytes(bytes));
+  throw Error(ErrorKind::memory, "out of memory: " + formatBytes(hostMemory.held()) +
+                                     " is in use, and another " + formatBytes(bytes) + " was needed");
 }
 
 #ifdef __linux__
@@ -49,6 +50,7 @@ Allocation allocateHost(uint64_t count, size_t bytesEach) {
   if (count > SIZE_MAX / 2 / bytesEach)
     refuse(count > UINT64_MAX / bytesEach ? UINT64_MAX : count * bytesEach);
   const size_t bytes = count * bytesEach;
+  if (hostMemory.held() + bytes > hostMemory.ceiling) refuse(bytes);
 #ifdef __linux__
   if (bytes >= kHugePage) return mapPages(bytes);
 #endif

@@ -19,6 +19,9 @@ class MemoryGauge {
   /// Since the last call.
   uint64_t takePeak() { return peak_.exchange(held_); }
 
+  /// The most that may be held. Linux grants more than it has, and kills a process when that is touched.
+  uint64_t ceiling = UINT64_MAX;
+
  private:
   std::atomic<uint64_t> held_{0}, peak_{0};
 };

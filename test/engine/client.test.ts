@@ -141,6 +141,6 @@ describe("the engine's process, on a GPU that fails [cuda]", () => {
     });
     const { backend, warnings } = await client.run('normals', { mesh: large.mesh.id });
     assert.equal(backend, 'cpu');
-    assert.match(warnings[0], /The GPU has .* free, and another .* was needed/);
+    assert.match(warnings[0], /needs about .* and the GPU has .* free/);
   });
 });
