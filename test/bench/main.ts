@@ -1,14 +1,20 @@
-// npm run bench -- [--backend cpu|cuda] [--only PATTERN] [--repeats N] [--json FILE]
+// npm run bench -- [SUITE...] [--backend cpu|cuda] [--only PATTERN] [--repeats N] [--json FILE]
 import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 
-import { engine, on } from '../support/engine';
-import { Bench } from './measure';
-import { MESH_ROWS } from './mesh-rows';
-import { WINDING_ROWS } from './winding-rows';
+import { engine } from '../support/engine';
+import { cancelling } from './cancelling';
+import { huge } from './huge';
+import { kernels } from './kernels';
+import { leaks } from './leaks';
+import { peers } from './peers';
+import type { Suite } from './suite';
 
-const { values: options } = parseArgs({
+const SUITES: Record<string, Suite> = { kernels, peers, huge, cancelling, leaks };
+
+const { values: options, positionals: named } = parseArgs({
+  allowPositionals: true,
   options: {
     backend: { type: 'string', default: 'auto' },
     only: { type: 'string' },
@@ -17,53 +23,30 @@ const { values: options } = parseArgs({
   },
 });
 
-const WIDTHS = [36, 10, 9, 9, 11, 16];
-const printRow = (...cells: string[]) =>
-  console.log(
-    cells.map((cell, i) => (i === 0 ? cell.padEnd(WIDTHS[0]) : cell.padStart(WIDTHS[i] ?? 0))).join('  '),
-  );
-const rounded = (value: number) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
-
 async function main() {
+  if (!named.every((name) => name in SUITES))
+    throw new Error(`The suites are ${Object.keys(SUITES).join(', ')}.`);
   const { backend, reason, threads, devices, device } = await engine.devices({
     backend: options.backend as never,
   });
   if (options.backend === 'cuda' && backend !== 'cuda') throw new Error(reason);
   const onGpu = backend === 'cuda';
   const hardware = { cpu: cpus()[0].model, threads, gpu: onGpu ? devices[device!].name : null };
-  console.log(`${reason} (${hardware.cpu})\n`);
-  printRow('job', 'resident', 'whole', 'peak MiB', 'target', 'peer*', 'check');
+  console.log(`${reason} (${hardware.cpu})`);
 
-  const bench = new Bench(on(backend));
-  const rows = [];
-  for (const row of [...WINDING_ROWS, ...MESH_ROWS]) {
-    const name = `${row.job}, ${row.workload}`;
-    if (options.only ? !new RegExp(options.only).test(name) : !onGpu && row.slowOnCpu) continue;
-    try {
-      const measured = await bench.measure(row, Number(options.repeats ?? (onGpu ? 9 : 3)));
-      const { resident, whole, peakBytes, check } = measured;
-      const [target, peer] = onGpu ? [row.gpuTarget, row.gpuPeer] : [];
-      const verdict = target ? `${target} ${resident <= target ? 'met' : 'MISSED'}` : '';
-      printRow(
-        name,
-        rounded(resident),
-        rounded(whole),
-        rounded(peakBytes / 2 ** 20),
-        verdict,
-        peer?.join(' ') ?? '',
-        check,
-      );
-      rows.push({ ...measured, target, publishedPeer: peer });
-    } catch (error) {
-      console.log(`${name}: FAILED: ${(error as Error).message}`);
-      process.exitCode = 1;
-    }
+  const results: Record<string, object> = {};
+  for (const name of named.length > 0 ? named : onGpu ? ['kernels'] : ['kernels', 'peers']) {
+    console.log(`\n# ${name}`);
+    results[name] = await SUITES[name]({
+      backend,
+      wanted: (row, byDefault = true) => (options.only ? new RegExp(options.only).test(row) : byDefault),
+      repeats: options.repeats ? Number(options.repeats) : undefined,
+    });
   }
-  console.log('\nMilliseconds. * Measured on an H200, and not in this run.\n');
 
-  const json = JSON.stringify({ backend, hardware, rows });
+  const json = JSON.stringify({ backend, hardware, ...results });
   if (options.json) writeFileSync(options.json, json);
-  else console.log(json);
+  else console.log(`\n${json}`);
 }
 
 main().catch((error: Error) => {

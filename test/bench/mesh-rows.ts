@@ -24,7 +24,7 @@ function fanAround({ positions, corners }: Arrays, vertex: number) {
   return { points, faces };
 }
 
-const simplifyRow = (workload: Scan, rest: Partial<Row>) =>
+export const simplifyRow = (workload: Scan, rest: Partial<Row> = {}) =>
   row({
     job: 'simplify to 1%',
     workload,
@@ -76,7 +76,7 @@ const enhanceRow = (workload: Scan, rest: Partial<Row> = {}) =>
     ...rest,
   });
 
-const intersectionsRow = (workload: Scan, rest: Partial<Row> = {}) =>
+export const intersectionsRow = (workload: Scan, rest: Partial<Row> = {}) =>
   row({
     job: 'self-intersections',
     workload,

@@ -21,7 +21,7 @@ function randomPoints({ min, max }: Bounds) {
   return pointsByBounds.get(key)!;
 }
 
-function largestDifference(a: ArrayLike<number>, b: ArrayLike<number>) {
+export function largestDifference(a: ArrayLike<number>, b: ArrayLike<number>) {
   let largest = 0;
   for (let i = 0; i < a.length; i++) largest = Math.max(largest, Math.abs(a[i] - b[i]));
   return largest;

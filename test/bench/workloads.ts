@@ -1,8 +1,6 @@
 // The meshes of the benchmarks, made by Loop subdivision of public scans.
-import { join } from 'node:path';
-
 import type { Bound } from '../support/engine';
-import { MESHES } from '../support/files';
+import { modelAt } from '../support/files';
 
 export interface Arrays {
   positions: Float32Array;
@@ -104,7 +102,7 @@ export function subdivided(mesh: Arrays): Arrays {
 
 export async function makeWorkload({ run }: Bound, name: Workload): Promise<Arrays> {
   const { model, levels } = WORKLOADS[name];
-  const { mesh: scan } = await run('open', { path: join(MESHES, 'models', model) });
+  const { mesh: scan } = await run('open', { path: modelAt(model) });
   const { positions, triangles } = await run('arrays', { mesh: scan.id });
   let mesh: Arrays = { positions: Float32Array.from(positions), corners: triangles };
   for (let level = 0; level < levels; level++) mesh = subdivided(mesh);

@@ -7,9 +7,12 @@ export const MESHES = resolve(process.env.MESHLENS_MESHES ?? '../shared/meshes')
 /** One of our own small files. */
 export const casePath = (name: string) => resolve('test/cases', name);
 
-/** A public model, such as "teapot.obj". The test is skipped where the models are not there. */
+/** A public model, such as "teapot.obj". */
+export const modelAt = (name: string) => join(MESHES, 'models', name);
+
+/** The same for a test, which is skipped where the models are not there. */
 export function modelPath(test: Mocha.Context, name: string) {
-  const path = join(MESHES, 'models', name);
+  const path = modelAt(name);
   if (!existsSync(path)) test.skip();
   return path;
 }

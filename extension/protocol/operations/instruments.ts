@@ -22,6 +22,8 @@ export interface InstrumentOperations {
     };
     result: { budget: number; firsts: Float64Array; counts: Float64Array };
   };
+  /** Fails unless the back end could hold that many bytes. */
+  requireMemory: { params: { bytes: number }; result: object };
   /** Makes a CUDA kernel fail. */
   provokeFault: { params: object; result: object };
   /** Takes all but `leave` bytes of the GPU's memory, until the mesh is released. */

@@ -1,0 +1,13 @@
+# The tools that the benchmark runs beside ours. The product depends on none of them.
+name: meshlens-peers
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - meshoptimizer=1.0.1
+  - pip
+  - pip:
+      - libigl==2.6.3
+      - meshlib==3.1.4.297
+      - pymeshlab==2025.7.post1

@@ -1,0 +1,122 @@
+"""Times one peer on one job, from arrays in memory to the result.
+
+usage: peers.py JOB PEER FOLDER PARAMS
+The mesh is in FOLDER's `positions` and `corners`, and the results are written beside them.
+Each peer is a function that prepares its input, untimed, and returns the work to time.
+"""
+
+import ctypes
+import importlib
+import json
+import statistics
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+
+def meshlib():
+    return [importlib.import_module(f"meshlib.{name}") for name in ("mrmeshpy", "mrmeshnumpy")]
+
+
+def grid_libigl(points, faces, low, high, size):
+    igl = importlib.import_module("igl")
+    axes = [a + (b - a) * (np.arange(size) + 0.5) / size for a, b in zip(low, high, strict=True)]
+    queries = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 3)
+    points, faces = points.astype(np.float64), faces.astype(np.int64)
+    return lambda: igl.fast_winding_number(points, faces, queries), lambda values: {"values": values}
+
+
+def grid_meshlib(points, faces, low, high, size):
+    mr, mn = meshlib()
+    cell = (np.array(high) - low) / size
+    to_mesh = mr.AffineXf3f(mr.Matrix3f.scale(*cell), mr.Vector3f(*(low + cell / 2)))
+
+    def work():
+        mesh, values = mn.meshFromFacesVerts(faces, points), mr.std_vector_float()
+        mr.FastWindingNumber(mesh).calcFromGrid(
+            values, mr.Vector3i(size, size, size), to_mesh, 2, mr.func_bool_from_float()
+        )
+        return values
+
+    return work, lambda values: {"values": np.fromiter(values, np.float32).reshape(size, size, size).T}
+
+
+def as_mesh(result):
+    return {"newPositions": result[0], "newCorners": result[1]}
+
+
+def simplify_libigl(points, faces, target):
+    igl = importlib.import_module("igl")
+    points, faces = np.asfortranarray(points, np.float64), np.asfortranarray(faces)
+    return lambda: igl.qslim(points, faces, target), as_mesh
+
+
+def simplify_meshlib(points, faces, target):
+    mr, mn = meshlib()
+
+    def work():
+        mesh, settings = mn.meshFromFacesVerts(faces, points), mr.DecimateSettings()
+        settings.maxError, settings.maxDeletedFaces = 1e30, len(faces) - target
+        # Its parallel mode, as its documentation recommends.
+        settings.subdivideParts, settings.packMesh = 64, True
+        mesh.packOptimally()
+        mr.decimateMesh(mesh, settings)
+        return mesh
+
+    return work, lambda mesh: as_mesh((mn.getNumpyVerts(mesh), mn.getNumpyFaces(mesh.topology)))
+
+
+def simplify_meshlab(points, faces, target):
+    lab = importlib.import_module("pymeshlab")
+    points = points.astype(np.float64)
+
+    def work():
+        meshes = lab.MeshSet()
+        meshes.add_mesh(lab.Mesh(points, faces))
+        meshes.meshing_decimation_quadric_edge_collapse(targetfacenum=target, preservetopology=True)
+        return meshes.current_mesh().vertex_matrix(), meshes.current_mesh().face_matrix()
+
+    return work, as_mesh
+
+
+def simplify_meshoptimizer(points, faces, target):
+    simplify = ctypes.CDLL(str(Path(sys.prefix, "lib", "libmeshoptimizer.so"))).meshopt_simplify
+    pointer, size = ctypes.c_void_p, ctypes.c_size_t
+    simplify.argtypes = [pointer, pointer, size, pointer, size, size, size, ctypes.c_float, ctypes.c_uint, pointer]
+    simplify.restype = size
+
+    def work():
+        kept = np.empty(faces.size, np.uint32)
+        mesh = (faces.ctypes.data, faces.size, points.ctypes.data, len(points), 12)
+        return points, kept[: simplify(kept.ctypes.data, *mesh, 3 * target, 1e30, 0, None)]
+
+    return work, as_mesh
+
+
+def intersections_meshlib(points, faces):
+    mr, mn = meshlib()
+
+    def work():
+        return mr.findSelfCollidingTriangles(mr.MeshPart(mn.meshFromFacesVerts(faces, points)))
+
+    return work, lambda pairs: {"values": np.array([len(pairs)])}
+
+
+def main(job, peer, folder, params):
+    points = np.fromfile(Path(folder, "positions"), np.float32).reshape(-1, 3)
+    faces = np.fromfile(Path(folder, "corners"), np.int32).reshape(-1, 3)
+    work, arrays_of = globals()[f"{job}_{peer.lower()}"](points, faces, **json.loads(params))
+    seconds = []
+    while len(seconds) < 3 and sum(seconds) < 10:
+        start = time.perf_counter()
+        result = work()
+        seconds.append(time.perf_counter() - start)
+    for name, array in arrays_of(result).items():
+        np.ascontiguousarray(array, np.uint32 if name == "newCorners" else np.float32).tofile(Path(folder, name))
+    print(1000 * statistics.median(seconds))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
