@@ -13,7 +13,7 @@ export interface Subject extends Bound {
   bounds: Bounds;
 }
 
-export interface Row<Outcome extends RunInfo = any> {
+export interface Row<Outcome extends RunInfo = RunInfo> {
   job: string;
   workload: Workload;
   /** Milliseconds on an H100 or H200, with data resident. */

@@ -21,10 +21,13 @@ function machine(freeMemories: number[], fails: (call: string) => string | false
     has: (name, backend) => (backend === 'host') === /Device|Driver/.test(name),
     release: () => undefined,
     dropCaches: () => undefined,
-    start({ name, backend, params }: any) {
-      const call = backend === 'host' ? `${name} ${params.index ?? ''}`.trim() : `${name} on ${backend}`;
+    start({ name, backend, params }) {
+      const call =
+        backend === 'host'
+          ? `${name} ${(params as { index?: number }).index ?? ''}`.trim()
+          : `${name} on ${backend}`;
       calls.push(call);
-      const kind: any = fails(call);
+      const kind = fails(call) as never;
       const result = {
         found: devices().length > 0,
         devices: devices(),
