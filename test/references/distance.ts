@@ -8,19 +8,25 @@ const cornersOf = ({ points, faces }: Shape): Corners[] => faces.map((face) => f
 const areaOf = ([a, b, c]: Corners) => length(cross(subtract(b, a), subtract(c, a))) / 2;
 const gap = (a: Point, b: Point) => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 
-function toSegment(point: Point, a: Point, b: Point) {
+function shareAlong(point: Point, a: Point, b: Point) {
   const along = subtract(b, a);
-  const share = dot(subtract(point, a), along) / dot(along, along) || 0;
-  return gap(point, add(a, scale(along, Math.min(Math.max(share, 0), 1))));
+  return Math.min(Math.max(dot(subtract(point, a), along) / dot(along, along) || 0, 0), 1);
 }
 
+/** The corners' weights at the triangle's nearest point, and how far that is. */
 function toTriangle(point: Point, [a, b, c]: Corners) {
   const [u, v, w] = [subtract(b, a), subtract(c, a), subtract(point, a)];
+  const at = (s: number, t: number) => ({
+    distance: gap(w, add(scale(u, s), scale(v, t))),
+    weights: [1 - s - t, s, t] as Point,
+  });
   const normal = cross(u, v);
   const squared = dot(normal, normal);
   const [s, t] = [dot(cross(w, v), normal) / squared, dot(cross(u, w), normal) / squared];
-  if (s > 0 && t > 0 && s + t < 1) return gap(w, add(scale(u, s), scale(v, t)));
-  return Math.min(toSegment(point, a, b), toSegment(point, b, c), toSegment(point, c, a));
+  if (s > 0 && t > 0 && s + t < 1) return at(s, t);
+  const far = shareAlong(point, b, c);
+  const onSides = [at(shareAlong(point, a, b), 0), at(0, shareAlong(point, a, c)), at(1 - far, far)];
+  return onSides.reduce((best, next) => (next.distance < best.distance ? next : best));
 }
 
 interface Ball {
@@ -51,18 +57,32 @@ function ballAround(triangles: Corners[]): Ball {
   return { ...ball, halves: [triangles.slice(0, half), triangles.slice(half)].map(ballAround) };
 }
 
-/** The distance from any point to a shape of triangles. */
-export function distanceTo(shape: Shape) {
-  const root = ballAround(cornersOf(shape));
-  const search = (point: Point, { triangle, halves }: Ball, least: number): number => {
-    if (triangle) return Math.min(least, toTriangle(point, triangle));
-    let [near, far] = halves!;
-    let [toNear, toFar] = [gap(point, near.centre), gap(point, far.centre)];
-    if (toFar < toNear) [near, far, toNear, toFar] = [far, near, toFar, toNear];
-    if (toNear - near.radius < least) least = search(point, near, least);
-    return toFar - far.radius < least ? search(point, far, least) : least;
+/** Finds the nearest place on a shape of triangles to any point. */
+export function nearestOn(shape: Shape) {
+  const faceOf = new Map(cornersOf(shape).map((triangle, face) => [triangle, face]));
+  const root = ballAround([...faceOf.keys()]);
+  return (point: Point) => {
+    let best = { distance: Infinity, face: -1, weights: point };
+    const search = ({ triangle, halves }: Ball) => {
+      if (triangle) {
+        const found = toTriangle(point, triangle);
+        if (found.distance < best.distance) best = { ...found, face: faceOf.get(triangle)! };
+        return;
+      }
+      let [near, far] = halves!;
+      let [toNear, toFar] = [gap(point, near.centre), gap(point, far.centre)];
+      if (toFar < toNear) [near, far, toNear, toFar] = [far, near, toFar, toNear];
+      if (toNear - near.radius < best.distance) search(near);
+      if (toFar - far.radius < best.distance) search(far);
+    };
+    search(root);
+    return best;
   };
-  return (point: Point) => search(point, root, Infinity);
+}
+
+export function distanceTo(shape: Shape) {
+  const nearest = nearestOn(shape);
+  return (point: Point) => nearest(point).distance;
 }
 
 function samplesOn(shape: Shape, count: number): Point[] {

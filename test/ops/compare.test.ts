@@ -1,0 +1,130 @@
+import assert from 'node:assert/strict';
+
+import { distanceTo, oneWayDistance } from '../references/distance';
+import { type Bound, describeAgreement, describeOnBackends } from '../support/engine';
+import { casePath } from '../support/files';
+import { cube, keepFaces, merge, moved, reversed, type Shape, sphere, torus } from '../support/shapes';
+import { add, assertClose, type Point, scale, seededRandom } from '../support/vectors';
+import { sheet } from './sheets';
+
+const pairOf = async ({ load }: Bound, a: Shape, b: Shape) => ({ mesh: await load(a), other: await load(b) });
+const compare = async (bound: Bound, a: Shape, b: Shape) => bound.run('compare', await pairOf(bound, a, b));
+const shifted = (shape: Shape, by: Point) => moved(shape, (p) => add(p, by));
+const grown = (shape: Shape, by: number) => moved(shape, (p) => scale(p, by));
+
+describeOnBackends('compare', (bound) => {
+  it('gives the known answers for offset cubes, at any scale and place', async () => {
+    // A cube's far face is d away, a strip of each side is up to d away, and its near face is within the other.
+    const d = 0.25;
+    const core = (1 - 2 * d) ** 2;
+    const mean = (d + 2 * d ** 2 + (core * d + 2 * d ** 2 - (8 * d ** 3) / 3)) / 6;
+    const squares = (d ** 2 + (4 * d ** 3) / 3 + (core * d ** 2 + (4 * d ** 3) / 3 - 2 * d ** 4)) / 6;
+    for (const [size, x] of [
+      [1, 0],
+      [1e-200, 0],
+      [1e200, 0],
+      [3, 4e9],
+    ]) {
+      const result = await compare(bound, cube([x, 0, 0], size), cube([x + d * size, 0, 0], size));
+      for (const way of [result, result.aToB, result.bToA]) {
+        assertClose(scale([way.rms, way.mean, way.max], 1 / size), [Math.sqrt(squares), mean, d], 1e-4);
+      }
+      assertClose(result.volumeIoU, 0.6, 0.002);
+    }
+  });
+
+  it('gives the known answers for offset and for nested spheres', async () => {
+    const d = 0.2;
+    const lens = ((4 + d) * (2 - d) ** 2) / 16;
+    const offset = await compare(bound, sphere(4), shifted(sphere(4), [0, d, 0]));
+    assertClose([offset.max, offset.mean, offset.rms], [d, d / 2, d / Math.sqrt(3)], 0.002);
+    assertClose(offset.volumeIoU, lens / (2 - lens), 0.003);
+    const nested = await compare(bound, sphere(4), grown(sphere(4), 1.1));
+    assertClose([nested.max, nested.mean, nested.rms, nested.volumeIoU], [0.1, 0.1, 0.1, 1.1 ** -3], 0.002);
+  });
+
+  it('finds no difference between a mesh and itself', async () => {
+    const { max, volumeIoU } = await compare(bound, torus(20, 10), torus(20, 10));
+    assert.ok(max < 1e-6);
+    assert.equal(volumeIoU, 1);
+  });
+
+  it('tells the two ways apart, as a plain reference does', async () => {
+    const [a, b] = [torus(16, 8), merge(cube([-1, -1, -0.3], 1.5), cube([2, 0, 0], 0.2))];
+    const { aToB, bToA, rms, max } = await compare(bound, a, b);
+    for (const [way, expected] of [
+      [aToB, oneWayDistance(a, b, 10_000)],
+      [bToA, oneWayDistance(b, a, 10_000)],
+    ]) {
+      assertClose(
+        [way.rms / expected.rms, way.mean / expected.mean, way.max / expected.max],
+        [1, 1, 1],
+        0.02,
+      );
+    }
+    assertClose(
+      [rms, max],
+      [Math.hypot(aToB.rms, bToA.rms) / Math.SQRT2, Math.max(aToB.max, bToA.max)],
+      1e-12,
+    );
+  });
+
+  it('takes the tip of a needle into its largest distance', async () => {
+    const needle: Shape = {
+      points: [
+        [0.5, 0.5, 1],
+        [0.500001, 0.5, 1],
+        [0.5, 0.5, 3],
+      ],
+      faces: [[0, 1, 2]],
+    };
+    assertClose((await compare(bound, merge(cube(), needle), cube())).aToB.max, 2, 1e-6);
+  });
+
+  it('shares volume within 0.01 for thin walls and plates', async () => {
+    const hollow = (wall: number) => merge(cube(), reversed(cube([wall, wall, wall], 1 - 2 * wall)));
+    const walls = await compare(bound, hollow(0.002), hollow(0.005));
+    assertClose(walls.volumeIoU, (1 - 0.996 ** 3) / (1 - 0.99 ** 3), 0.01);
+    const plate = moved(cube(), ([x, y, z]) => [x, y, z * 0.002]);
+    assertClose((await compare(bound, plate, shifted(plate, [0, 0, 0.001]))).volumeIoU, 1 / 3, 0.01);
+  });
+
+  it('shares volume across a hole, none when apart, and has no answer for sheets', async () => {
+    const openBox = keepFaces(cube(), (_, face) => face >= 2);
+    assertClose((await compare(bound, openBox, cube())).volumeIoU, 1, 0.01);
+    const apart = await compare(bound, cube(), cube([1e12, 0, 0]));
+    assertClose([apart.volumeIoU, apart.max / 1e12], [0, 1], 1e-9);
+    const sheets = await compare(bound, sheet(1), shifted(sheet(2), [0, 0, 0.5]));
+    assert.deepEqual([sheets.volumeIoU, sheets.max], [null, 0.5]);
+  });
+
+  it('maps the distance from each vertex, also of a point cloud, negative inside, in any chunks', async () => {
+    const random = seededRandom(3);
+    const points = Array.from({ length: 600 }, (): Point => [3 * random() - 1, 3 * random() - 1, random()]);
+    const pair = await pairOf(bound, { points, faces: [] }, cube());
+    const distances = points.map(distanceTo(cube()));
+    assertClose((await bound.run('distanceMap', pair)).layer.values, distances, 1e-6);
+    const signed = distances.map((d, v) => (points[v].every((x) => x > 0 && x < 1) ? -d : d));
+    for (const memoryLimit of [undefined, 4096]) {
+      const { layer } = await bound.run('distanceMap', { ...pair, signed: true }, { memoryLimit });
+      assert.equal(layer.meaning, 'signedDistance');
+      assertClose(layer.values, signed, 1e-6);
+    }
+  });
+
+  it('refuses a point cloud on either side', async () => {
+    const [cloud, solid] = [await bound.open(casePath('points-only.ply')), await bound.load(cube())];
+    await assert.rejects(bound.run('compare', { mesh: cloud, other: solid }), /is a point cloud/);
+    await assert.rejects(bound.run('compare', { mesh: solid, other: cloud }), /against a point cloud/);
+  });
+});
+
+describeAgreement('compare', (cpu, cuda) => {
+  it('gives the same figures', async () => {
+    const figures = async (bound: Bound) => {
+      const { rms, mean, max, volumeIoU } = await compare(bound, torus(60, 30), sphere(4));
+      return [rms, mean, max, volumeIoU];
+    };
+    assertClose(await figures(cuda), await figures(cpu), 1e-5);
+  });
+});
