@@ -46,7 +46,7 @@ export function configurations(release: boolean): Configuration[] {
     ...shared,
     name: 'webview',
     target: ['web', 'es2022'],
-    entry: entries({ webview: './webview/main.ts' }),
+    entry: entries({ webview: './webview/main.ts', report: './webview/report/main.ts' }),
     // One script, since the content security policy admits it by its nonce.
     output: { path: dist, asyncChunks: false, publicPath: '', assetModuleFilename: '[name][ext]' },
     module: { rules: [typescript, { test: /\.css$/, use: [MiniCssExtractPlugin.loader, 'css-loader'] }] },

@@ -25,6 +25,12 @@ export function formatLength(value: number, unit: string | null, digits = 4): st
   return `${formatNumber(value, digits)} ${unitSymbol(unit) ?? ''}`.trim();
 }
 
+/** To that many digits of `scale`, the size of what the point belongs to. */
+export function formatPoint(point: number[], scale: number, digits = 5): string {
+  const decimals = Math.max(0, Math.min(20, digits - 1 - Math.floor(Math.log10(scale * 0.99 || 1))));
+  return point.map((value) => formatNumber(Number(value.toFixed(decimals)), 15)).join('; ');
+}
+
 export const formatPercent = (fraction: number, digits = 3) => `${formatNumber(fraction * 100, digits)}%`;
 
 export function formatBytes(bytes: number): string {

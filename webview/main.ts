@@ -1,6 +1,7 @@
 import '@vscode/codicons/dist/codicon.css';
 import './styles/base.css';
 import './styles/controls.css';
+import './styles/inspection.css';
 import './styles/shell.css';
 import './styles/stage.css';
 import { h, render } from 'preact';
@@ -8,6 +9,7 @@ import { toFailure } from '../extension/protocol/errors';
 import type { HostEvent } from '../extension/protocol/messages';
 import { connect } from './host';
 import { vscode } from './host/vscode';
+import { compareWith } from './panels/compare/other';
 import { viewport } from './scene/viewport';
 import { activeViewId } from './shell/active-view';
 import { App } from './shell/app';
@@ -28,6 +30,8 @@ function receive(event: HostEvent): unknown {
       return (sequence.value = event.place);
     case 'showView':
       return (activeViewId.value = event.view);
+    case 'compareWith':
+      return compareWith(event.other);
     case 'command':
       return { saveResult, saveScreenshot }[event.command]();
     case 'sleep':

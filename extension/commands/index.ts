@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import { withoutLinks } from '../editor/files';
+import { chooseOther, otherFile } from '../editor/other-mesh';
 import type { Services } from '../editor/preview';
 import type { PreviewProvider } from '../editor/provider';
 import { toFailure } from '../protocol/errors';
 import type { HostEvent } from '../protocol/messages';
+import { askForFolder, showReport } from './inspect';
 import { showDevices } from './show-devices';
-import { targetOf } from './target';
+import { targetOf, urisIn } from './target';
 
 type Command = (...parameters: unknown[]) => Promise<unknown>;
 
@@ -19,11 +21,30 @@ export function registerCommands(previews: PreviewProvider, services: Services):
       if (event) preview?.send(event);
     };
 
+  const inspect: Command = async (...parameters) =>
+    (await showReport(urisIn(parameters), services)) ||
+    inPanel({ type: 'showView', view: 'findings' })(parameters[0]);
+
+  const compare: Command = async (...parameters) => {
+    const [first, second, ...more] = urisIn(parameters);
+    if (more.length > 0) throw new Error(`select two meshes to compare, not ${more.length + 2}.`);
+    const uri = await targetOf(first, previews);
+    const other = second ? otherFile(second) : uri && (await chooseOther(uri));
+    if (other) await inPanel({ type: 'compareWith', other })(uri);
+  };
+
   const commands: Record<string, Command> = {
     'meshlens.open': inPanel(),
     'meshlens.showNormals': inPanel({ type: 'showView', view: 'normals' }),
     'meshlens.showInsideOutside': inPanel({ type: 'showView', view: 'insideOutside' }),
     'meshlens.simplify': inPanel({ type: 'showView', view: 'simplify' }),
+    'meshlens.inspect': inspect,
+    'meshlens.inspectFolder': async () => showReport(await askForFolder(), services),
+    'meshlens.probe': inPanel({ type: 'showView', view: 'probe' }),
+    'meshlens.repair': inPanel({ type: 'showView', view: 'repair' }),
+    'meshlens.enhance': inPanel({ type: 'showView', view: 'enhance' }),
+    'meshlens.compare': compare,
+    'meshlens.compareWithHead': inPanel({ type: 'compareWith', other: { kind: 'head' } }),
     'meshlens.saveResultAs': inPanel({ type: 'command', command: 'saveResult' }),
     'meshlens.saveScreenshot': inPanel({ type: 'command', command: 'saveScreenshot' }),
     'meshlens.openSample': () =>

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
+import { askForMesh } from '../editor/files';
 import type { PreviewProvider } from '../editor/provider';
 import { isMeshFile } from '../engine/mesh-files';
-import { MESH_EXTENSIONS } from '../protocol/operations/files';
 
 /** The file that a command acts on: its argument, else the active mesh, else one that the user picks. */
 export async function targetOf(
@@ -12,10 +12,11 @@ export async function targetOf(
   if (previews.active) return previews.active.uri;
   const text = vscode.window.activeTextEditor?.document.uri;
   if (text && isMeshFile(text.path)) return text;
-  const extensions = MESH_EXTENSIONS.flatMap((extension) => [extension, extension.toUpperCase()]);
-  const picked = await vscode.window.showOpenDialog({
-    title: 'Open a Mesh',
-    filters: { Meshes: extensions },
-  });
-  return picked?.[0];
+  return askForMesh('Open a Mesh');
+}
+
+/** The files among a command's arguments, each once. The Explorer gives the clicked one, and then all selected. */
+export function urisIn(parameters: unknown[]): vscode.Uri[] {
+  const uris = parameters.flat().filter((parameter) => parameter instanceof vscode.Uri);
+  return [...new Map(uris.map((uri) => [uri.toString(), uri])).values()];
 }

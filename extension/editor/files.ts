@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { EngineError } from '../protocol/errors';
 import type { OpenedFile } from '../protocol/messages';
+import { MESH_EXTENSIONS } from '../protocol/operations/files';
 import type { RunOptions } from '../protocol/engine';
 import type { PanelEngine } from './panel-engine';
 
@@ -31,12 +32,18 @@ export async function openMesh(
   engine: PanelEngine,
   uri: vscode.Uri,
   options: RunOptions,
+  content?: Uint8Array,
 ): Promise<OpenedFile> {
-  const size = await sizeOf(uri);
-  const bytes = uri.scheme === 'file' ? undefined : await vscode.workspace.fs.readFile(uri);
+  const size = content?.length ?? (await sizeOf(uri));
+  const bytes = content ?? (uri.scheme === 'file' ? undefined : await vscode.workspace.fs.readFile(uri));
   const params = { path: uri.fsPath, bytes, sideFileRoots: sideFileRoots(uri) };
   const { mesh, format, warnings } = await engine.run('open', params, options);
   return { name: fileName(uri), format, bytes: bytes?.length ?? size, mesh, warnings };
+}
+
+export async function askForMesh(title: string, defaultUri?: vscode.Uri): Promise<vscode.Uri | undefined> {
+  const extensions = MESH_EXTENSIONS.flatMap((extension) => [extension, extension.toUpperCase()]);
+  return (await vscode.window.showOpenDialog({ title, defaultUri, filters: { Meshes: extensions } }))?.[0];
 }
 
 /** Notifications turn [label](target) into a link, which could run a command. A file's text must not. */

@@ -4,6 +4,7 @@ import type { HostEvent, HostMessage, WebviewMessage } from '../protocol/message
 import { type CallContext, type CallHandlers, CallServer } from './call-server';
 import { fileName, openMesh } from './files';
 import { loadPage } from './html';
+import { chooseOther, openOther } from './other-mesh';
 import { PanelEngine } from './panel-engine';
 import { saveMeshAs, saveScreenshotAs } from './save';
 import { computeOptions, displayBudget, onDidChangeSettings, panelSettings } from './settings';
@@ -73,6 +74,8 @@ export class Preview {
       open: (_, context) => openMesh(this.engine, this.file.uri, options(context)),
       run: ({ name, params, background }, context) =>
         this.engine.runForWebview(name, params, { ...options(context), background }),
+      chooseOther: () => chooseOther(this.file.uri),
+      openOther: (other, context) => openOther(this.engine, this.file.uri, other, options(context)),
       saveMesh: (params, context) =>
         saveMeshAs(this.engine, origin(), params, options(context)).then(() => null),
       saveScreenshot: ({ png }) => saveScreenshotAs(origin(), png).then(() => null),

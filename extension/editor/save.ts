@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { replaceFile } from '../engine/files/replace-file';
+import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
 import { EngineError } from '../protocol/errors';
 import type { MeshId } from '../protocol/mesh';
@@ -22,6 +23,11 @@ function offeredFolder({ source, extensionUri }: SaveOrigin): vscode.Uri {
   return vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
 }
 
+export function requireOnDisk({ scheme }: vscode.Uri): void {
+  if (scheme !== 'file')
+    throw new EngineError('usage', 'choose a folder on the machine where Mesh Lens runs.');
+}
+
 /** The first of `extensions` is the one offered. */
 async function askWhere(origin: SaveOrigin, title: string, suffix: string, extensions: string[]) {
   const stem = path.parse(fileName(origin.source)).name;
@@ -30,22 +36,17 @@ async function askWhere(origin: SaveOrigin, title: string, suffix: string, exten
     defaultUri: vscode.Uri.joinPath(offeredFolder(origin), `${stem}${suffix}.${extensions[0]}`),
     filters: Object.fromEntries(extensions.map((extension) => [extension.toUpperCase(), [extension]])),
   });
-  if (target && target.scheme !== 'file') {
-    throw new EngineError('usage', 'choose a folder on the machine where Mesh Lens runs.');
-  }
+  if (target) requireOnDisk(target);
   return target;
 }
 
-async function announce(target: vscode.Uri, warnings: string[]): Promise<void> {
+export async function announceSaved(target: vscode.Uri, warnings: string[]): Promise<void> {
   const text = withoutLinks([`Saved ${fileName(target)}.`, ...warnings].join(' '));
   const choice = await (warnings.length > 0
     ? vscode.window.showWarningMessage(text, 'Open')
     : vscode.window.showInformationMessage(text, 'Open'));
   if (!choice) return;
-  await vscode.commands.executeCommand(
-    target.path.endsWith('.png') ? 'vscode.open' : 'meshlens.open',
-    target,
-  );
+  await vscode.commands.executeCommand(isMeshFile(target.path) ? 'meshlens.open' : 'vscode.open', target);
 }
 
 export async function saveMeshAs(
@@ -60,12 +61,12 @@ export async function saveMeshAs(
   if (!target) return;
   options.onProgress?.({ stage: `Saving ${fileName(target)}`, fraction: 0 });
   const { warnings } = await engine.run('save', { mesh, path: target.fsPath }, options);
-  void announce(target, warnings);
+  void announceSaved(target, warnings);
 }
 
 export async function saveScreenshotAs(origin: SaveOrigin, png: Uint8Array): Promise<void> {
   const target = await askWhere(origin, 'Save Screenshot', '-screenshot', ['png']);
   if (!target) return;
   await replaceFile(target.fsPath, (temporary) => writeFile(temporary, png));
-  void announce(target, []);
+  void announceSaved(target, []);
 }

@@ -39,7 +39,16 @@ type PackLayers<Fields> = {
 /** An outcome as the panel gets it. Its layers lie on its new mesh if it has one, else on the mesh given. */
 export type PanelOutcome<Name extends PanelOperation> = PackLayers<Outcome<Name>>;
 
-export type ViewId = 'shaded' | 'normals' | 'insideOutside' | 'simplify';
+export type ViewId =
+  | 'shaded'
+  | 'normals'
+  | 'insideOutside'
+  | 'findings'
+  | 'probe'
+  | 'repair'
+  | 'simplify'
+  | 'enhance'
+  | 'compare';
 export type Axis = 'x' | 'y' | 'z';
 
 export interface PanelSettings {
@@ -55,6 +64,14 @@ export interface OpenedFile {
   warnings: string[];
 }
 
+/** What a panel's mesh is compared with: its file's last commit, or another file. */
+export type OtherMesh = { kind: 'head' } | { kind: 'file'; uri: string };
+
+export interface OpenedOther extends OpenedFile {
+  /** HEAD's short hash and subject. */
+  commit?: string;
+}
+
 /** A file's place among its numbered siblings, such as step_0001.ply and step_0002.ply. */
 export interface SequencePlace {
   index: number;
@@ -66,6 +83,9 @@ export interface HostCalls {
   /** Reads the panel's file as it is now. */
   open: { params: null; result: OpenedFile };
   run: { params: { name: PanelOperation; params: object; background?: boolean }; result: object };
+  /** Asks for a file to compare with. */
+  chooseOther: { params: null; result: OtherMesh | null };
+  openOther: { params: OtherMesh; result: OpenedOther };
   /** Asks where to save. `suffix` goes into the name offered, as in bunny-simplified.ply. */
   saveMesh: { params: { mesh: MeshId; suffix: string }; result: null };
   saveScreenshot: { params: { png: Uint8Array }; result: null };
@@ -97,6 +117,7 @@ export type HostEvent =
   | { type: 'file'; name: string }
   | { type: 'sequence'; place: SequencePlace | null }
   | { type: 'showView'; view: ViewId }
+  | { type: 'compareWith'; other: OtherMesh }
   | { type: 'command'; command: PanelCommand }
   /** A panel that has been out of sight for a while sleeps, and gives its graphics memory back. */
   | { type: 'sleep'; asleep: boolean };

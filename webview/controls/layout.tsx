@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { capitalized, sentence } from '../format';
 import { type Rgba, toCss } from '../layers/palette';
 import { storedOptions } from '../state/stored';
 import { Icon } from './buttons';
@@ -62,6 +63,15 @@ export function Note({ children, warning }: { children: ComponentChildren; warni
       <span>{children}</span>
     </p>
   );
+}
+
+/** An engine's warnings. */
+export function Warnings({ texts = [] }: { texts: string[] | undefined }) {
+  return texts.map((text) => (
+    <Note key={text} warning>
+      {sentence(capitalized(text))}
+    </Note>
+  ));
 }
 
 export function ColorChip({ color, striped }: { color: Rgba; striped?: boolean }) {

@@ -1,7 +1,8 @@
 import type { WebviewMessage } from '../../extension/protocol/messages';
+import type { ReportRequest } from '../../extension/protocol/report';
 
 interface WebviewApi {
-  postMessage(message: WebviewMessage): void;
+  postMessage(message: WebviewMessage | ReportRequest): void;
   getState(): unknown;
   setState(state: unknown): void;
 }

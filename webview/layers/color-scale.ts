@@ -112,11 +112,13 @@ export interface PaintOptions {
   unit?: string | null;
   /** Replaces the range that the meaning would pick. */
   range?: [number, number];
+  /** Replace the meaning's words for the two ends. */
+  words?: [string, string];
 }
 
 export function paintOf(
   layer: PackedLayer,
-  { title = layer.name, unit = null, range }: PaintOptions = {},
+  { title = layer.name, unit = null, range, words }: PaintOptions = {},
 ): Paint {
   if (layer.meaning === 'winding') {
     return { layer, scale: WINDING, legend: { title, swatches: REGIONS.map(regionSwatch) } };
@@ -137,5 +139,5 @@ export function paintOf(
     (clipped(min - layer.range[0]) ? '≤ ' : '') + text(min),
     (clipped(layer.range[1] - max) ? '≥ ' : '') + text(max),
   ];
-  return { layer, scale, legend: { title, bar: { scale, ends, words: style.words } } };
+  return { layer, scale, legend: { title, bar: { scale, ends, words: words ?? style.words } } };
 }

@@ -16,3 +16,6 @@ export function regionOf(winding: number): Region {
   if (Math.abs(winding - whole) > LEAK_THRESHOLD) return 'leak';
   return whole < 0 ? 'inverted' : whole === 0 ? 'outside' : whole === 1 ? 'inside' : 'overlap';
 }
+
+/** The largest size of any value. */
+export const reachOf = ({ range }: PackedLayer) => Math.max(...range.map(Math.abs));

@@ -1,18 +1,9 @@
 import type { SimplifyMethod } from '../../extension/protocol/operations/simplify';
 import { Checkbox, Segmented } from '../controls/choices';
 import { DRAWINGS } from '../controls/drawings';
-import { Figure, Figures, Note, Section } from '../controls/layout';
+import { Figure, Figures, Note, Section, Warnings } from '../controls/layout';
 import { Slider } from '../controls/slider';
-import {
-  capitalized,
-  formatCount,
-  formatLength,
-  formatNumber,
-  formatPercent,
-  formatTiming,
-  sentence,
-  unitSymbol,
-} from '../format';
+import { formatCount, formatLength, formatNumber, formatPercent, formatTiming, unitSymbol } from '../format';
 import { usePaint } from '../layers/hooks';
 import { diagonalOf } from '../scene/projection';
 import { beforeAndAfter, ResultActions, usePreviewed } from '../shell/before-after';
@@ -21,6 +12,7 @@ import { ViewFrame } from '../shell/view-frame';
 import { unit } from '../state/appearance';
 import { storedOptions } from '../state/stored';
 import { useJob } from '../state/use-job';
+import { NewDefects } from './new-defects';
 
 const options = storedOptions('simplify', {
   limit: 'triangles' as 'triangles' | 'error',
@@ -157,12 +149,9 @@ function Simplify({ model }: ViewProps) {
           outcome?.warnings.length === 0 && (
             <Note warning>No more edges can be collapsed without damaging the mesh.</Note>
           )}
-        {outcome?.warnings.map((warning) => (
-          <Note key={warning} warning>
-            {sentence(capitalized(warning))}
-          </Note>
-        ))}
+        <Warnings texts={outcome?.warnings} />
         <ResultActions result={result} ready={job.current} />
+        {result && <NewDefects source={model} result={result.model} />}
       </Section>
     </ViewFrame>
   );

@@ -5,6 +5,7 @@ import type { Bounds } from '../../extension/protocol/mesh';
 import { appearance, upAxis } from '../state/appearance';
 import { file, steps } from '../state/document';
 import { stored } from '../state/stored';
+import type { Model } from './model';
 import { anglesFacing, diagonalOf, type Pose, Projection, vector } from './projection';
 
 const HOME = { yaw: MathUtils.degToRad(32), pitch: MathUtils.degToRad(20) };
@@ -16,9 +17,16 @@ const FLIGHT_MILLISECONDS = 280;
 const RADIUS_LIMITS = [1e-6, 50];
 
 export const paneSize = signal({ width: 0, height: 0 });
-export const sceneBounds = computed<Bounds>(
-  () => file.value?.mesh.bounds ?? { min: [0, 0, 0], max: [1, 1, 1] },
-);
+/** A second mesh that shares the picture, and so the frame. */
+export const companion = signal<Model | null>(null);
+export const sceneBounds = computed<Bounds>(() => {
+  const { min, max } = file.value?.mesh.bounds ?? { min: [0, 0, 0], max: [1, 1, 1] };
+  const other = companion.value?.info.bounds ?? { min, max };
+  return {
+    min: vector(min).min(vector(other.min)).toArray(),
+    max: vector(max).max(vector(other.max)).toArray(),
+  };
+});
 
 const pose = stored<Pose | null>('camera', null);
 /** Until the user pans or zooms, the mesh stays framed as panes come, go and change size. */
@@ -35,7 +43,12 @@ export const projection = computed(
 );
 
 /** A box's corners would leave a round mesh small in the picture. */
-const outline = computed(() => steps.value.at(0)?.model.samplePoints(OUTLINE_POINTS));
+const outline = computed(() =>
+  steps.value
+    .at(0)
+    ?.model.samplePoints(OUTLINE_POINTS)
+    .concat(companion.value?.samplePoints(OUTLINE_POINTS) ?? []),
+);
 
 function turnedTo(angles: Partial<Pose>): Projection {
   const { pose: now, lens } = projection.peek();

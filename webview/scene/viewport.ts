@@ -14,7 +14,7 @@ import {
 import { toFailure } from '../../extension/protocol/errors';
 import { appearance, theme, upAxis } from '../state/appearance';
 import { file } from '../state/document';
-import { camera, paneSize, projection, sceneBounds } from './camera';
+import { camera, companion, paneSize, projection, sceneBounds } from './camera';
 import { Ground } from './ground';
 import { centreOf, diagonalOf, EYE_DISTANCE, type Ray } from './projection';
 import { type Look, Surface } from './surface';
@@ -77,7 +77,7 @@ class Viewport {
       const [columns, rows] = this.sideBySide.value ? [paneCount.value, 1] : [1, paneCount.value];
       paneSize.value = { width: width / columns, height: height / rows };
     });
-    for (const cause of [paneSize, upAxis]) cause.subscribe(() => camera.reframe());
+    for (const cause of [paneSize, upAxis, companion]) cause.subscribe(() => camera.reframe());
     file.subscribe((opened) => opened && camera.meetMesh());
     effect(() => this.updateSurfaces(this.panes.value));
     for (const cause of [projection, theme, this.panes]) cause.subscribe(() => this.invalidate());

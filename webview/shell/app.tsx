@@ -14,6 +14,7 @@ import { History } from './history';
 import { FailurePage, Status } from './status';
 import { shownViewId, Toolbar } from './toolbar';
 import { Tools } from './tools';
+import { VerdictBar } from './verdict-bar';
 import type { View, ViewProps } from './view';
 import { ViewFrame } from './view-frame';
 
@@ -60,6 +61,7 @@ export function App() {
     <main class={model ? 'app' : 'app empty'}>
       {model && <Toolbar />}
       <History />
+      {model && <VerdictBar model={model} />}
       <Picture />
       {model && (
         <div class="furniture">

@@ -1,0 +1,46 @@
+// The mesh that a panel compares its own with.
+import * as vscode from 'vscode';
+import type { RunOptions } from '../protocol/engine';
+import { EngineError, toFailure } from '../protocol/errors';
+import type { OpenedOther, OtherMesh } from '../protocol/messages';
+import { askForMesh, fileName, folderOf, openMesh } from './files';
+import { readAtHead } from './git-head';
+import type { PanelEngine } from './panel-engine';
+
+export const otherFile = (uri: vscode.Uri): OtherMesh => ({ kind: 'file', uri: uri.toString() });
+
+export async function chooseOther(own: vscode.Uri): Promise<OtherMesh | null> {
+  const uri = await askForMesh(`Compare ${fileName(own)} With`, folderOf(own));
+  return uri ? otherFile(uri) : null;
+}
+
+async function committed(own: vscode.Uri, signal: AbortSignal | undefined) {
+  if (own.scheme !== 'file') throw new EngineError('usage', `${fileName(own)} is not a file on disk.`);
+  if (!vscode.workspace.isTrusted) {
+    // A repository's configuration can name programs for Git to run.
+    throw new EngineError('usage', 'Comparing with HEAD runs Git, which needs a trusted workspace.');
+  }
+  const [configured] = [
+    vscode.workspace.getConfiguration('git').get<string | string[] | null>('path'),
+  ].flat();
+  return readAtHead(own.fsPath, { git: configured || 'git', signal });
+}
+
+/** Unlike the engine's, a failure's message here names its file. */
+export async function openOther(
+  engine: PanelEngine,
+  own: vscode.Uri,
+  other: OtherMesh,
+  options: RunOptions,
+): Promise<OpenedOther> {
+  const uri = other.kind === 'file' ? vscode.Uri.parse(other.uri) : own;
+  const head = other.kind === 'head' ? await committed(own, options.signal) : undefined;
+  const namesake = fileName(uri) === fileName(own) ? `${fileName(folderOf(uri))}/` : '';
+  const name = head ? `${fileName(own)} at HEAD` : namesake + fileName(uri);
+  try {
+    return { ...(await openMesh(engine, uri, options, head?.bytes)), name, commit: head?.commit };
+  } catch (error) {
+    const { kind, message } = toFailure(error);
+    throw new EngineError(kind, `${name}: ${message}`);
+  }
+}

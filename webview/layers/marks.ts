@@ -1,0 +1,200 @@
+// Triangles, lines and points drawn over a mesh. They are solid where they can be seen, and faint where the
+// mesh hides them.
+import {
+  BufferAttribute,
+  BufferGeometry,
+  DoubleSide,
+  GreaterDepth,
+  InstancedBufferGeometry,
+  InstancedInterleavedBuffer,
+  InterleavedBufferAttribute,
+  LessEqualDepth,
+  Mesh,
+  ShaderMaterial,
+  Vector2,
+  Vector4,
+} from 'three';
+import type { Vec3 } from '../../extension/protocol/mesh';
+import type { Highlight } from '../../extension/protocol/operations/inspect';
+import { paneSize, sceneBounds } from '../scene/camera';
+import { LIGHTING } from '../scene/lighting';
+import { place } from '../scene/model';
+import { diagonalOf } from '../scene/projection';
+import { Drawable } from './drawable';
+import type { Rgba } from './palette';
+
+export interface Mark {
+  highlight: Highlight;
+  color: Rgba;
+  /** Of lines, in pixels. Points are larger. */
+  width?: number;
+  /** Also draws the triangles' edges, where there are few: a triangle may be smaller than a pixel. */
+  outlined?: boolean;
+}
+
+const MOST_OUTLINED = 40;
+const POINT_WIDTHS = 3;
+/** After ghosts, so that those do not dull the marks. */
+const RENDER_ORDER = 20;
+/** The drawn surface is rounded to 16 bits, and marks must still come out in front of it. */
+const SLACK_IN_DIAGONALS = 1 / 30_000;
+
+const LIFTED = /* glsl */ `
+  uniform float slack, lift;
+  vec3 lifted(vec3 point) {
+    vec3 view = (modelViewMatrix * vec4(point, 1.0)).xyz;
+    float by = lift + length(slack * modelViewMatrix[0].xyz);
+    return isOrthographic ? view + vec3(0, 0, by) : view * max(0.5, 1.0 - by / length(view));
+  }
+`;
+
+const FILL = {
+  vertexShader: /* glsl */ `
+    ${LIFTED}
+    varying vec3 vPosition;
+    void main() {
+      vPosition = lifted(position);
+      gl_Position = projectionMatrix * vec4(vPosition, 1.0);
+    }
+  `,
+  fragmentShader: /* glsl */ `
+    ${LIGHTING}
+    uniform vec4 color;
+    varying vec3 vPosition;
+    void main() {
+      vec3 shade = lit(color.rgb, facetNormal(vPosition), towardEye(vPosition), 0.7, 0.0);
+      gl_FragColor = vec4(mix(shade, color.rgb, 0.4), color.a);
+    }
+  `,
+};
+
+/** A segment with round ends and a dark rim, of one width on the screen. With no length, it is a dot. */
+const STROKE = {
+  vertexShader: /* glsl */ `
+    ${LIFTED}
+    attribute vec3 start, end;
+    uniform vec2 halfPane;
+    uniform float radius;
+    varying vec3 vPixel;
+    void main() {
+      vec4 a = projectionMatrix * vec4(lifted(start), 1.0), b = projectionMatrix * vec4(lifted(end), 1.0);
+      float nearA = a.z + a.w, nearB = b.z + b.w;
+      if (nearA < 0.0 && nearB > 0.0) a = mix(a, b, nearA / (nearA - nearB));
+      if (nearB < 0.0 && nearA > 0.0) b = mix(b, a, nearB / (nearB - nearA));
+      vec2 span = (b.xy / b.w - a.xy / a.w) * halfPane;
+      float pixels = length(span);
+      vec2 along = pixels > 1e-3 ? span / pixels : vec2(1, 0), corner = position.xy * (radius + 1.0);
+      vec4 own = position.x < 0.0 ? a : b;
+      vec2 offset = (along * corner.x + vec2(-along.y, along.x) * corner.y) / halfPane;
+      gl_Position = vec4(own.xyz / abs(own.w) + vec3(offset, 0), sign(own.w));
+      vPixel = vec3(corner + vec2(position.x * pixels / 2.0, 0), pixels / 2.0);
+    }
+  `,
+  fragmentShader: /* glsl */ `
+    uniform vec4 color;
+    uniform float radius;
+    varying vec3 vPixel;
+    void main() {
+      float distance = length(vec2(max(abs(vPixel.x) - vPixel.z, 0.0), vPixel.y));
+      gl_FragColor = vec4(color.rgb, color.a * clamp(radius + 0.5 - distance, 0.0, 1.0));
+    }
+  `,
+};
+
+/** `stride` is six for segments, and three for points. */
+function strokes(values: Float32Array, stride: number): BufferGeometry {
+  const geometry = new InstancedBufferGeometry();
+  const buffer = new InstancedInterleavedBuffer(values, stride);
+  geometry.setIndex([0, 1, 2, 0, 2, 3]);
+  const corners = new Float32Array([-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0]);
+  geometry.setAttribute('position', new BufferAttribute(corners, 3));
+  geometry.setAttribute('start', new InterleavedBufferAttribute(buffer, 3, 0));
+  geometry.setAttribute('end', new InterleavedBufferAttribute(buffer, 3, stride - 3));
+  geometry.instanceCount = values.length / stride;
+  return geometry;
+}
+
+function edgesOf(triangles: Float32Array): Float32Array {
+  const corners = [0, 1, 1, 2, 2, 0];
+  return Float32Array.from(
+    { length: 2 * triangles.length },
+    (_, i) => triangles[9 * Math.floor(i / 18) + 3 * corners[Math.floor(i / 3) % 6] + (i % 3)],
+  );
+}
+
+/** Points and lines given in the file's coordinates. Lines take two points each. */
+export function highlightOf(points: Vec3[], lines: Vec3[] = []): Highlight {
+  const origin = points[0] ?? lines[0] ?? [0, 0, 0];
+  const pack = (list: Vec3[]) =>
+    new Float32Array(list.flatMap((point) => point.map((x, k) => x - origin[k])));
+  return { origin, triangles: pack([]), lines: pack(lines), points: pack(points), complete: true };
+}
+
+/** Later marks are drawn over earlier ones. */
+export class Marks extends Drawable {
+  constructor(marks: Mark[]) {
+    super();
+    marks.forEach((mark, index) => this.addMark(mark, index / marks.length));
+  }
+
+  private addMark({ highlight, color, width = 2.5, outlined }: Mark, order: number): void {
+    const { origin, triangles, lines, points } = highlight;
+    const addStrokes = (values: Float32Array, stride: number, radius: number) => {
+      if (values.length === 0) return;
+      const geometry = strokes(values, stride);
+      const rim: Rgba = [0.05, 0.06, 0.08, 0.7 * color[3]];
+      const pass = { geometry, shaders: STROKE, origin, lift: 0.02 };
+      this.addPass({ ...pass, color, radius, order: 2 + order, hidden: true });
+      this.addPass({ ...pass, color: rim, radius: radius + 0.8, order: 3 + order });
+      this.addPass({ ...pass, color, radius, order: 3 + order + 1e-3 });
+    };
+    if (triangles.length > 0) {
+      const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(triangles, 3));
+      const pass = { geometry, shaders: FILL, origin, color, lift: 0.003 * (1 + order) };
+      this.addPass({ ...pass, order, hidden: true });
+      this.addPass({ ...pass, order: 1 + order });
+    }
+    if (outlined && triangles.length <= 9 * MOST_OUTLINED) addStrokes(edgesOf(triangles), 6, width / 3);
+    addStrokes(lines, 6, width / 2);
+    addStrokes(points, 3, (POINT_WIDTHS * width) / 2);
+  }
+
+  private addPass({ geometry, shaders, origin, color, lift, order, radius = 0, hidden }: Pass): void {
+    const fill = shaders === FILL;
+    const uniforms = {
+      color: { value: new Vector4().fromArray(color).setW(color[3] * (hidden ? (fill ? 0.2 : 0.35) : 1)) },
+      slack: { value: diagonalOf(sceneBounds.peek()) * SLACK_IN_DIAGONALS },
+      lift: { value: lift },
+      radius: { value: radius },
+      halfPane: { value: new Vector2() },
+    };
+    const material = new ShaderMaterial({
+      ...shaders,
+      uniforms,
+      side: DoubleSide,
+      forceSinglePass: true,
+      transparent: true,
+      depthFunc: hidden ? GreaterDepth : LessEqualDepth,
+      depthWrite: fill && !hidden && color[3] === 1,
+    });
+    const object = place(new Mesh(geometry, material), { origin, size: 1 });
+    object.renderOrder = RENDER_ORDER + order;
+    object.onBeforeRender = () => {
+      uniforms.halfPane.value.set(paneSize.peek().width / 2, paneSize.peek().height / 2);
+    };
+    this.add(object);
+  }
+}
+
+interface Pass {
+  geometry: BufferGeometry;
+  shaders: typeof FILL;
+  origin: Vec3;
+  color: Rgba;
+  /** Toward the eye, in view space. */
+  lift: number;
+  order: number;
+  radius?: number;
+  /** Draws only what lies behind the mesh. */
+  hidden?: boolean;
+}

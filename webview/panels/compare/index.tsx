@@ -1,0 +1,171 @@
+import { useState } from 'preact/hooks';
+import { Actions, Button } from '../../controls/buttons';
+import { Segmented } from '../../controls/choices';
+import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
+import { ReachSlider } from '../../controls/reach-slider';
+import { formatCountOf, unitSymbol } from '../../format';
+import { usePaint } from '../../layers/hooks';
+import { CLAY, rgba } from '../../layers/palette';
+import { reachOf } from '../../layers/values';
+import { diagonalOf } from '../../scene/projection';
+import type { Look } from '../../scene/surface';
+import type { Pane } from '../../scene/viewport';
+import type { View, ViewProps } from '../../shell/view';
+import { ViewFrame } from '../../shell/view-frame';
+import { unit } from '../../state/appearance';
+import { currentStep, file, stepIndex } from '../../state/document';
+import { storedOptions } from '../../state/stored';
+import { useJob } from '../../state/use-job';
+import { Distances } from './figures';
+import { chooseOther, compareWith, type Other, otherMesh, useOther } from './other';
+
+type Side = 'A' | 'B';
+
+const options = storedOptions('compare', { overlaid: false, mapOn: 'A' as Side | null });
+
+const SIDES = ['A', 'B'] as const;
+const COLORS = { A: rgba('#f59a2e'), B: rgba('#2b83e0') };
+/** A map of two equal surfaces should not colour in their rounding. In diagonals. */
+const LEAST_REACH = 1e-5;
+
+function Sources({ problem }: { problem?: string }) {
+  return (
+    <>
+      {problem && (
+        <div role="alert">
+          <Note warning>{problem}</Note>
+        </div>
+      )}
+      <Actions>
+        <Button icon="file" onClick={chooseOther} tip="Compare with another file">
+          A File…
+        </Button>
+        <Button
+          icon="git-commit"
+          onClick={() => compareWith({ kind: 'head' })}
+          tip="Compare with the last commit"
+        >
+          HEAD
+        </Button>
+      </Actions>
+    </>
+  );
+}
+
+function Comparison({ model, other }: ViewProps & { other: Other }) {
+  const { overlaid, mapOn } = options.value;
+  const models = { A: model, B: other.model };
+  const names = {
+    A: stepIndex.value > 0 ? currentStep.value!.label : file.value!.name,
+    B: other.opened.name,
+  };
+  const diagonal = diagonalOf(model.info.bounds);
+  const opposite = mapOn === 'A' ? 'B' : 'A';
+  const map = useJob(
+    'Mapping the distance',
+    models[mapOn ?? 'A'],
+    mapOn &&
+      ((work) =>
+        work.run('distanceMap', { mesh: models[mapOn].id, other: models[opposite].id, signed: true })),
+    [models[opposite]],
+  );
+  const figures = useJob(
+    'Comparing',
+    model,
+    (work) => work.run('compare', { mesh: model.id, other: other.model.id }),
+    [other],
+  );
+
+  const [ownReach, setReach] = useState<number>();
+  const usual = Math.max(map.value ? reachOf(map.value.layer) : 0, diagonal * LEAST_REACH);
+  const reach = ownReach ?? usual;
+  const paint = usePaint(map.value?.layer, {
+    title: `Distance from ${mapOn} to ${opposite}`,
+    words: [`inside ${opposite}`, `outside ${opposite}`],
+    range: [-reach, reach],
+  });
+
+  function lookOf(side: Side): Look {
+    if (side === mapOn) return { model: models[side], paint, color: CLAY };
+    if (!overlaid) return { model: models[side], color: mapOn ? CLAY : undefined };
+    return { model: models[side], color: mapOn ? CLAY : COLORS[side], opacity: mapOn ? 0.4 : 0.8 };
+  }
+  const panes: Pane[] = overlaid
+    ? [{ surfaces: SIDES.map(lookOf) }]
+    : SIDES.map((side) => ({ label: side, detail: names[side], surfaces: [lookOf(side)] }));
+  const swatches = SIDES.map((side) => ({ color: COLORS[side], label: `${side}: ${names[side]}` }));
+  const [unitA, unitB] = [file.value!.mesh.unit, other.model.info.unit];
+
+  return (
+    <ViewFrame panes={panes} legends={[paint?.legend, overlaid && !mapOn && { swatches }]}>
+      <Section title="Compare">
+        <Figures>
+          {SIDES.map((side) => (
+            <Figure key={side} label={side} tip={formatCountOf(models[side].info.triangles, 'triangle')}>
+              {names[side]}
+            </Figure>
+          ))}
+          {other.opened.commit && <Figure label="Commit">{other.opened.commit}</Figure>}
+        </Figures>
+        {unitA && unitB && unitA !== unitB && (
+          <Note warning>
+            A is in {unitSymbol(unitA)} and B in {unitSymbol(unitB)}. Their numbers are compared as they
+            stand.
+          </Note>
+        )}
+        <Warnings texts={other.opened.warnings.map((warning) => `B: ${warning}`)} />
+        <Sources />
+        <Segmented
+          wide
+          label="Layout"
+          value={overlaid}
+          onChange={(overlaid) => options.set({ overlaid })}
+          choices={[
+            { value: false, label: 'Side by side' },
+            { value: true, label: 'Overlaid' },
+          ]}
+        />
+        <Segmented
+          label="Map"
+          value={mapOn}
+          onChange={(mapOn) => options.set({ mapOn })}
+          choices={[
+            { value: 'A', label: 'On A', tip: 'Colours A by its signed distance to B' },
+            { value: 'B', label: 'On B', tip: 'Colours B by its signed distance to A' },
+            { value: null, label: 'None' },
+          ]}
+        />
+        {mapOn && (
+          <ReachSlider usual={usual} value={reach} suffix={unitSymbol(unit.value)} onChange={setReach} />
+        )}
+      </Section>
+      <Distances outcome={figures.value} stale={!figures.current} diagonal={diagonal} />
+    </ViewFrame>
+  );
+}
+
+function Compare({ model }: ViewProps) {
+  const { other, problem } = useOther(model);
+  if (other) return <Comparison model={model} other={other} />;
+  return (
+    <ViewFrame panes={[{ surfaces: [{ model }] }]}>
+      <Section title="Compare">
+        {!problem && (
+          <Note>
+            {otherMesh.value
+              ? 'Reading the other mesh…'
+              : 'See how this mesh differs from another file, or from its last commit in Git.'}
+          </Note>
+        )}
+        <Sources problem={problem} />
+      </Section>
+    </ViewFrame>
+  );
+}
+
+export const compare: View = {
+  title: 'Compare',
+  icon: 'git-compare',
+  description: 'the distance to another file, or to the last commit',
+  Component: Compare,
+};

@@ -1,0 +1,56 @@
+// The mesh to compare with.
+import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { isCancellation, toFailure } from '../../../extension/protocol/errors';
+import type { OpenedOther, OtherMesh } from '../../../extension/protocol/messages';
+import { sentence } from '../../format';
+import { host } from '../../host';
+import { companion } from '../../scene/camera';
+import type { Model } from '../../scene/model';
+import { activeViewId } from '../../shell/active-view';
+import { file } from '../../state/document';
+import { stored } from '../../state/stored';
+import { Job } from '../../state/use-job';
+
+export const otherMesh = stored<OtherMesh | null>('otherMesh', null);
+
+export interface Other {
+  opened: OpenedOther;
+  model: Model;
+}
+
+export function compareWith(other: OtherMesh): void {
+  otherMesh.value = { ...other };
+  activeViewId.value = 'compare';
+}
+
+export async function chooseOther(): Promise<void> {
+  const other = await host.call('chooseOther', null);
+  if (other) compareWith(other);
+}
+
+/** It stays up while the panel's own file reloads. HEAD is then read again, since a commit may have moved it. */
+export function useOther(model: Model): { other?: Other; problem?: string } {
+  const wanted = otherMesh.value;
+  const job = useMemo(() => new Job<{ other?: Other; problem?: string }>(), []);
+  useLayoutEffect(() => () => job.stop(), [wanted]);
+  useLayoutEffect(() => {
+    if (!wanted) return;
+    job.start('Reading the other mesh', model, async (work) => {
+      try {
+        const opened = await work.call('openOther', wanted);
+        const other = { opened, model: await work.load(opened.mesh) };
+        return other.model.isPointCloud
+          ? { problem: `${opened.name} has only points, and no surface.` }
+          : { other };
+      } catch (error) {
+        if (isCancellation(error)) throw error;
+        return { problem: sentence(toFailure(error).message) };
+      }
+    });
+  }, [wanted, wanted?.kind === 'head' && file.value]);
+
+  const state = job.result.value?.value ?? {};
+  useLayoutEffect(() => void (companion.value = state.other?.model ?? null), [state.other]);
+  useLayoutEffect(() => () => void (companion.value = null), []);
+  return state;
+}

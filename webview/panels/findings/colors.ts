@@ -1,0 +1,17 @@
+import type { FindingKind } from '../../../extension/protocol/operations/inspect';
+import { REGION_COLORS, type Rgba, rgba } from '../../layers/palette';
+
+/** Kinds that are drawn alike, as lines or as faces, differ in lightness as well as hue. */
+export const KIND_COLORS: Record<FindingKind, Rgba> = {
+  holes: rgba('#f5283c'),
+  roundingCracks: rgba('#f0e442'),
+  nonManifoldEdges: rgba('#ff7ad9'),
+  nonManifoldVertices: rgba('#00d2c0'),
+  misorientedEdges: rgba('#1f8fff'),
+  selfIntersections: rgba('#ffa31a'),
+  insideOutFaces: REGION_COLORS.inverted,
+  buriedFaces: rgba('#12a873'),
+  duplicateTriangles: rgba('#6fd3ff'),
+  degenerateTriangles: rgba('#b4e61e'),
+  components: REGION_COLORS.inside,
+};

@@ -1,0 +1,142 @@
+import type { FindingKind, Inspection } from '../../../extension/protocol/operations/inspect';
+import { countOf, defectsOf, formatMeasure, KINDS, whyItMatters } from '../../../extension/protocol/verdict';
+import { Actions, Button, Icon } from '../../controls/buttons';
+import { Checkbox } from '../../controls/choices';
+import { ColorChip, Figure, Figures, Note, Section } from '../../controls/layout';
+import { formatCount } from '../../format';
+import { useDrawable } from '../../layers/hooks';
+import { Marks } from '../../layers/marks';
+import { CLAY, mix } from '../../layers/palette';
+import { activeViewId } from '../../shell/active-view';
+import type { View, ViewProps } from '../../shell/view';
+import { ViewFrame } from '../../shell/view-frame';
+import { unit } from '../../state/appearance';
+import { useInspection } from '../../state/inspection';
+import { useShortcuts } from '../../state/shortcuts';
+import { storedOptions } from '../../state/stored';
+import { useJob } from '../../state/use-job';
+import { KIND_COLORS } from './colors';
+import { type KindMark, legendOf, markDefects, markOf } from './overview';
+import { Places } from './places';
+import { type Found, select, showAll, useSelection } from './selection';
+
+const options = storedOptions('findings', { seeThrough: false });
+
+const GHOST_OPACITY = 0.4;
+
+/** Every defect; or the chosen place, and the rest of its kind more quietly. */
+function marksFor(all: KindMark[], chosen: Found | undefined): KindMark[] {
+  if (!chosen) return all;
+  const others = all
+    .filter(({ kind }) => kind === chosen.kind && chosen.total > 1)
+    .map((mark) => ({ ...mark, color: mix(mark.color, CLAY, 0.55), width: 1.5, outlined: false }));
+  return [...others, { ...markOf(chosen.kind, chosen.highlight), width: 4 }];
+}
+
+function Measures({ inspection }: { inspection: Inspection }) {
+  const { area, volume, vertices, edges, boundaryEdges, cavities } = inspection;
+  return (
+    <Section title="Measures">
+      <Figures>
+        <Figure label="Area">{formatMeasure(area, 2, unit.value)}</Figure>
+        <Figure label="Volume" tip="Only a closed surface whose faces agree on which way is out has one">
+          {volume === null ? 'none' : formatMeasure(volume, 3, unit.value)}
+        </Figure>
+        {cavities > 0 && <Figure label="Cavities">{formatCount(cavities)}</Figure>}
+        <Figure label="Distinct vertices">{formatCount(vertices)}</Figure>
+        <Figure label="Edges">{formatCount(edges)}</Figure>
+        <Figure label="Open edges">{formatCount(boundaryEdges)}</Figure>
+      </Figures>
+    </Section>
+  );
+}
+
+function Findings({ model }: ViewProps) {
+  const inspection = useInspection(model);
+  const defects = inspection ? defectsOf(inspection) : [];
+  const kinds: FindingKind[] = inspection?.components ? [...defects, 'components'] : defects;
+  const { kind: open, index, found, drawn, step } = useSelection(model, kinds);
+  const all = useJob(
+    'Marking the defects',
+    model,
+    inspection ? (work) => markDefects(work, model) : null,
+    [],
+  );
+  const shown = marksFor(all.value ?? [], drawn);
+  const marks = useDrawable(() => new Marks(shown), [all.value, drawn]);
+  useShortcuts([
+    { keys: ['n'], label: 'Next finding; with Shift, previous', run: (_, shift) => step(shift ? -1 : 1) },
+    { keys: ['a'], label: 'Show all findings', run: showAll },
+  ]);
+  const seeThrough = options.value.seeThrough || !!drawn?.place.hidden;
+
+  return (
+    <ViewFrame
+      panes={[
+        { surfaces: [{ model, color: CLAY, opacity: seeThrough ? GHOST_OPACITY : 1 }], objects: [marks] },
+      ]}
+      legends={[legendOf(shown)]}
+    >
+      <Section title="Findings">
+        {!inspection && <Note>Checking for defects…</Note>}
+        {inspection && defects.length === 0 && (
+          <div class="all-clear">
+            <Icon name="pass" />
+            <strong>No defects</strong>
+            <Note>The surface is closed and manifold, faces outward, and does not cross itself.</Note>
+          </div>
+        )}
+        {inspection && (
+          <ul class="kinds">
+            {kinds.map((kind) => (
+              <li key={kind}>
+                <button
+                  type="button"
+                  aria-expanded={kind === open}
+                  data-tip={kind === open ? undefined : KINDS[kind].why}
+                  onClick={() => (kind === open ? showAll() : select(kind))}
+                >
+                  <ColorChip color={KIND_COLORS[kind]} />
+                  <span class="ellipsis">{KINDS[kind].title}</span>{' '}
+                  <span class="trailing">{formatCount(countOf(inspection, kind))}</span>
+                  <Icon name={kind === open ? 'chevron-down' : 'chevron-right'} />
+                </button>
+                {kind === open && (
+                  <div class="kind-details">
+                    <Note>{whyItMatters(inspection, kind, unit.value)}</Note>
+                    {found && <Places model={model} found={found} index={index} step={step} />}
+                  </div>
+                )}
+              </li>
+            ))}
+          </ul>
+        )}
+        <Checkbox
+          checked={seeThrough}
+          disabled={drawn?.place.hidden}
+          onChange={(seeThrough) => options.set({ seeThrough })}
+        >
+          See through the surface
+        </Checkbox>
+        {defects.length > 0 && (
+          <Actions>
+            <Button primary onClick={() => (activeViewId.value = 'repair')} tip="Preview a repair">
+              Repair…
+            </Button>
+            <Button onClick={showAll} tip="Show the whole mesh, with every defect marked">
+              Show All
+            </Button>
+          </Actions>
+        )}
+      </Section>
+      {inspection && <Measures inspection={inspection} />}
+    </ViewFrame>
+  );
+}
+
+export const findings: View = {
+  title: 'Findings',
+  icon: 'checklist',
+  description: 'every defect, and where it is',
+  Component: Findings,
+};

@@ -1,0 +1,40 @@
+import type { FindingKind, Highlight } from '../../../extension/protocol/operations/inspect';
+import { defectsOf, KINDS } from '../../../extension/protocol/verdict';
+import type { Legend } from '../../layers/color-scale';
+import type { Mark } from '../../layers/marks';
+import type { Model } from '../../scene/model';
+import { inspect } from '../../state/inspection';
+import type { Work } from '../../state/work';
+import { KIND_COLORS } from './colors';
+
+export interface KindMark extends Mark {
+  kind: FindingKind;
+}
+
+export const markOf = (kind: FindingKind, highlight: Highlight): KindMark => ({
+  kind,
+  highlight,
+  color: KIND_COLORS[kind],
+  outlined: true,
+});
+
+/** Every defect of the model, with the kinds that come first on top. */
+export async function markDefects(work: Work, model: Model): Promise<KindMark[]> {
+  const kinds = defectsOf(await inspect(work, model)).toReversed();
+  return Promise.all(
+    kinds.map(async (kind) =>
+      markOf(kind, (await work.run('highlight', { mesh: model.id, kind })).highlight),
+    ),
+  );
+}
+
+export function legendOf(marks: KindMark[]): Legend | undefined {
+  const kinds = [...new Set(marks.map(({ kind }) => kind))].toReversed();
+  if (kinds.length === 0) return undefined;
+  return {
+    title: marks.some(({ highlight }) => !highlight.complete)
+      ? 'Too many to draw: an even sample'
+      : undefined,
+    swatches: kinds.map((kind) => ({ color: KIND_COLORS[kind], label: KINDS[kind].title.toLowerCase() })),
+  };
+}

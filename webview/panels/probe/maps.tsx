@@ -1,0 +1,96 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { MAP_KINDS, type MapKind } from '../../../extension/protocol/operations/probe';
+import { Select } from '../../controls/choices';
+import { Figure, Figures, Note, Section } from '../../controls/layout';
+import { ReachSlider } from '../../controls/reach-slider';
+import { formatNumber, unitSymbol } from '../../format';
+import type { Legend } from '../../layers/color-scale';
+import { usePaint } from '../../layers/hooks';
+import type { Model } from '../../scene/model';
+import { unit, upAxis } from '../../state/appearance';
+import { storedOptions } from '../../state/stored';
+import { useJob } from '../../state/use-job';
+import { upVector } from './spots';
+
+const options = storedOptions('maps', { kind: null as MapKind | null });
+
+const MAPS: Record<MapKind, { title: string; meaning: string; missing?: string }> = {
+  thickness: {
+    title: 'Wall thickness',
+    meaning: 'How far it is from each face straight through the wall.',
+    missing: 'no wall behind',
+  },
+  overhang: {
+    title: 'Overhang',
+    meaning: 'How far each face leans out, from the up axis. Most printers need supports past 45°.',
+    missing: 'on the build plate',
+  },
+  curvature: {
+    title: 'Curvature',
+    meaning: 'Mean curvature: 1/r on a ball of radius r, and negative in hollows.',
+    missing: 'on an open edge',
+  },
+  quality: {
+    title: 'Triangle quality',
+    meaning: '1 for an equilateral triangle, and 0 for one with no area.',
+  },
+};
+
+const CHOICES = [
+  { value: null, label: 'None' },
+  ...MAP_KINDS.map((value) => ({ value, label: MAPS[value].title })),
+];
+
+function suffixOf(kind: MapKind): string {
+  const symbol = unitSymbol(unit.value);
+  return { thickness: symbol, overhang: '°', curvature: symbol && `/${symbol}`, quality: '' }[kind] ?? '';
+}
+
+/** The chosen map's colours, its legend, and its section of the side panel. */
+export function useMap(model: Model) {
+  const chosen = model.isPointCloud ? null : options.value.kind;
+  const { value: map, current } = useJob(
+    'Computing the map',
+    model,
+    chosen &&
+      (async (work) => ({
+        kind: chosen,
+        ...(await work.run('map', { mesh: model.id, kind: chosen, up: upVector() })),
+      })),
+    [chosen, chosen === 'overhang' && upAxis.value],
+  );
+  const [ownReach, setReach] = useState<number>();
+  useLayoutEffect(() => setReach(undefined), [map?.kind]);
+
+  const { kind, range } = map ?? {};
+  const scalable = !!range && (kind === 'thickness' || kind === 'curvature');
+  const usual = scalable ? Math.max(-range.low, range.high) || Math.max(-range.min, range.max) || 1 : 1;
+  const reach = ownReach ?? usual;
+  const paint = usePaint(map?.layer, {
+    title: kind && MAPS[kind].title,
+    range: scalable ? [kind === 'curvature' ? -reach : 0, reach] : undefined,
+  });
+  const missing = kind && MAPS[kind].missing;
+  const legend: Legend | undefined = paint && {
+    ...paint.legend,
+    swatches: missing ? [{ color: [0.5, 0.5, 0.5, 1], label: missing }] : undefined,
+  };
+  const text = (value: number) => `${formatNumber(value, 3)} ${suffixOf(kind!)}`.replace(' °', '°').trim();
+
+  const section = !model.isPointCloud && (
+    <Section title="Map">
+      <Select label="Map" value={chosen} choices={CHOICES} onChange={(kind) => options.set({ kind })} />
+      {chosen && <Note>{MAPS[chosen].meaning}</Note>}
+      {scalable && <ReachSlider usual={usual} value={reach} suffix={suffixOf(kind)} onChange={setReach} />}
+      {range && (
+        <Figures stale={!current}>
+          <Figure label="Least">{text(range.min)}</Figure>
+          <Figure label="Median">{text(range.median)}</Figure>
+          <Figure label="Most">{text(range.max)}</Figure>
+        </Figures>
+      )}
+      {range === null && <Note warning>This map has no value anywhere on this mesh.</Note>}
+    </Section>
+  );
+  return { paint, legend, section };
+}

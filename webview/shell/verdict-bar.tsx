@@ -1,0 +1,26 @@
+import { verdictOf } from '../../extension/protocol/verdict';
+import { VerdictIcon } from '../controls/verdict-icon';
+import { unit } from '../state/appearance';
+import { useInspection } from '../state/inspection';
+import { activeViewId } from './active-view';
+import type { ViewProps } from './view';
+
+/** Whether the mesh is sound, in every view. The picture never waits for it. */
+export function VerdictBar({ model }: ViewProps) {
+  const inspection = useInspection(model, true);
+  const verdict = inspection && verdictOf(inspection, unit.value);
+  const flawed = verdict?.level === 'minor' || verdict?.level === 'unsound';
+  return (
+    <div class="verdict-bar" data-level={verdict?.level ?? 'pending'}>
+      <VerdictIcon level={verdict?.level} />
+      <span class="verdict ellipsis" role="status" data-tip={flawed ? verdict.text : undefined}>
+        {verdict?.text ?? 'Checking for defects…'}
+      </span>
+      {flawed && activeViewId.value !== 'findings' && (
+        <button type="button" class="link" onClick={() => (activeViewId.value = 'findings')}>
+          Show Findings
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import { type Signal, signal } from '@preact/signals';
+import type { Inspection } from '../../extension/protocol/operations/inspect';
+import type { Model } from '../scene/model';
+import { useJob } from './use-job';
+import type { Work } from './work';
+
+const known = new WeakMap<Model, Signal<Inspection | undefined>>();
+
+/** The model's findings, once anybody has asked for them. */
+export function inspectionOf(model: Model): Signal<Inspection | undefined> {
+  if (!known.has(model)) known.set(model, signal());
+  return known.get(model)!;
+}
+
+export async function inspect(work: Work, model: Model): Promise<Inspection> {
+  const state = inspectionOf(model);
+  return state.peek() ?? (state.value = (await work.run('inspect', { mesh: model.id })).inspection);
+}
+
+/** In the background, it shows no progress and gives way to all other work. */
+export function useInspection(model: Model, background = false): Inspection | undefined {
+  const inspection = inspectionOf(model).value;
+  const wanted = !inspection && !model.isSketch;
+  useJob('Inspecting', model, wanted ? (work) => inspect(work, model) : null, [], { background });
+  return inspection;
+}
