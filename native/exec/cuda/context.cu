@@ -45,23 +45,6 @@ uint64_t reservedBytes() {
   return bytes;
 }
 
-/// Waits for earlier kernels, so that they do not count, and then adds its own lifetime to the job's
-/// transfers.
-class TransferTimer {
- public:
-  explicit TransferTimer(Job& job) : job_(job) {
-    check(cudaStreamSynchronize(context.stream));
-    start_ = Clock::now();
-  }
-  ~TransferTimer() {
-    job_.transferMilliseconds += std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
-  }
-
- private:
-  Job& job_;
-  Clock::time_point start_;
-};
-
 void openContext(int index) {
   check(cudaSetDevice(index));
   context.device = index;
@@ -155,12 +138,21 @@ Allocation allocateDevice(size_t bytes) {
   return {data, SharedStorage(new DeviceStorage(data, bytes))};
 }
 
+TransferTimer::TransferTimer(Job& job, size_t bytes) : job_(bytes > kSmallCopy ? &job : nullptr) {
+  if (job_) check(cudaStreamSynchronize(context.stream));
+  start_ = Clock::now();
+}
+
+TransferTimer::~TransferTimer() {
+  if (job_)
+    job_->transferMilliseconds += std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+}
+
 void copyToDevice(Job& job, void* target, const void* source, size_t bytes) {
   if (bytes == 0) return;
   // The driver has copied pageable memory by the time that this returns.
   if (bytes <= kSmallCopy)
     return check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, stream()));
-  const TransferTimer timer(job);
   for (size_t first = 0, turn = 0; first < bytes; first += kStageBytes, turn ^= 1) {
     const size_t size = min(kStageBytes, bytes - first);
     check(cudaEventSynchronize(context.stageDone[turn]));
@@ -184,7 +176,6 @@ void copyToHost(Job& job, void* target, const void* source, size_t bytes) {
     std::memcpy(target, context.stages[0], bytes);
     return;
   }
-  const TransferTimer timer(job);
   request(0, 0);
   for (size_t first = 0, turn = 0; first < bytes; first += kStageBytes, turn ^= 1) {
     check(cudaStreamSynchronize(stream()));

@@ -3,6 +3,8 @@
 
 #include <cuda_runtime.h>
 
+#include <chrono>
+
 #include "core/job.hpp"
 #include "core/storage.hpp"
 
@@ -24,6 +26,18 @@ cudaStream_t stream();
 unsigned mostBlocksPerLaunch();
 uint64_t freeDeviceMemory();
 Allocation allocateDevice(size_t bytes);
+
+/// Waits for earlier kernels, so that they do not count, and then adds its own lifetime to the job's
+/// transfers.
+class TransferTimer {
+ public:
+  TransferTimer(Job& job, size_t bytes);
+  ~TransferTimer();
+
+ private:
+  Job* job_;
+  std::chrono::steady_clock::time_point start_;
+};
 
 /// Both return when the host's memory is no longer needed, or is filled.
 void copyToDevice(Job& job, void* target, const void* source, size_t bytes);

@@ -108,17 +108,20 @@ class Primitives {
   template <class T>
   Buffer<T> upload(const Array<T>& values) {
     const Buffer<T> uploaded(values.size());
+    const TransferTimer timer(job, values.size() * sizeof(T));
     copyToDevice(job, uploaded.data(), values.data(), values.size() * sizeof(T));
     return uploaded;
   }
   template <class T>
   Array<T> download(const Buffer<T>& values) {
+    const TransferTimer timer(job, values.size() * sizeof(T));
     const Array<T> downloaded(values.size());
-    downloadInto(downloaded.data(), values);
+    copyToHost(job, downloaded.data(), values.data(), values.size() * sizeof(T));
     return downloaded;
   }
   template <class T>
   void downloadInto(T* target, const Buffer<T>& values) {
+    const TransferTimer timer(job, values.size() * sizeof(T));
     copyToHost(job, target, values.data(), values.size() * sizeof(T));
   }
   template <class T>

@@ -26,9 +26,6 @@ struct Polygons {
   }
 
   ML_DEVICE Index start(Index face) const { return starts.empty() ? 3 * face : starts[face]; }
-  ML_DEVICE Index faceOf(Index corner) const {
-    return starts.empty() ? corner / 3 : runHolding(starts, corner);
-  }
 
   /// Subtracts at the file's precision, and only then rounds.
   template <class T>
@@ -89,6 +86,12 @@ ML_DEVICE Vec3<T> accurateAreaVector(const Polygons& polygons, Index face) {
   return vector;
 }
 
+template <class T>
+struct alignas(16) Share {
+  Vec3<T> normal;
+  T weight;
+};
+
 }  // namespace
 
 template <class T>
@@ -103,19 +106,23 @@ template <class T>
 Buffer<Vec3<T>> pointNormals(Exec& exec, const Mesh& mesh, Weight weight) {
   const Polygons& polygons = derive<Polygons>(exec, mesh);
   const Groups& cornersAt = derive<PolygonCorners>(exec, mesh);
-  const Buffer<Vec3<T>> areaVectors = exec.tabulate<Vec3<T>>(
-      mesh.faceCount(), [=] ML_DEVICE(size_t face) { return accurateAreaVector<T>(polygons, face); });
+  // Faces lie in order in memory and a vertex's do not, so each face works out what its corners add.
+  const Buffer<Share<T>> shares(polygons.corners.size());
+  exec.forEach(mesh.faceCount(), [=] ML_DEVICE(size_t face) {
+    const Vec3<T> areaVector = accurateAreaVector<T>(polygons, face), normal = normalized(areaVector);
+    for (Index corner = polygons.start(face), end = polygons.start(face + 1); corner < end; ++corner) {
+      shares[corner] = {normal, weight == Weight::angle  ? polygons.angle(face, corner, normal)
+                                : weight == Weight::area ? dot(areaVector, normal)
+                                                         : 1};
+    }
+  });
   return exec.tabulate<Vec3<T>>(cornersAt.size(), [=] ML_DEVICE(size_t point) {
     Vec3<T> sum{0, 0, 0};
     T total = 0;
     for (const Index corner : cornersAt[point]) {
-      const Index face = polygons.faceOf(corner);
-      const Vec3<T> normal = normalized(areaVectors[face]);
-      const T share = weight == Weight::angle  ? polygons.angle(face, corner, normal)
-                      : weight == Weight::area ? dot(areaVectors[face], normal)
-                                               : 1;
-      sum += normal * share;
-      total += share;
+      const Share<T> share = shares[corner];
+      sum += share.normal * share.weight;
+      total += share.weight;
     }
     // What is left when faces cancel, as on a double-sided sheet, is rounding and has no direction.
     const bool cancels = largestComponent(absolute(sum)) <= total * T(sizeof(T) == 4 ? 1e-6 : 1e-14);
