@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { registerCommands } from './commands';
 import { withLog } from './editor/logged-engine';
 import { PreviewProvider } from './editor/provider';
+import { Report } from './editor/report';
 import { showBackendInStatusBar } from './editor/status-bar';
 import { EngineClient } from './engine/client';
 
@@ -13,6 +14,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const previews = new PreviewProvider(services);
   context.subscriptions.push(
     previews.register(),
+    Report.register(services),
     registerCommands(previews, services),
     showBackendInStatusBar(engine, previews),
     engine,

@@ -20,9 +20,9 @@ export async function showReport(selection: vscode.Uri[], services: Services): P
   if (selection.length < 2 && !areFolders[0]) return false;
   if (selection.some(({ scheme }) => scheme !== 'file')) throw new Error('a report needs files on disk.');
   let folder = areFolders[0] ? selection[0] : folderOf(selection[0]);
-  while (!selection.every((uri) => isUnder(folder, uri))) folder = folderOf(folder);
+  while (folder.path !== '/' && !selection.every((uri) => isUnder(folder, uri))) folder = folderOf(folder);
   const paths = selection.filter((uri, k) => areFolders[k] || isMeshFile(uri.path)).map((uri) => uri.fsPath);
-  new Report(folder, paths, services);
+  Report.show({ version: 1, folder: folder.fsPath, paths }, services);
   return true;
 }
 

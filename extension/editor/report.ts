@@ -4,7 +4,14 @@ import * as vscode from 'vscode';
 import { replaceFile } from '../engine/files/replace-file';
 import { findMeshFiles } from '../engine/mesh-files';
 import { toFailure } from '../protocol/errors';
-import type { ExportFormat, ReportEvent, ReportRequest, ReportRow, ReportStage } from '../protocol/report';
+import type {
+  ExportFormat,
+  ReportEvent,
+  ReportRequest,
+  ReportRow,
+  ReportScope,
+  ReportStage,
+} from '../protocol/report';
 import { fileName, openMesh, withoutLinks } from './files';
 import { loadPage } from './html';
 import { PanelEngine } from './panel-engine';
@@ -13,12 +20,13 @@ import { exportReport } from './report-export';
 import { announceSaved, requireOnDisk } from './save';
 import { computeOptions, displayBudget, panelSettings } from './settings';
 
+const VIEW_TYPE = 'meshlens.report';
 /** Small files finish far faster than a table should change. */
 const UPDATE_MILLISECONDS = 200;
 
 /** A table of verdicts, which fills in as the files are inspected. */
 export class Report {
-  private readonly panel: vscode.WebviewPanel;
+  private readonly folder: vscode.Uri;
   private readonly engine: PanelEngine;
   private readonly title: string;
   private rows: ReportRow[] = [];
@@ -28,20 +36,31 @@ export class Report {
   private controller = new AbortController();
   private disposed = false;
 
-  /** `paths` are meshes and folders of them, which are `folder` or lie under it. */
-  constructor(
-    private readonly folder: vscode.Uri,
-    private readonly paths: string[],
+  static show(scope: ReportScope, services: Services): Report {
+    const options = { retainContextWhenHidden: true };
+    const panel = vscode.window.createWebviewPanel(VIEW_TYPE, 'Report', vscode.ViewColumn.Active, options);
+    return new Report(panel, scope, services);
+  }
+
+  /** After the window reloads, a report that was open checks its files again. */
+  static register(services: Services): vscode.Disposable {
+    return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      async deserializeWebviewPanel(panel, scope: ReportScope | undefined) {
+        if (scope?.version === 1) new Report(panel, scope, services);
+        else panel.dispose();
+      },
+    });
+  }
+
+  private constructor(
+    private readonly panel: vscode.WebviewPanel,
+    private readonly scope: ReportScope,
     services: Services,
   ) {
     this.engine = new PanelEngine(services.engine, displayBudget);
-    this.title = `${paths.length > 1 ? 'Selection in ' : ''}${path.basename(folder.fsPath) || folder.fsPath}`;
-    this.panel = vscode.window.createWebviewPanel(
-      'meshlens.report',
-      `Report: ${this.title}`,
-      vscode.ViewColumn.Active,
-      { retainContextWhenHidden: true },
-    );
+    this.folder = vscode.Uri.file(scope.folder);
+    this.title = `${scope.paths.length > 1 ? 'Selection in ' : ''}${path.basename(scope.folder) || scope.folder}`;
+    this.panel.title = `Report: ${this.title}`;
     this.panel.webview.onDidReceiveMessage((request: ReportRequest) =>
       this.attempt(() => this.receive(request)),
     );
@@ -110,7 +129,7 @@ export class Report {
     this.rows = [];
     this.stage = 'searching';
     this.sendAll();
-    const files = await findMeshFiles(this.paths, signal);
+    const files = await findMeshFiles(this.scope.paths, signal);
     signal.throwIfAborted();
     this.rows = files.map((file) => ({ file: path.relative(this.folder.fsPath, file) || '.' }));
     this.sendAll();
@@ -133,8 +152,8 @@ export class Report {
 
   private sendAll(): void {
     this.changed = [];
-    const { title, assumedUnit, rows, stage } = this;
-    this.post({ type: 'report', title, assumedUnit, rows, stage });
+    const { scope, title, assumedUnit, rows, stage } = this;
+    this.post({ type: 'report', scope, title, assumedUnit, rows, stage });
   }
 
   private update(stage = this.stage): void {

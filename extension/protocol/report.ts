@@ -9,11 +9,25 @@ export interface ReportRow {
   error?: string;
 }
 
+/** `paths` are meshes and folders of them, which are `folder` or lie under it. The page stores this. */
+export interface ReportScope {
+  version: 1;
+  folder: string;
+  paths: string[];
+}
+
 export type ReportStage = 'searching' | 'inspecting' | 'cancelled' | 'done';
 export type ExportFormat = 'csv' | 'json';
 
 export type ReportEvent =
-  | { type: 'report'; title: string; assumedUnit: string | null; rows: ReportRow[]; stage: ReportStage }
+  | {
+      type: 'report';
+      scope: ReportScope;
+      title: string;
+      assumedUnit: string | null;
+      rows: ReportRow[];
+      stage: ReportStage;
+    }
   /** Rows by their index in the report. */
   | { type: 'update'; rows: [number, ReportRow][]; stage: ReportStage };
 

@@ -3,7 +3,7 @@ import { MathUtils } from 'three';
 import { LEAK_THRESHOLD, type PackedLayer, REGIONS } from '../../extension/protocol/operations/display';
 import { formatLength, formatNumber } from '../format';
 import { mix, REGION_COLORS, REGION_HINTS, type Rgba, rgba } from './palette';
-import { regionOf } from './values';
+import { reachOf, regionOf } from './values';
 
 /** Values beyond either end take that end's colour. */
 export interface ColorScale {
@@ -46,8 +46,8 @@ interface Style {
   unit?: 'length' | '°';
 }
 
-const aroundZero = ({ typical }: PackedLayer): [number, number] => {
-  const reach = Math.max(...typical.map(Math.abs));
+const aroundZero = (layer: PackedLayer): [number, number] => {
+  const reach = Math.max(...layer.typical.map(Math.abs)) || reachOf(layer) || 1;
   return [-reach, reach];
 };
 

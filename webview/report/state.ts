@@ -47,6 +47,7 @@ export function receive(event: ReportEvent): void {
   batch(() => {
     stage.value = event.stage;
     if (event.type === 'report') {
+      vscode.setState(event.scope);
       title.value = event.title;
       assumedUnit = event.assumedUnit;
       entries.value = event.rows.map(entryOf);

@@ -13,6 +13,13 @@ window.addEventListener('resize', () => (pageWidth.value = innerWidth));
 
 const open = ({ index }: Entry) => request({ type: 'open', row: index });
 
+/** Gives a cell a tooltip only while its text does not fit. */
+const tipIfCut = (text: string) => (event: PointerEvent) => {
+  const cell = event.currentTarget as HTMLElement;
+  if ([...cell.children].some((part) => part.scrollWidth > part.clientWidth)) cell.dataset.tip = text;
+  else delete cell.dataset.tip;
+};
+
 function Heading({ column }: { column: Column }) {
   const index = COLUMNS.indexOf(column);
   const sorted = order.value.column === index;
@@ -35,19 +42,25 @@ function Heading({ column }: { column: Column }) {
 
 function Cells({ entry, columns }: { entry: Entry; columns: Column[] }) {
   const { file, level, verdict } = entry;
+  const counted = !!entry.inspection?.triangles;
   const nameStart = Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1;
   return (
     <>
-      <div role="gridcell" class="file" data-tip={file}>
+      <div role="gridcell" class="file" onPointerOver={tipIfCut(file)}>
         {nameStart > 0 && <span class="folder ellipsis">{file.slice(0, nameStart)}</span>}
         <span class="ellipsis">{file.slice(nameStart)}</span>
       </div>
-      <div role="gridcell" class={level ? 'verdict' : 'verdict waiting'} data-tip={verdict || undefined}>
+      <div
+        role="gridcell"
+        class={level ? 'verdict' : 'verdict waiting'}
+        style={{ gridColumn: counted ? undefined : '2 / -1' }}
+        onPointerOver={tipIfCut(verdict)}
+      >
         <VerdictIcon level={level} />
         <span class="ellipsis">{verdict || (stage.value === 'cancelled' ? 'Not checked' : 'Waiting')}</span>
       </div>
       {columns
-        .filter(({ text }) => text)
+        .filter(({ text }) => text && counted)
         .map(({ title, text }) => (
           <div key={title} role="gridcell" class="number">
             <span class="ellipsis">{text!(entry)}</span>

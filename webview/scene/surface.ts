@@ -26,6 +26,8 @@ export interface Look {
   color?: Rgba;
   /** Shows back faces in the warning colour. */
   backFaces?: boolean;
+  /** In place of the warning colour. */
+  backColor?: Rgba;
   /** Below one, the surface is a ghost that shows what lies inside it. */
   opacity?: number;
   /** Takes away whichever side of this plane the camera is on. */
@@ -110,7 +112,7 @@ export class Surface {
     this.object.geometry = model.geometry(defines.CORNERS);
     this.object.renderOrder = defines.GHOST ? 10 : 0;
     this.uniforms.flatShading.value = look.flat ?? shared.flat;
-    this.uniforms.backColor.value.fromArray(BACK_FACE).setW(look.backFaces ? 1 : 0);
+    this.uniforms.backColor.value.fromArray(look.backColor ?? BACK_FACE).setW(look.backFaces ? 1 : 0);
     this.uniforms.opacity.value = look.opacity ?? 1;
     this.pointScale = shared.pointSize;
     const bare: DisplayMaterial = { ...BARE, color: look.color ?? (defines.COLORS ? [1, 1, 1, 1] : CLAY) };

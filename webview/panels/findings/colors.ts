@@ -1,6 +1,9 @@
 import type { FindingKind } from '../../../extension/protocol/operations/inspect';
 import { REGION_COLORS, type Rgba, rgba } from '../../layers/palette';
 
+/** Grey, since every colour here stands for a kind. */
+export const QUIET_BACK_FACE = rgba('#6d7380');
+
 /** Kinds that are drawn alike, as lines or as faces, differ in lightness as well as hue. */
 export const KIND_COLORS: Record<FindingKind, Rgba> = {
   holes: rgba('#f5283c'),

@@ -15,7 +15,7 @@ import { useInspection } from '../../state/inspection';
 import { useShortcuts } from '../../state/shortcuts';
 import { storedOptions } from '../../state/stored';
 import { useJob } from '../../state/use-job';
-import { KIND_COLORS } from './colors';
+import { KIND_COLORS, QUIET_BACK_FACE } from './colors';
 import { type KindMark, legendOf, markDefects, markOf } from './overview';
 import { Places } from './places';
 import { type Found, select, showAll, useSelection } from './selection';
@@ -68,15 +68,15 @@ function Findings({ model }: ViewProps) {
     { keys: ['n'], label: 'Next finding; with Shift, previous', run: (_, shift) => step(shift ? -1 : 1) },
     { keys: ['a'], label: 'Show all findings', run: showAll },
   ]);
-  const seeThrough = options.value.seeThrough || !!drawn?.place.hidden;
+  const inside = !!drawn && (drawn.place.hidden || drawn.kind === 'buriedFaces');
+  const seeThrough = options.value.seeThrough || inside;
+  const look = seeThrough ? { opacity: GHOST_OPACITY } : { backFaces: true, backColor: QUIET_BACK_FACE };
+  const legend = legendOf(shown);
+  const backsShow = !seeThrough && defects.some((kind) => kind === 'holes' || kind === 'misorientedEdges');
+  if (backsShow) legend?.swatches!.push({ color: QUIET_BACK_FACE, label: 'back of a face', striped: true });
 
   return (
-    <ViewFrame
-      panes={[
-        { surfaces: [{ model, color: CLAY, opacity: seeThrough ? GHOST_OPACITY : 1 }], objects: [marks] },
-      ]}
-      legends={[legendOf(shown)]}
-    >
+    <ViewFrame panes={[{ surfaces: [{ model, color: CLAY, ...look }], objects: [marks] }]} legends={[legend]}>
       <Section title="Findings">
         {!inspection && <Note>Checking for defects…</Note>}
         {inspection && defects.length === 0 && (
@@ -96,7 +96,11 @@ function Findings({ model }: ViewProps) {
                   data-tip={kind === open ? undefined : KINDS[kind].why}
                   onClick={() => (kind === open ? showAll() : select(kind))}
                 >
-                  <ColorChip color={KIND_COLORS[kind]} />
+                  {kind === 'components' ? (
+                    <Icon name="extensions" />
+                  ) : (
+                    <ColorChip color={KIND_COLORS[kind]} />
+                  )}
                   <span class="ellipsis">{KINDS[kind].title}</span>{' '}
                   <span class="trailing">{formatCount(countOf(inspection, kind))}</span>
                   <Icon name={kind === open ? 'chevron-down' : 'chevron-right'} />
@@ -113,7 +117,7 @@ function Findings({ model }: ViewProps) {
         )}
         <Checkbox
           checked={seeThrough}
-          disabled={drawn?.place.hidden}
+          disabled={inside}
           onChange={(seeThrough) => options.set({ seeThrough })}
         >
           See through the surface
@@ -123,7 +127,7 @@ function Findings({ model }: ViewProps) {
             <Button primary onClick={() => (activeViewId.value = 'repair')} tip="Preview a repair">
               Repair…
             </Button>
-            <Button onClick={showAll} tip="Show the whole mesh, with every defect marked">
+            <Button disabled={!open} onClick={showAll} tip="Show the whole mesh, with every defect marked">
               Show All
             </Button>
           </Actions>

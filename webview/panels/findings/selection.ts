@@ -12,7 +12,7 @@ import { useJob } from '../../state/use-job';
 const LAST = -1;
 const MOST_DRAWN = 100_000;
 /** Of a place's radius. The camera leaves room of its own around what it flies to. */
-const FRAMED_SHARE = 0.45;
+const FRAMED_SHARE = 0.36;
 
 const selection = stored<{ kind: FindingKind; index: number } | null>('finding', null);
 /** The camera follows the user's choice, and stays where it is when the file reloads. */

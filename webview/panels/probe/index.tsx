@@ -1,10 +1,11 @@
+import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { Vec3 } from '../../../extension/protocol/mesh';
+import type { Vector3 } from 'three';
 import { Button } from '../../controls/buttons';
 import { Checkbox, Segmented } from '../../controls/choices';
 import { Note, Section } from '../../controls/layout';
 import { parseNumber } from '../../controls/parse-number';
-import { formatCount } from '../../format';
+import { capitalized, formatCount } from '../../format';
 import { useDrawable } from '../../layers/hooks';
 import { highlightOf, type Mark, Marks } from '../../layers/marks';
 import { rgba } from '../../layers/palette';
@@ -35,16 +36,20 @@ function spotMarks({ face, vertex }: Spot): Mark[] {
   ];
 }
 
-function DistanceLabel({ ends: [from, to] }: { ends: Vec3[] }) {
-  const at = projection.value.project(vector(from).lerp(vector(to), 0.5));
+/** The gist, beside the place: in a narrow panel, the figures are out of sight. */
+function Label({ over, children }: { over: Vector3; children: ComponentChildren }) {
+  const at = projection.value.project(over);
   return (
     at && (
-      <output class="distance-label floating" style={{ left: `${at.x}px`, top: `${at.y}px` }}>
-        {distanceText(from, to)}
+      <output class="spot-label floating" style={{ left: `${at.x}px`, top: `${at.y}px` }}>
+        {children}
       </output>
     )
   );
 }
+
+const namesOf = ({ face, vertex }: Spot) =>
+  capitalized([face && `face ${face.index}`, vertex && `vertex ${vertex.index}`].filter(Boolean).join(', '));
 
 function GoTo({ model, onGo }: ViewProps & { onGo(element: Element, index: number): void }) {
   const [typed, setTyped] = useState('');
@@ -140,7 +145,16 @@ function Probe({ model }: ViewProps) {
       overlay={
         <>
           <span class="crosshair" />
-          {line.length > 0 && <DistanceLabel ends={line} />}
+          {line.length > 0 && (
+            <Label over={vector(line[0]).lerp(vector(line[1]), 0.5)}>
+              <strong>{distanceText(line[0], line[1])}</strong>
+            </Label>
+          )}
+          {spot && (
+            <Label over={vector(spot.position)}>
+              {namesOf(spot)} <strong>{map.textAt(spot)}</strong>
+            </Label>
+          )}
         </>
       }
     >

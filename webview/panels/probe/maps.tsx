@@ -1,4 +1,5 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { MISSING_HALF } from '../../../extension/protocol/operations/display';
 import { MAP_KINDS, type MapKind } from '../../../extension/protocol/operations/probe';
 import { Select } from '../../controls/choices';
 import { Figure, Figures, Note, Section } from '../../controls/layout';
@@ -10,7 +11,7 @@ import type { Model } from '../../scene/model';
 import { unit, upAxis } from '../../state/appearance';
 import { storedOptions } from '../../state/stored';
 import { useJob } from '../../state/use-job';
-import { upVector } from './spots';
+import { type Spot, upVector } from './spots';
 
 const options = storedOptions('maps', { kind: null as MapKind | null });
 
@@ -70,7 +71,8 @@ export function useMap(model: Model) {
     title: kind && MAPS[kind].title,
     range: scalable ? [kind === 'curvature' ? -reach : 0, reach] : undefined,
   });
-  const missing = kind && MAPS[kind].missing;
+  const incomplete = useMemo(() => map?.layer.values.includes(MISSING_HALF), [map]);
+  const missing = kind && incomplete && MAPS[kind].missing;
   const legend: Legend | undefined = paint && {
     ...paint.legend,
     swatches: missing ? [{ color: [0.5, 0.5, 0.5, 1], label: missing }] : undefined,
@@ -79,7 +81,7 @@ export function useMap(model: Model) {
 
   const section = !model.isPointCloud && (
     <Section title="Map">
-      <Select label="Map" value={chosen} choices={CHOICES} onChange={(kind) => options.set({ kind })} />
+      <Select label="Colour" value={chosen} choices={CHOICES} onChange={(kind) => options.set({ kind })} />
       {chosen && <Note>{MAPS[chosen].meaning}</Note>}
       {scalable && <ReachSlider usual={usual} value={reach} suffix={suffixOf(kind)} onChange={setReach} />}
       {range && (
@@ -92,5 +94,9 @@ export function useMap(model: Model) {
       {range === null && <Note warning>This map has no value anywhere on this mesh.</Note>}
     </Section>
   );
-  return { paint, legend, section };
+  const textAt = ({ face, vertex }: Spot) => {
+    const value = kind === 'curvature' ? vertex?.curvature : kind && face?.[kind];
+    return typeof value === 'number' ? `${MAPS[kind!].title} ${text(value)}` : null;
+  };
+  return { paint, legend, section, textAt };
 }
