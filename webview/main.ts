@@ -16,7 +16,7 @@ import { App } from './shell/app';
 import { showTooltips } from './shell/tooltips';
 import { showNotice } from './state/activity';
 import { settings } from './state/appearance';
-import { readFile, sequence } from './state/document';
+import { readFile, requestedName, sequence } from './state/document';
 import { saveResult, saveScreenshot } from './state/saving';
 import { handleShortcut } from './state/shortcuts';
 
@@ -55,4 +55,4 @@ showTooltips();
 const root = document.getElementById('root')!;
 root.replaceChildren();
 render(h(App, null), root);
-connect(receive);
+connect(receive, requestedName.value);

@@ -1,3 +1,4 @@
+import { open } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { EngineError } from '../protocol/errors';
@@ -27,6 +28,12 @@ async function sizeOf(uri: vscode.Uri): Promise<number> {
   }
 }
 
+async function lacksFinalLineEnd(file: string, size: number): Promise<boolean> {
+  const handle = await open(file);
+  const last = await handle.read(Buffer.alloc(1), 0, 1, Math.max(0, size - 1)).finally(() => handle.close());
+  return !/[\r\n]/.test(last.buffer.toString());
+}
+
 /** A document that is not on disk, such as a Git revision, goes to the engine as bytes. */
 export async function openMesh(
   engine: PanelEngine,
@@ -36,9 +43,17 @@ export async function openMesh(
 ): Promise<OpenedFile> {
   const size = content?.length ?? (await sizeOf(uri));
   const bytes = content ?? (uri.scheme === 'file' ? undefined : await vscode.workspace.fs.readFile(uri));
+  const midLine = !bytes && (await lacksFinalLineEnd(uri.fsPath, size).catch(() => false));
   const params = { path: uri.fsPath, bytes, sideFileRoots: sideFileRoots(uri) };
   const { mesh, format, warnings } = await engine.run('open', params, options);
-  return { name: fileName(uri), format, bytes: bytes?.length ?? size, mesh, warnings };
+  return {
+    name: fileName(uri),
+    format,
+    bytes: bytes?.length ?? size,
+    endsMidLine: midLine && format === 'obj',
+    mesh,
+    warnings,
+  };
 }
 
 export async function askForMesh(title: string, defaultUri?: vscode.Uri): Promise<vscode.Uri | undefined> {

@@ -10,7 +10,8 @@ interface Log {
 export function withLog(engine: MeshEngine, log: Log): MeshEngine {
   return {
     async run(name, params, options) {
-      const subject = 'path' in params ? `${name} ${params.path}` : name;
+      const { operation = name, path } = params as { operation?: string; path?: string };
+      const subject = path ? `${operation} ${path}` : operation;
       try {
         const outcome = await engine.run(name, params, options);
         log.info(`${subject}: ${outcome.milliseconds.toFixed(1)} ms on ${outcome.backend.toUpperCase()}`);

@@ -1,17 +1,14 @@
 import type { MeshEngine, Outcome, RunOptions } from '../protocol/engine';
 import { EngineError } from '../protocol/errors';
-import type { Layer, MeshId, MeshInfo } from '../protocol/mesh';
+import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { PANEL_OPERATIONS, type PanelOperation } from '../protocol/messages';
 import type { OperationName, Params } from '../protocol/operations';
 
-function isLayer(value: unknown): value is Layer {
-  return typeof value === 'object' && value !== null && 'meaning' in value && 'values' in value;
-}
-
 /** One panel's share of the engine: the meshes that it made, and nothing else. */
 export class PanelEngine {
-  /** Each mesh keeps the display budget that it was made under, so that its layers fit its display mesh. */
+  /** A file and its results keep the display budget that it was opened under, so that their layers fit. */
   private readonly budgets = new Map<MeshId, number>();
+  private requests = 0;
 
   constructor(
     private readonly engine: MeshEngine,
@@ -30,9 +27,10 @@ export class PanelEngine {
         throw new EngineError('usage', `this panel has no mesh ${id}`);
       }
     }
+    const budget = this.budgetOf(mesh);
     const outcome = await this.engine.run(name, params, options);
     const made = (outcome as { mesh?: MeshInfo }).mesh;
-    if (made) this.budgets.set(made.id, this.displayBudget());
+    if (made) this.budgets.set(made.id, budget);
     if (options.signal?.aborted) {
       if (made) this.release(made.id);
       throw new EngineError('cancelled', 'cancelled');
@@ -46,21 +44,12 @@ export class PanelEngine {
       throw new EngineError('usage', `a panel may not ask for this "${name}"`);
     }
     const { mesh, budget = Infinity } = params as Params<'display'>;
-    const request =
-      name === 'display' ? { mesh, budget: Math.min(budget, this.budgets.get(mesh) ?? 0) } : params;
-    const outcome: Record<string, unknown> = { ...(await this.run(name, request as never, options)) };
-    const made = (outcome.mesh as MeshInfo | undefined)?.id;
-    const owner = { mesh: made ?? mesh, budget: this.budgets.get(made ?? mesh) };
-    try {
-      for (const [field, layer] of Object.entries(outcome)) {
-        if (isLayer(layer))
-          outcome[field] = (await this.run('packLayer', { ...owner, layer }, options)).packed;
-      }
-    } catch (error) {
-      if (made !== undefined) this.release(made);
-      throw error;
+    const allowed = this.budgetOf(mesh);
+    if (name === 'display' || name === 'repackLayer') {
+      return this.run(name, { ...params, mesh, budget: Math.min(budget, allowed) }, options);
     }
-    return outcome;
+    const packing = { mesh, operation: name, budget: allowed, key: `${++this.requests}` };
+    return this.run('runAndPack', { ...params, ...packing }, options);
   }
 
   release(mesh: MeshId): void {
@@ -73,5 +62,9 @@ export class PanelEngine {
 
   shrinkAll(): void {
     for (const mesh of this.budgets.keys()) this.engine.shrink(mesh);
+  }
+
+  private budgetOf(mesh: MeshId | undefined): number {
+    return (mesh !== undefined && this.budgets.get(mesh)) || this.displayBudget();
   }
 }

@@ -11,7 +11,7 @@ import { computeOptions, displayBudget, onDidChangeSettings, panelSettings } fro
 import { WatchedFile } from './watched-file';
 
 /** Long enough that flipping between tabs is instant. */
-const SLEEP_AFTER_MILLISECONDS = 30_000;
+const SLEEP_AFTER_MILLISECONDS = 10_000;
 
 export interface Services {
   engine: MeshEngine;
@@ -85,7 +85,7 @@ export class Preview {
   private receive(message: WebviewMessage): unknown {
     switch (message.type) {
       case 'ready':
-        return this.start();
+        return this.start(message.file);
       case 'call':
         return this.server.call(message.id, message.name, message.params);
       case 'cancel':
@@ -102,8 +102,9 @@ export class Preview {
   }
 
   /** Also after the webview was reloaded, as when its tab moves to another window. */
-  private start(): void {
+  private start(sibling: string | undefined): void {
     this.forgetWork();
+    if (sibling) this.file.resumeAt(sibling);
     const waiting = this.waiting ?? [];
     this.waiting = null;
     this.send({ type: 'settings', settings: panelSettings(this.uri) });

@@ -50,6 +50,13 @@ export class WatchedFile implements vscode.Disposable {
     this.listeners.onChange();
   }
 
+  /** Goes back to where the user had stepped. Any other name is ignored. */
+  resumeAt(name: string): void {
+    if (numberedSiblings(fileName(this.uri), [name]).includes(name)) {
+      this.uri = vscode.Uri.joinPath(folderOf(this.uri), name);
+    }
+  }
+
   dispose(): void {
     this.watcher?.dispose();
     clearTimeout(this.changeTimer);

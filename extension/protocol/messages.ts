@@ -25,6 +25,7 @@ export const PANEL_OPERATIONS = [
   'probeFace',
   'probeVertex',
   'rebuild',
+  'repackLayer',
   'repair',
   'simplify',
   'windingAtPoints',
@@ -60,6 +61,8 @@ export interface OpenedFile {
   name: string;
   format: string;
   bytes: number;
+  /** An OBJ announces no counts, so a last line without its end is the only sign that it is half written. */
+  endsMidLine: boolean;
   mesh: MeshInfo;
   warnings: string[];
 }
@@ -96,7 +99,8 @@ export type CallName = keyof HostCalls;
 export type PanelCommand = 'saveResult' | 'saveScreenshot';
 
 export type WebviewMessage =
-  | { type: 'ready' }
+  /** After a reload, `file` is the numbered sibling that the user had stepped to. */
+  | { type: 'ready'; file?: string }
   | { type: 'call'; id: number; name: CallName; params: unknown }
   | { type: 'cancel'; id: number }
   | { type: 'release'; mesh: MeshId }

@@ -19,10 +19,10 @@ export async function run<Name extends PanelOperation>(
   return (await host.call('run', { name, params, background }, options)) as PanelOutcome<Name>;
 }
 
-export function connect(onEvent: (event: HostEvent) => void): void {
+export function connect(onEvent: (event: HostEvent) => void, file: string): void {
   window.addEventListener('message', ({ data }: MessageEvent<HostMessage>) => {
     if ('id' in data) void host.receive(data);
     else onEvent(data);
   });
-  vscode.postMessage({ type: 'ready' });
+  vscode.postMessage({ type: 'ready', file });
 }

@@ -94,6 +94,20 @@ const WINDING: ColorScale = {
   },
 };
 
+/** For a plane. Each side has its own slope, so that a thin wall is as well resolved as the room around it. */
+export function signedDistanceScale([least, most]: [number, number]): ColorScale {
+  const [min, max] = [Math.min(least, 0), Math.max(most, 0)];
+  const inside = gradient(['#0f3f8f', '#2b83e0', '#9fd0fa'], min || -1, 0);
+  const outside = gradient(['#fbf0dc', '#f3c583', '#dd8f45'], 0, max || 1);
+  // Wider than the range, so that a finer sampling still finds both sides' colours.
+  const slack = (max - min || 1) / 100;
+  return {
+    min: min - slack,
+    max: max + slack,
+    colorAt: (value) => (value < 0 ? inside : outside).colorAt(value),
+  };
+}
+
 export const regionSwatch = (region: (typeof REGIONS)[number]): Swatch => ({
   color: REGION_COLORS[region],
   label: region,
@@ -114,18 +128,20 @@ export interface PaintOptions {
   range?: [number, number];
   /** Replace the meaning's words for the two ends. */
   words?: [string, string];
+  /** Replaces its colours. */
+  scale?: ColorScale;
 }
 
 export function paintOf(
   layer: PackedLayer,
-  { title = layer.name, unit = null, range, words }: PaintOptions = {},
+  { title = layer.name, unit = null, range, words, scale: given }: PaintOptions = {},
 ): Paint {
   if (layer.meaning === 'winding') {
     return { layer, scale: WINDING, legend: { title, swatches: REGIONS.map(regionSwatch) } };
   }
   const style = STYLES[layer.meaning] ?? SCALAR;
   const [min, max] = range ?? style.range(layer);
-  const scale = gradient(style.colors, min, max > min ? max : min + (Math.abs(min) || 1));
+  const scale = given ?? gradient(style.colors, min, max > min ? max : min + (Math.abs(min) || 1));
   if (layer.meaning === 'normal') return { layer, scale, legend: { title, swatches: NORMAL_SWATCHES } };
 
   // Enough digits to tell the two ends apart, as with heights far above sea level.

@@ -1,5 +1,5 @@
 // The one camera that every pane shares.
-import { computed, signal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { MathUtils, type Vector3 } from 'three';
 import type { Bounds } from '../../extension/protocol/mesh';
 import { appearance, upAxis } from '../state/appearance';
@@ -13,6 +13,7 @@ const HOME = { yaw: MathUtils.degToRad(32), pitch: MathUtils.degToRad(20) };
 const FILL = { usual: 0.76, tall: 0.88 };
 const OUTLINE_POINTS = 5000;
 const FLIGHT_MILLISECONDS = 280;
+const REST_MILLISECONDS = 200;
 /** How far the camera may zoom, in mesh diagonals. Past the first, float32 has no digits left. */
 const RADIUS_LIMITS = [1e-6, 50];
 
@@ -41,6 +42,14 @@ export const projection = computed(
       ...paneSize.value,
     }),
 );
+
+/** The projection as it was when the camera last came to rest, which is the time to fetch finer data. */
+export const restingProjection = signal(projection.peek());
+effect(() => {
+  const now = projection.value;
+  const timer = setTimeout(() => (restingProjection.value = now), REST_MILLISECONDS);
+  return () => clearTimeout(timer);
+});
 
 /** A box's corners would leave a round mesh small in the picture. */
 const outline = computed(() =>

@@ -6,12 +6,14 @@ import { axisVector, centreOf, diagonalOf, uprightRotation, vector } from './pro
 /** The grid's half width, in mesh diagonals. */
 export const GROUND_REACH = 0.85;
 
-/** The distance between grid lines: 1, 2 or 5 times a power of ten. */
-export function gridSpacing(bounds: Bounds): number {
-  const rough = (diagonalOf(bounds) || 1) / 12;
+/** The largest of 1, 2 or 5 times a power of ten that is no larger. */
+export function roundStep(rough: number): number {
   const power = 10 ** Math.floor(Math.log10(rough));
   return power * ([5, 2].find((step) => step * power <= rough) ?? 1);
 }
+
+/** The distance between grid lines. */
+export const gridSpacing = (bounds: Bounds) => roundStep((diagonalOf(bounds) || 1) / 12);
 
 /** A grid under the mesh, which fades toward its rim and is not seen from below. */
 export class Ground extends Mesh<PlaneGeometry, ShaderMaterial> {

@@ -31,7 +31,7 @@ export class Model {
     readonly display: DisplayMesh,
     /** Null for those that no shader here reads. */
     readonly textures: (SharedTexture | null)[],
-    /** Null for a sketch. */
+    /** Null for one that only borrows the mesh: a sketch, or a stand-in's detail. */
     private readonly releaseMesh: (() => void) | null,
   ) {
     this.id = info.id;
@@ -39,6 +39,11 @@ export class Model {
 
   get isPointCloud(): boolean {
     return this.info.faces === 0;
+  }
+
+  /** How many triangles, or points, are drawn. */
+  get drawnCount(): number {
+    return (this.isPointCloud ? this.display.positions : this.display.triangles).length / 3;
   }
 
   /** Only for looking at, until the real model arrives: layers do not fit it. */
@@ -100,9 +105,10 @@ export class Model {
       geometry.setAttribute(name, new BufferAttribute(array, width, !(array instanceof Float32Array)));
     }
     if (separateCorners) {
-      const hiddenEdges = Uint8Array.from(triangles, (_, corner) => diagonals[Math.floor(corner / 3)] ?? 0);
+      const hiddenEdges = new Uint8Array(triangles.length);
+      diagonals.forEach((bits, triangle) => hiddenEdges.fill(bits, 3 * triangle, 3 * triangle + 3));
       geometry.setAttribute('diagonals', new BufferAttribute(hiddenEdges, 1));
-      geometry.setAttribute('vertexIndex', new BufferAttribute(Uint32Array.from(triangles), 1));
+      geometry.setAttribute('vertexIndex', new BufferAttribute(new Uint32Array(triangles), 1));
     } else if (triangles.length > 0) {
       geometry.setIndex(new BufferAttribute(triangles, 1));
     }

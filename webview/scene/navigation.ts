@@ -8,7 +8,6 @@ const CLICK_SLOP_PIXELS = 4;
 const KEY_STEP_PIXELS = 24;
 /** Wheel events closer together than this are one gesture, for which the surface is looked up once. */
 const GESTURE_MILLISECONDS = 400;
-const QUICK_PICK_TRIANGLES = 400_000;
 
 /** Where the pointer rests on the picture; null while it is elsewhere or is moving the camera. */
 export const hover = signal<PanePoint | null>(null);
@@ -68,7 +67,7 @@ function listenToWheel(element: HTMLElement): void {
     const at = viewport.locate(event);
     const starting = pixels < 0 && event.timeStamp - lastTime > GESTURE_MILLISECONDS;
     lastTime = event.timeStamp;
-    const surface = starting ? viewport.surfacePointAt(at, QUICK_PICK_TRIANGLES) : null;
+    const surface = starting ? viewport.surfacePointAt(at) : null;
     camera.zoom(Math.exp(Math.max(-300, Math.min(300, pixels)) / 650), at, surface);
   };
   element.addEventListener('wheel', zoom, { passive: false });

@@ -110,6 +110,13 @@ export class Projection {
     return { origin: this.toFile(eye).toArray(), direction: direction.toArray() };
   }
 
+  /** A plane's normal, turned to the side that the eye is on. */
+  facingEye({ point, normal }: { point: Vector3; normal: Vector3 }): Vector3 {
+    const eye = this.toFile(new Vector3(0, 0, EYE_DISTANCE));
+    const toEye = eye.sub(this.lens.orthographic ? vector(this.pose.target) : point);
+    return normal.clone().multiplyScalar(normal.dot(toEye) < 0 ? -1 : 1);
+  }
+
   /** The picture follows a drag of that many pixels. */
   panned(dx: number, dy: number): Pose {
     const shift = new Vector3(-dx, dy, 0).divideScalar(this.pixelsPerUnit);

@@ -1,5 +1,6 @@
 // Defines: POINTS, NORMALS, COLORS, UVS with COLOR_MAP, EMISSIVE_MAP and NORMAL_MAP, MASK, BLEND, UNLIT,
-// CORNERS (triangles share no vertices), WIREFRAME, LAYER (its width) with LAYER_ON_FACES, CUT, GHOST.
+// CORNERS (triangles share no vertices), WIREFRAME, LAYER (its width) with LAYER_ON_FACES, CUT, GHOST,
+// FOCUS (1 draws only what is in the ball, and -1 only what is not).
 import { COLOR_SCALE, LAYER_VALUES } from '../layers/shader';
 import { LIGHTING } from './lighting';
 
@@ -76,7 +77,7 @@ export const SURFACE_FRAGMENT = /* glsl */ `
   uniform sampler2D colorMap, emissiveMap, normalMap;
   uniform bool flatShading;
   uniform vec4 backColor;
-  uniform vec4 cutPlane;
+  uniform vec4 cutPlane, focus;
   uniform float pixelRatio;
 
   // Schüler 2013: the tangents come from how the position and the UVs change across the screen.
@@ -164,6 +165,9 @@ export const SURFACE_FRAGMENT = /* glsl */ `
       float beyond = dot(cutPlane, vec4(vPosition, 1.0));
       shade = mix(shade * 0.2, shade, smoothstep(1.0, 2.0, -beyond / (fwidth(beyond) * pixelRatio + 1e-9)));
       if (beyond > 0.0) discard;
+    #endif
+    #ifdef FOCUS
+      if (float(FOCUS) * (distance(vPosition, focus.xyz) - focus.w) > 0.0) discard;
     #endif
     gl_FragColor = vec4(shade, color.a);
   }

@@ -2,19 +2,19 @@ import {
   type BufferGeometry,
   DoubleSide,
   Mesh,
-  Plane,
   Points,
   ShaderMaterial,
   Vector2,
   Vector3,
   Vector4,
 } from 'three';
-import type { DisplayMaterial } from '../../extension/protocol/operations/display';
+import type { DisplayMaterial, Focus } from '../../extension/protocol/operations/display';
 import type { Paint } from '../layers/color-scale';
 import { BACK_FACE, CLAY, type Rgba } from '../layers/palette';
 import { LayerUniforms } from '../layers/shader';
 import { type Model, place } from './model';
-import { EYE_DISTANCE, type Projection } from './projection';
+import { hitsAlong } from './pick';
+import { EYE_DISTANCE, type Projection, type Ray, vector } from './projection';
 import { SURFACE_FRAGMENT, SURFACE_VERTEX } from './surface-shader';
 
 /** One mesh in a pane, and how the view wants it drawn. */
@@ -32,6 +32,8 @@ export interface Look {
   opacity?: number;
   /** Takes away whichever side of this plane the camera is on. */
   cut?: { point: Vector3; normal: Vector3 };
+  /** A stand-in leaves this ball to its detail, which is drawn only there. */
+  focus?: Focus & { inside: boolean };
   /** Override the user's choice for all views. */
   wireframe?: boolean;
   flat?: boolean;
@@ -61,14 +63,13 @@ const LEAST_OPACITY = 0.25;
 /** Draws a model. It lives for as long as the model stays in its pane, and follows changes of look. */
 export class Surface {
   readonly object: Mesh<BufferGeometry, ShaderMaterial[]> | Points<BufferGeometry, ShaderMaterial[]>;
-  /** In view space, with the side that is taken away positive. */
-  readonly cutPlane = new Plane();
   private readonly layer = new LayerUniforms();
   private readonly uniforms = {
     ...this.layer.uniforms,
     flatShading: { value: false },
     backColor: { value: new Vector4() },
     cutPlane: { value: new Vector4() },
+    focus: { value: new Vector4() },
     opacity: { value: 1 },
     pointSize: { value: 1 },
     pixelRatio: { value: 1 },
@@ -107,6 +108,7 @@ export class Surface {
       LAYER: paint?.layer.width ?? false,
       LAYER_ON_FACES: onFaces,
       CUT: look.cut !== undefined,
+      FOCUS: look.focus ? (look.focus.inside ? 1 : -1) : false,
       GHOST: (look.opacity ?? 1) < 1,
     };
     this.object.geometry = model.geometry(defines.CORNERS);
@@ -122,26 +124,34 @@ export class Surface {
     this.groups = this.visibleGroups(shared.hiddenParts, ownColors);
   }
 
-  /** Call before drawing or picking: panes share a model's geometry. */
+  /** Call before drawing: panes share a model's geometry. */
   prepare(projection: Projection): void {
     this.object.geometry.groups = this.groups;
     this.uniforms.pixelRatio.value = devicePixelRatio;
-    const { model, cut } = this.look;
-    if (model.isPointCloud) {
-      // As if the points covered a surface evenly.
-      const spacing = model.display.size / Math.sqrt(model.display.positions.length / 3);
-      const pixels = (1.6 * spacing * projection.pixelsPerUnit) / projection.pose.radius;
-      this.uniforms.pointSize.value = Math.min(Math.max(pixels, 2), 10) * this.pointScale * devicePixelRatio;
-    }
-    if (!cut) return;
-    const normal = cut.normal.clone().applyQuaternion(projection.rotation.clone().invert());
-    const plane = this.cutPlane.setFromNormalAndCoplanarPoint(normal, projection.toView(cut.point));
-    const eyeSide = projection.lens.orthographic ? normal.z : normal.z * EYE_DISTANCE + plane.constant;
-    if (eyeSide < 0) plane.negate();
+    const { model, cut, focus } = this.look;
+    if (model.isPointCloud) this.uniforms.pointSize.value = this.pointPixels(projection) * devicePixelRatio;
     // Shaders measure from the eye, not from the target.
-    this.uniforms.cutPlane.value.set(
-      ...plane.normal.toArray(),
-      plane.constant + plane.normal.z * EYE_DISTANCE,
+    const fromEye = (point: Vector3) => projection.toView(point).sub(new Vector3(0, 0, EYE_DISTANCE));
+    if (focus) {
+      this.uniforms.focus.value.set(
+        ...fromEye(vector(focus.centre)).toArray(),
+        focus.radius / projection.pose.radius,
+      );
+    }
+    if (cut) {
+      const normal = projection.facingEye(cut).applyQuaternion(projection.rotation.clone().invert());
+      this.uniforms.cutPlane.value.set(...normal.toArray(), -normal.dot(fromEye(cut.point)));
+    }
+  }
+
+  /** Where a ray meets what is drawn, in the file's coordinates and in no order. */
+  hits(ray: Ray, projection: Projection): Vector3[] {
+    const { model, cut, focus } = this.look;
+    const reach = (this.pointPixels(projection) * projection.pose.radius) / projection.pixelsPerUnit;
+    return hitsAlong(model.display, this.groups, ray, reach).filter(
+      (point) =>
+        (!cut || projection.facingEye(cut).dot(point.clone().sub(cut.point)) <= 0) &&
+        (!focus || point.distanceTo(vector(focus.centre)) <= focus.radius === focus.inside),
     );
   }
 
@@ -149,6 +159,13 @@ export class Surface {
     for (const material of this.object.material) material.dispose();
     this.layer.dispose();
     this.look.model.dispose();
+  }
+
+  /** As if the points covered a surface evenly. */
+  private pointPixels({ pixelsPerUnit, pose }: Projection): number {
+    const { display, drawnCount } = this.look.model;
+    const pixels = (1.6 * display.size * pixelsPerUnit) / Math.sqrt(drawnCount) / pose.radius;
+    return Math.min(Math.max(pixels, 2), 10) * this.pointScale;
   }
 
   private makeMaterial(): ShaderMaterial {

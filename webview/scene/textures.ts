@@ -15,6 +15,7 @@ export interface SharedTexture {
   texture: Texture | null;
   warning: string | null;
   ready: Promise<void>;
+  retain(): SharedTexture;
   dispose(): void;
 }
 
@@ -59,10 +60,7 @@ async function decode({ wrapU, wrapV, nearest }: DisplayTexture, fetch: Fetch): 
 export function acquireTexture(description: DisplayTexture, fetch: Fetch): SharedTexture {
   const key = JSON.stringify(description);
   const known = cache.get(key);
-  if (known) {
-    known.holders++;
-    return known.shared;
-  }
+  if (known) return known.shared.retain();
   const shared: SharedTexture = {
     texture: null,
     warning: null,
@@ -71,6 +69,10 @@ export function acquireTexture(description: DisplayTexture, fetch: Fetch): Share
       (error) =>
         void (shared.warning = `The texture ${description.name} is not shown: ${toFailure(error).message}`),
     ),
+    retain() {
+      cache.get(key)!.holders++;
+      return shared;
+    },
     dispose() {
       if (--cache.get(key)!.holders > 0) return;
       cache.delete(key);

@@ -5,7 +5,6 @@ import {
   type Object3D,
   OrthographicCamera,
   PerspectiveCamera,
-  Raycaster,
   Scene,
   Vector2,
   type Vector3,
@@ -16,7 +15,7 @@ import { appearance, theme, upAxis } from '../state/appearance';
 import { file } from '../state/document';
 import { camera, companion, paneSize, projection, sceneBounds } from './camera';
 import { Ground } from './ground';
-import { centreOf, diagonalOf, EYE_DISTANCE, type Ray } from './projection';
+import { centreOf, diagonalOf, EYE_DISTANCE, type Ray, vector } from './projection';
 import { type Look, Surface } from './surface';
 
 /** One picture. With two, the viewport is split and both follow the one camera. */
@@ -43,6 +42,8 @@ const MOST_RESTARTS = 3;
 /** Draws the panes, and only when something has changed. */
 class Viewport {
   readonly panes = signal<Pane[]>([]);
+  /** Turns a look into what is really drawn: itself, or a stand-in and its detail. */
+  readonly refine = signal((look: Look) => [look]);
   /** Why nothing can be drawn. */
   readonly problem = signal<string | null>(null);
   /** Whether a change has yet to reach the screen. */
@@ -138,28 +139,12 @@ class Viewport {
     return projection.peek().rayAt(x, y, sceneBounds.peek());
   }
 
-  /** The nearest point drawn there. It tries every triangle, so it gives up past `triangleLimit`. */
-  surfacePointAt({ pane, x, y }: PanePoint, triangleLimit = Infinity): Vector3 | null {
-    const now = projection.peek();
-    const raycaster = new Raycaster();
-    const pointer = new Vector2((2 * x) / now.lens.width - 1, 1 - (2 * y) / now.lens.height);
-    const lens = this.arrange(pane);
-    raycaster.setFromCamera(pointer, lens);
-    if (now.lens.orthographic) raycaster.ray.origin.z = EYE_DISTANCE - this.cameras.orthographic.near;
-    raycaster.params.Points.threshold = 5 / now.pixelsPerUnit;
-    const hits = (this.surfaces[pane] ?? [])
-      .filter(
-        ({ look }) =>
-          Math.max(look.model.display.triangles.length, look.model.display.positions.length) <=
-          3 * triangleLimit,
-      )
-      .flatMap(({ object, look, cutPlane }) =>
-        raycaster
-          .intersectObject(object)
-          .filter(({ point }) => !look.cut || cutPlane.distanceToPoint(point) <= 0),
-      );
-    const nearest = hits.sort((a, b) => a.distance - b.distance).at(0);
-    return nearest ? now.toFile(nearest.point) : null;
+  /** The nearest point drawn there. */
+  surfacePointAt(at: PanePoint): Vector3 | null {
+    const ray = this.rayAt(at);
+    const hits = (this.surfaces[at.pane] ?? []).flatMap((surface) => surface.hits(ray, projection.peek()));
+    const distance = (point: Vector3) => point.distanceTo(vector(ray.origin));
+    return hits.sort((a, b) => distance(a) - distance(b)).at(0) ?? null;
   }
 
   /** The picture on the editor's background, as a PNG. */
@@ -194,7 +179,7 @@ class Viewport {
     const fileParts = file.peek()?.mesh.parts.length;
     const unused = this.surfaces.flat();
     this.surfaces = panes.map(({ surfaces }) =>
-      surfaces.map((look) => {
+      surfaces.flatMap(this.refine.value).map((look) => {
         const known = unused.findIndex((surface) => surface.look.model === look.model);
         const surface = known < 0 ? new Surface(look) : unused.splice(known, 1)[0];
         const sameParts = look.model.info.parts.length === fileParts && fileParts > 1;

@@ -4,10 +4,12 @@ import { Button } from '../controls/buttons';
 import { Note, Section } from '../controls/layout';
 import { vscode } from '../host/vscode';
 import { VIEWS } from '../panels';
+import { projection, restingProjection } from '../scene/camera';
 import { navigateWith } from '../scene/navigation';
 import { viewport } from '../scene/viewport';
 import { busy } from '../state/activity';
 import { currentStep, requestedName } from '../state/document';
+import { Detail } from './detail';
 import { Gizmo } from './gizmo';
 import { Help, helpOpen } from './help';
 import { History } from './history';
@@ -31,7 +33,7 @@ function Picture() {
       role="application"
       tabIndex={0}
       aria-label={`3D view of ${requestedName.value}. Arrow keys orbit, and pan with Shift.`}
-      aria-busy={busy.value || viewport.stale.value}
+      aria-busy={busy.value || viewport.stale.value || restingProjection.value !== projection.value}
     />
   );
 }
@@ -66,6 +68,7 @@ export function App() {
       {model && (
         <div class="furniture">
           <Tools />
+          <Detail model={model} />
           <Gizmo />
         </div>
       )}

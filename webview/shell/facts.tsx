@@ -1,6 +1,6 @@
 import { UNITS } from '../../extension/protocol/verdict';
 import { Select } from '../controls/choices';
-import { Figure, Figures, Note, Section } from '../controls/layout';
+import { Figure, Figures, Section } from '../controls/layout';
 import { formatBytes, formatCount, formatCountOf, formatLength, formatNumber } from '../format';
 import { sceneBounds } from '../scene/camera';
 import { gridSpacing } from '../scene/ground';
@@ -29,9 +29,6 @@ export function Facts() {
   const centre = centreOf(info.bounds)
     .toArray()
     .map((value) => formatNumber(value, 7));
-  const drawn = isPointCloud
-    ? formatCountOf(display.positions.length / 3, 'point')
-    : formatCountOf(display.triangles.length / 3, 'triangle');
 
   return (
     <Section title="Mesh">
@@ -49,7 +46,9 @@ export function Facts() {
         {appearance.value.grid && (
           <Figure label="Grid square">{formatLength(gridSpacing(sceneBounds.value), unit.value)}</Figure>
         )}
-        {contents.length > 0 && <Figure label="Has">{contents.join(', ')}</Figure>}
+        {contents.length > 0 && (
+          <Figure label="Has">{contents.map((item) => item.replace(' ', '\u00a0')).join(', ')}</Figure>
+        )}
       </Figures>
       {mesh.unit === null && (
         <Select
@@ -58,9 +57,6 @@ export function Facts() {
           choices={UNIT_CHOICES}
           onChange={(unit) => appearance.set({ unit })}
         />
-      )}
-      {display.standIn && (
-        <Note>The picture is a stand-in of {drawn}. Every figure is of the full mesh.</Note>
       )}
     </Section>
   );

@@ -49,6 +49,8 @@ export function Handle({ label, icon, at, along, onDrag, prominent }: HandleProp
   const direction = screenDirection(at, along);
   const left = MathUtils.clamp(place.x, EDGE_PIXELS, lens.width - EDGE_PIXELS);
   const top = MathUtils.clamp(place.y, EDGE_PIXELS, lens.height - EDGE_PIXELS);
+  // Only the main handle waits at the edge while its place is out of sight.
+  if (!prominent && !drag.current && Math.hypot(left - place.x, top - place.y) > 2 * EDGE_PIXELS) return null;
   return (
     <div
       class={prominent ? 'handle prominent' : 'handle'}

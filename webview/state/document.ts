@@ -3,8 +3,9 @@ import { batch, computed, signal } from '@preact/signals';
 import { type Failure, isCancellation, toFailure } from '../../extension/protocol/errors';
 import type { OpenedFile, SequencePlace } from '../../extension/protocol/messages';
 import { sentence } from '../format';
+import { vscode } from '../host/vscode';
 import type { Model } from '../scene/model';
-import { showNotice } from './activity';
+import { type Notice, showNotice } from './activity';
 import { Latest, type Turn } from './latest';
 import { stored } from './stored';
 import { type Derived, type Recipe, Work } from './work';
@@ -18,7 +19,7 @@ export interface Step {
 const RELOAD_PATIENCE_MILLISECONDS = 30_000;
 
 /** The name of the file that was last asked for, which may not have been readable. */
-export const requestedName = signal('');
+export const requestedName = stored('file', '');
 export const file = signal<OpenedFile | null>(null);
 /** Why there is nothing to show. Once there is a picture, failures are notices beside it. */
 export const openFailure = signal<Failure | null>(null);
@@ -62,13 +63,20 @@ export function discardResults(): void {
 const loads = new Latest(RELOAD_PATIENCE_MILLISECONDS);
 let removeNotices: (() => void)[] = [];
 
-function replaceNotices(texts: string[]): void {
+function replaceNotices(texts: string[], action?: Notice['action']): void {
   for (const remove of removeNotices) remove();
-  removeNotices = texts.map((text) => showNotice({ severity: 'warning', text: sentence(text) }));
+  removeNotices = texts.map((text) => showNotice({ severity: 'warning', text: sentence(text), action }));
+}
+
+/** Half an OBJ is still a valid one, with fewer faces or none. */
+function looksHalfWritten(opened: OpenedFile): boolean {
+  const last = file.peek();
+  if (opened.format !== 'obj' || last?.name !== opened.name) return false;
+  return (opened.endsMidLine && !last.endsMidLine) || (opened.mesh.faces === 0 && last.mesh.faces > 0);
 }
 
 /** Reads the file and repeats the kept steps on it. The picture changes only when that is done. */
-async function load({ signal: abortSignal }: Turn): Promise<void> {
+async function load({ signal: abortSignal }: Turn, asItIs: boolean): Promise<void> {
   const name = requestedName.peek();
   const first = steps.peek().every(({ model }) => model.isSketch);
   const giveUp = (failure: Failure) =>
@@ -77,6 +85,8 @@ async function load({ signal: abortSignal }: Turn): Promise<void> {
       file.value = null;
       setSteps([]);
     });
+  const keepPicture = (cause: string, action?: Notice['action']) =>
+    replaceNotices([`Showing the last version that could be read. ${name}: ${cause}`], action);
   const onCancel = () => {
     loads.cancel();
     if (first) giveUp({ kind: 'cancelled', message: 'opening was cancelled.' });
@@ -84,6 +94,11 @@ async function load({ signal: abortSignal }: Turn): Promise<void> {
   const work = new Work(`Reading ${name}`, { signal: abortSignal, onCancel });
   try {
     const opened = await work.call('open', null);
+    if (!first && !asItIs && looksHalfWritten(opened)) {
+      vscode.postMessage({ type: 'release', mesh: opened.mesh.id });
+      const showAnyway = () => loads.request((turn) => load(turn, true));
+      return keepPicture('seems to be half written', { label: 'Show Anyway', run: showAnyway });
+    }
     const showSketch = (model: Model) =>
       batch(() => {
         file.value = opened;
@@ -111,7 +126,7 @@ async function load({ signal: abortSignal }: Turn): Promise<void> {
     if (isCancellation(error)) return;
     const failure = toFailure(error);
     if (first) giveUp(failure);
-    else replaceNotices([`Showing the last version that could be read. ${name}: ${failure.message}`]);
+    else keepPicture(failure.message);
   } finally {
     work.finish();
     work.dispose();
@@ -121,5 +136,5 @@ async function load({ signal: abortSignal }: Turn): Promise<void> {
 export function readFile(name = requestedName.peek()): void {
   requestedName.value = name;
   openFailure.value = null;
-  loads.request(load);
+  loads.request((turn) => load(turn, false));
 }

@@ -3,6 +3,7 @@ import { EngineError } from '../../extension/protocol/errors';
 import type { MeshInfo } from '../../extension/protocol/mesh';
 import type { CallName, HostCalls, PanelOperation, PanelOutcome } from '../../extension/protocol/messages';
 import type { Params } from '../../extension/protocol/operations';
+import type { Focus } from '../../extension/protocol/operations/display';
 import { host, run, type RunOptions } from '../host';
 import { vscode } from '../host/vscode';
 import { Model } from '../scene/model';
@@ -11,7 +12,7 @@ import { dragging, pause, showActivity } from './activity';
 
 const POLL_MILLISECONDS = 15;
 /** In triangles or points. A sketch takes about a megabyte, and under a second on a slow link. */
-const SKETCH = { from: 600_000, budget: 80_000 };
+const SKETCH = { from: 300_000, budget: 80_000 };
 
 /** The operations that make a mesh from a mesh. */
 export type MeshOperation = {
@@ -91,6 +92,13 @@ export class Work {
     await Promise.all(textures.map((texture) => texture?.ready));
     this.throwIfCancelled();
     return model;
+  }
+
+  /** A finer model of the part of a stand-in that is in focus. */
+  async loadDetail(standIn: Model, focus: Focus, budget: number): Promise<Model> {
+    const { display } = await this.run('display', { mesh: standIn.id, focus, budget });
+    const textures = standIn.textures.map((texture) => texture?.retain() ?? null);
+    return this.own(new Model(standIn.info, display, textures, null));
   }
 
   async derive<Name extends MeshOperation>(source: Model, recipe: Recipe<Name>): Promise<Derived<Name>> {

@@ -65,6 +65,8 @@ export interface PackedLayer extends Omit<Layer<Uint16Array>, 'meaning'> {
   range: [number, number];
   /** The 2nd and 98th percentiles. */
   typical: [number, number];
+  /** On a stand-in: what `repackLayer` knows the full layer by. */
+  key?: string;
 }
 
 /** What a winding number says about a place, in the order of the values in `windingCells`. */
@@ -80,10 +82,18 @@ export interface Glyphs extends Placement {
   stored: Int8Array;
 }
 
+/** The ball that the user has zoomed into, in the file's coordinates. */
+export interface Focus {
+  centre: Vec3;
+  radius: number;
+}
+
 interface Displayed {
   mesh: MeshId;
   /** The most triangles, or points, to draw. A layer needs the budget that its display mesh had. */
   budget?: number;
+  /** Leaves out what does not reach into this ball. */
+  focus?: Focus;
 }
 
 export interface DisplayOperations {
@@ -92,10 +102,13 @@ export interface DisplayOperations {
     params: { mesh: MeshId; texture: number };
     result: { mimeType: string; bytes: Uint8Array };
   };
-  packLayer: {
-    params: Displayed & { layer: Layer<Float32Array | Float64Array> };
-    result: { packed: PackedLayer };
+  /** Runs `operation` on the other parameters. Its layers come back packed, with keys that start with `key`. */
+  runAndPack: {
+    params: Omit<Displayed, 'focus'> & { operation: string; key: string };
+    result: object;
   };
+  /** A stand-in's layer for another display mesh. Null once newer layers have taken its place. */
+  repackLayer: { params: Displayed & { key: string }; result: { packed: PackedLayer | null } };
   /** One component of an attribute. Values on corners are averaged over their face. */
   attributeLayer: {
     params: { mesh: MeshId; name: string; component?: number };

@@ -185,11 +185,18 @@ const HostOperation displayTexture("displayTexture", [](Job&, const Value& param
   return record({{"mimeType", textures[index].mimeType}, {"bytes", textures[index].bytes}});
 });
 
+Box3d boxAround(const Mesh& mesh, const Array<Index>& vertices) {
+  Box3d box = Box3d::around(mesh.positions[vertices[0]]);
+  for (const Index vertex : vertices) box = box.merged(Box3d::around(mesh.positions[vertex]));
+  return box;
+}
+
 }  // namespace
 
-Value describeDisplay(const Job& job, const Mesh& mesh, const DisplayLayout& layout) {
+Value describeDisplay(const Job& job, const Mesh& mesh, const DisplayLayout& layout, bool focused) {
   const Encoder encoder(job, mesh, layout);
-  const Placement placement = Placement::around(boundsOf(job, mesh));
+  const Placement placement = Placement::around(
+      focused && !layout.fileVertices.empty() ? boxAround(mesh, layout.fileVertices) : boundsOf(job, mesh));
   return record({{"origin", placement.origin},
                  {"size", placement.size},
                  {"positions", encoder.positions(placement)},

@@ -18,7 +18,7 @@ uint16_t toHalf(float value) {
 }
 
 template <class T>
-Value pack(const Job& job, Value layer, const Array<T>& source, const Array<Index>* order) {
+Value pack(const Job& job, Value layer, const Array<T>& source, const Array<Index>* order, bool partial) {
   const size_t width = layer["width"].count();
   const auto inRange = [&](Index element) { return (element + size_t{1}) * width <= source.size(); };
   if (order && !std::ranges::all_of(*order, inRange))
@@ -29,11 +29,14 @@ Value pack(const Job& job, Value layer, const Array<T>& source, const Array<Inde
 
   double low = kInfinity, high = -kInfinity;
   std::vector<double> sample;
-  const size_t stride = values.size() / kPercentileSamples + 1;
-  for (size_t i = 0, skipped = 0; i < values.size(); ++i) {
-    if (!std::isfinite(values[i])) continue;
-    low = min<double>(low, values[i]), high = max<double>(high, values[i]);
-    if (skipped-- == 0) sample.push_back(values[i]), skipped = stride - 1;
+  const Array<T>& measured = partial ? source : values;
+  const size_t stride = measured.size() / kPercentileSamples + 1;
+  for (size_t i = 0, skipped = 0; i < measured.size(); ++i) {
+    if (!std::isfinite(measured[i])) continue;
+    low = min<double>(low, measured[i]), high = max<double>(high, measured[i]);
+    if (skipped-- > 0) continue;
+    job.throwIfCancelled();
+    sample.push_back(measured[i]), skipped = stride - 1;
   }
   if (sample.empty()) low = high = 0, sample = {0};
   const auto percentile = [&](double share) {
@@ -82,10 +85,10 @@ const HostOperation attributeLayer("attributeLayer", [](Job& job, const Value& p
 
 }  // namespace
 
-Value packLayer(const Job& job, const Value& layer, const Array<Index>* order) {
+Value packLayer(const Job& job, const Value& layer, const Array<Index>* order, bool partial) {
   const Value values = layer["values"];
-  return values.holdsArray<double>() ? pack(job, layer, values.array<double>(), order)
-                                     : pack(job, layer, values.array<float>(), order);
+  return values.holdsArray<double>() ? pack(job, layer, values.array<double>(), order, partial)
+                                     : pack(job, layer, values.array<float>(), order, partial);
 }
 
 }  // namespace meshlens

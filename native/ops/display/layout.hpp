@@ -1,6 +1,8 @@
 // Which of a mesh's elements the webview draws, and in what order.
 #pragma once
 
+#include <optional>
+
 #include "core/box.hpp"
 #include "exec/threads.hpp"
 #include "mesh/triangulation.hpp"
@@ -20,10 +22,35 @@ struct DisplayLayout {
   bool standIn = false;
 };
 
-/// Cached on the mesh. It holds host arrays, and so serves both back ends.
-struct LastLayout {
-  mutable uint64_t limit = 0;
-  mutable DisplayLayout layout;
+/// The ball that the user has zoomed into, in the file's coordinates.
+struct Focus {
+  Vec3d centre;
+  double radius;
+
+  static std::optional<Focus> from(const Value& value) {
+    if (value.isNull()) return std::nullopt;
+    const Focus focus{value["centre"].vector(), value["radius"].number()};
+    if (focus.radius <= 0) throw Error(ErrorKind::usage, "a focus must have a radius above zero");
+    return focus;
+  }
+  bool operator==(const Focus& other) const { return centre == other.centre && radius == other.radius; }
+  /// The ball is the unit ball in these coordinates.
+  ML_SHARED Vec3f toLocal(Vec3d point) const { return ((point - centre) * (1 / radius)).as<float>(); }
+};
+
+/// Cached on the mesh. Both hold host arrays, and so serve both back ends.
+struct LastLayouts {
+  struct Entry {
+    uint64_t limit = 0;
+    std::optional<Focus> focus;
+    DisplayLayout layout;
+  };
+  mutable Entry whole, focused;
+};
+
+/// A stand-in's latest layers in full, from which a focus gets its values.
+struct KeptLayers {
+  mutable std::vector<Value> layers;
 };
 
 /// Maps the mesh's box into the unit cube, as Placement in extension/protocol/operations/display.ts.
@@ -66,9 +93,10 @@ inline bool followsCorner(const Attribute& attribute) {
 inline Vec3f vectorAt(const float* values) { return {values[0], values[1], values[2]}; }
 
 /// The DisplayMesh of the protocol.
-Value describeDisplay(const Job& job, const Mesh& mesh, const DisplayLayout& layout);
+Value describeDisplay(const Job& job, const Mesh& mesh, const DisplayLayout& layout, bool focused);
 
 /// The PackedLayer of the protocol. Its element i is the layer's `order[i]`, or its i without an order.
-Value packLayer(const Job& job, const Value& layer, const Array<Index>* order);
+/// Where `partial` says that the order leaves some of the mesh out, the range is still that of all of it.
+Value packLayer(const Job& job, const Value& layer, const Array<Index>* order, bool partial);
 
 }  // namespace meshlens

@@ -1,10 +1,9 @@
-// Lays a mesh out for drawing, and maps layers onto that layout.
-#include "ops/display/layout.hpp"
-
+// Lays a mesh out for drawing.
 #include <numeric>
 
 #include "core/bits.hpp"
 #include "mesh/adjacency.hpp"
+#include "ops/display/layout_of.hpp"
 #include "ops/display/stand_in.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -60,22 +59,24 @@ struct Fans {
   }
 };
 
-/// The triangles to draw: all of the welded surface, or a stand-in's.
+/// The triangles to draw: all of the welded surface, or some that makeStandIn chose.
 struct Drawn {
   Buffer<Vec3f> points;
   Buffer<Triangle> triangles;
   Groups cornersAt;
   Edges edges;
-  /// A stand-in's file vertex for each point, and its index in the Triangulation for each triangle.
+  /// For those: the file's vertex for each point, and the Triangulation's index for each triangle.
   Array<Index> fileVertices, sourceTriangles;
   bool standIn;
 
-  Index sourceTriangle(size_t triangle) const { return standIn ? sourceTriangles[triangle] : triangle; }
+  Index sourceTriangle(size_t triangle) const {
+    return sourceTriangles.empty() ? triangle : sourceTriangles[triangle];
+  }
   Index sourceCorner(size_t corner) const { return 3 * sourceTriangle(corner / 3) + corner % 3; }
 };
 
-Drawn trianglesToDraw(Exec& exec, const Mesh& mesh, uint64_t budget) {
-  if (mesh.triangleCount() <= budget) {
+Drawn trianglesToDraw(Exec& exec, const Mesh& mesh, uint64_t budget, const std::optional<Focus>& focus) {
+  if (!focus && mesh.triangleCount() <= budget) {
     const Surface& surface = derive<Surface>(exec, mesh);
     return {surface.points,
             surface.triangles,
@@ -85,14 +86,16 @@ Drawn trianglesToDraw(Exec& exec, const Mesh& mesh, uint64_t budget) {
             {},
             false};
   }
-  const auto [points, fileVertices, triangles, sourceTriangles] = makeStandIn(exec, mesh, budget);
+  const auto [points, fileVertices, triangles, sourceTriangles, thinned] =
+      makeStandIn(exec, mesh, budget, focus);
+  if (triangles.empty()) return {.standIn = thinned};
   return {points,
           triangles,
           VertexCorners::of(exec, triangles, points.size()),
           Edges::of(exec, triangles, points.size()),
           exec.download(fileVertices),
           exec.download(sourceTriangles),
-          true};
+          thinned};
 }
 
 /// For each corner, a hash of whatever a display vertex carries. Empty when that is nothing.
@@ -165,10 +168,12 @@ Runs findRuns(Exec& exec, const Drawn& drawn, const Buffer<uint64_t>& hashes) {
   return runs;
 }
 
-DisplayLayout surfaceLayout(Exec& exec, const Mesh& mesh, uint64_t budget) {
+DisplayLayout surfaceLayout(Exec& exec, const Mesh& mesh, uint64_t budget,
+                            const std::optional<Focus>& focus) {
   const Job& job = exec.job;
   const Triangulation& cut = triangulationOf(job, mesh);
-  const Drawn drawn = trianglesToDraw(exec, mesh, budget);
+  const Drawn drawn = trianglesToDraw(exec, mesh, budget, focus);
+  if (drawn.triangles.empty()) return {.standIn = drawn.standIn};
   const Runs runs = findRuns(exec, drawn, exec.upload(attributeHashes(job, mesh, cut, drawn)));
   const Buffer<Index> kept = exec.select(
       runs.leaders.size(), [=] ML_DEVICE(size_t corner) { return runs.leaderOf(corner) == corner; });
@@ -192,58 +197,54 @@ DisplayLayout surfaceLayout(Exec& exec, const Mesh& mesh, uint64_t budget) {
   layout.triangleCorners =
       tabulateOnHost<Index>(job, corners.size(), [&](size_t v) { return drawn.sourceCorner(corners[v]); });
   layout.fileVertices = tabulateOnHost<Index>(job, corners.size(), [&](size_t v) {
-    return drawn.standIn ? drawn.fileVertices[points[v]] : cut.vertices[corners[v] / 3][corners[v] % 3];
+    const Index corner = layout.triangleCorners[v];
+    return drawn.standIn ? drawn.fileVertices[points[v]] : cut.vertices[corner / 3][corner % 3];
   });
   return layout;
+}
+
+Array<Index> pointsWithin(Exec& exec, const Mesh& mesh, Focus focus) {
+  const Source& source = derive<Source>(exec, mesh);
+  return exec.download(exec.select(source.vertexCount(), [=] ML_DEVICE(size_t vertex) {
+    return squaredLength(focus.toLocal(source.position(vertex))) <= 1;
+  }));
 }
 
 /// One point from each of `budget` equal runs, at a random place in it so that scan lines make no pattern.
-DisplayLayout pointLayout(const Job& job, const Mesh& mesh, uint64_t budget) {
-  const uint64_t total = mesh.vertexCount(), count = min(total, budget);
+DisplayLayout pointLayout(Exec& exec, const Mesh& mesh, uint64_t budget, const std::optional<Focus>& focus) {
+  const Array<Index> within = focus ? pointsWithin(exec, mesh, *focus) : Array<Index>();
+  const uint64_t total = focus ? within.size() : mesh.vertexCount(), count = min(total, budget);
   DisplayLayout layout;
   layout.standIn = count < total;
-  layout.fileVertices = tabulateOnHost<Index>(job, count, [&](uint64_t i) {
+  layout.fileVertices = tabulateOnHost<Index>(exec.job, count, [&](uint64_t i) {
     const uint64_t first = i * total / count, end = (i + 1) * total / count;
-    return static_cast<Index>(first + mix(i) % (end - first));
+    const Index chosen = first + mix(i) % (end - first);
+    return focus ? within[chosen] : chosen;
   });
   return layout;
 }
 
-DisplayLayout layoutOf(Exec& exec, const Value& params) {
-  const Mesh& mesh = *params["mesh"].mesh();
-  const uint64_t budget = max<uint64_t>(1, params["budget"].count(kNone));
-  if (mesh.faceCount() == 0) return pointLayout(exec.job, mesh, budget);
-  const LastLayout& last = mesh.derived.get<LastLayout>(Backend::cpu, [] { return LastLayout(); });
-  const uint64_t limit = min<uint64_t>(budget, mesh.triangleCount());
-  if (last.limit != limit) {
-    last.layout = surfaceLayout(exec, mesh, limit);
-    last.limit = limit;
-  }
-  return last.layout;
-}
-
 Value display(Exec& exec, const Value& params) {
-  exec.job.progress("Preparing the picture", 0);
-  return record({{"display", describeDisplay(exec.job, *params["mesh"].mesh(), layoutOf(exec, params))}});
-}
-
-Value packForDisplay(Exec& exec, const Value& params) {
-  const Value layer = params["layer"];
-  const std::string domain = layer["domain"].text();
-  if (domain != "vertex" && domain != "face")
-    return record({{"packed", packLayer(exec.job, layer, nullptr)}});
-  const DisplayLayout layout = layoutOf(exec, params);
-  Array<Index> order = layout.fileVertices;
-  if (domain == "face") {
-    const Triangulation& cut = triangulationOf(exec.job, *params["mesh"].mesh());
-    order = tabulateOnHost<Index>(exec.job, layout.triangles.size(),
-                                  [&](size_t i) { return cut.face(layout.sourceTriangles[i]); });
-  }
-  return record({{"packed", packLayer(exec.job, layer, &order)}});
+  const Mesh& mesh = *params["mesh"].mesh();
+  const bool focused = params.has("focus");
+  exec.job.progress(focused ? "Adding detail" : "Preparing the picture", 0);
+  return record({{"display", describeDisplay(exec.job, mesh, layoutOf(exec, mesh, params), focused)}});
 }
 
 const Operation displayOperation("display", display);
-const Operation packLayerOperation("packLayer", packForDisplay);
 
 }  // namespace
+
+DisplayLayout layoutOf(Exec& exec, const Mesh& mesh, const Value& params) {
+  const bool pointCloud = mesh.faceCount() == 0;
+  const uint64_t elements = pointCloud ? mesh.vertexCount() : mesh.triangleCount();
+  const uint64_t limit = max<uint64_t>(1, min(params["budget"].count(kNone), elements));
+  const std::optional<Focus> focus = Focus::from(params["focus"]);
+  const LastLayouts& layouts = mesh.derived.get<LastLayouts>(Backend::cpu, [] { return LastLayouts(); });
+  LastLayouts::Entry& last = focus ? layouts.focused : layouts.whole;
+  if (last.limit != limit || last.focus != focus)
+    last = {limit, focus, (pointCloud ? pointLayout : surfaceLayout)(exec, mesh, limit, focus)};
+  return last.layout;
+}
+
 }  // namespace meshlens::ML_BACKEND

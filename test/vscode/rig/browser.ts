@@ -32,6 +32,7 @@ export function launchBrowser() {
     args: [
       '--use-angle=swiftshader',
       '--enable-unsafe-swiftshader',
+      '--disable-gpu-compositing', // or the whole workbench would be drawn through SwiftShader
       '--disable-quic',
       '--no-first-run',
       '--disable-background-networking',

@@ -12,6 +12,9 @@ export const options = storedOptions('insideOutside', {
   turn: 0,
   tilt: 0,
   cut: true,
+  field: 'winding' as 'winding' | 'distance',
+  /** Between contours of the distance. Null follows the mesh's size. */
+  contours: null as number | null,
   resolution: 128,
   hiddenRegions: [] as Region[],
   ghost: false,

@@ -1,7 +1,7 @@
 import { MathUtils, Vector3 } from 'three';
 import type { Bounds } from '../../../extension/protocol/mesh';
 import type { Axis } from '../../../extension/protocol/messages';
-import type { Rectangle } from '../../layers/plane';
+import type { Patch, Rectangle } from '../../layers/plane';
 import { axisVector, centreOf, diagonalOf, type Ray, vector } from '../../scene/projection';
 
 export interface PlaneSetting {
@@ -15,6 +15,7 @@ export interface PlaneSetting {
 
 /** The room around the mesh, in diagonals, in which leaks can be seen. */
 const MARGIN = 0.04;
+const CLOSE_UP_SHARE = 0.5;
 
 /** The rectangle that a setting cuts through a box. `v` points as nearly up as it can. */
 export class SectionPlane implements Rectangle {
@@ -52,18 +53,31 @@ export class SectionPlane implements Rectangle {
       .addScaledVector(this.v, t - 0.5);
   }
 
-  /** Where a ray meets the rectangle, as arguments of `pointAt`. */
+  /** Where a ray meets the plane, within the rectangle or not, as arguments of `pointAt`. */
   hit(ray: Ray): { s: number; t: number } | null {
     const [origin, direction] = [vector(ray.origin).sub(this.corner), vector(ray.direction)];
     const distance = -origin.dot(this.normal) / direction.dot(this.normal);
     const offset = origin.addScaledVector(direction, distance);
     const [s, t] = [this.u, this.v].map((side) => offset.dot(side) / side.lengthSq());
-    return distance > 0 && s >= 0 && s < 1 && t >= 0 && t < 1 ? { s, t } : null;
+    return distance > 0 && distance < Infinity ? { s, t } : null;
   }
 
-  /** About `samples` square texels that cover the rectangle. */
-  resolution(samples: number): { width: number; height: number } {
-    const aspect = this.u.length() / this.v.length();
-    return { width: Math.ceil(Math.sqrt(samples * aspect)), height: Math.ceil(Math.sqrt(samples / aspect)) };
+  /** The part that lies between the rays through a pane's corners, if that is worth sampling on its own. */
+  patchBetween(rays: Ray[]): Patch | null {
+    const hits = rays.flatMap((ray) => this.hit(ray) ?? []);
+    if (hits.length < rays.length) return null;
+    const patch = [Math.min, Math.max].flatMap((extreme) =>
+      (['s', 't'] as const).map((side) => MathUtils.clamp(extreme(...hits.map((hit) => hit[side])), 0, 1)),
+    ) as Patch;
+    const [width, height] = [patch[2] - patch[0], patch[3] - patch[1]];
+    return Math.min(width, height) > 0 && width * height < CLOSE_UP_SHARE ? patch : null;
+  }
+
+  /** About `samples` square texels that cover the patch, as the engine takes them. */
+  lattice([s0, t0, s1, t1]: Patch, samples: number) {
+    const [u, v] = [this.u.clone().multiplyScalar(s1 - s0), this.v.clone().multiplyScalar(t1 - t0)];
+    const aspect = MathUtils.clamp(u.length() / v.length(), 1 / samples, samples);
+    const [width, height] = [aspect, 1 / aspect].map((stretch) => Math.ceil(Math.sqrt(samples * stretch)));
+    return { corner: this.pointAt(s0, t0).toArray(), u: u.toArray(), v: v.toArray(), width, height };
   }
 }

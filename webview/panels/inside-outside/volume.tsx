@@ -102,7 +102,7 @@ export function VolumeView({ model }: ViewProps) {
           <Figure label="Time">{grid && formatTiming(grid)}</Figure>
         </Figures>
         <Note>
-          Volumes are counted in cells
+          These volumes are estimated from the cells
           {grid?.exact === false && ', and far parts of the mesh were approximated'}.
         </Note>
       </Section>

@@ -1,0 +1,43 @@
+// Which part of a stand-in is worth fetching in more detail.
+import type { Focus } from '../../extension/protocol/operations/display';
+import type { Model } from './model';
+import { type Projection, vector } from './projection';
+import { viewport } from './viewport';
+
+/** Of the mesh's size. A wider focus would be little finer than the stand-in. */
+const WIDEST = 0.4;
+/** Room to pan and orbit a little before new detail is needed. */
+const MARGIN = 1.25;
+/** In the stand-in's edges. A smaller ball could lie wholly behind the stand-in's surface. */
+const NARROWEST = 5;
+/** Where the surface is looked for, as fractions of the pane. */
+const SIGHTS = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+];
+
+/** The ball around what the pane shows of the surface. */
+function ballInView(view: Projection): Focus {
+  const { width, height } = view.lens;
+  let { pose } = view;
+  for (const [x, y] of SIGHTS) {
+    const point = viewport.surfacePointAt({ pane: 0, x: x * width, y: y * height });
+    if (!point) continue;
+    pose = view.focusedOn(point);
+    break;
+  }
+  return { centre: pose.target, radius: (pose.radius * Math.hypot(width, height)) / 2 / view.pixelsPerUnit };
+}
+
+/** The old focus for as long as it serves. Null where the stand-in is good enough. */
+export function nextFocus(old: Focus | null, view: Projection, { display, drawnCount }: Model): Focus | null {
+  const seen = ballInView(view);
+  const edge = (2.5 * display.size) / Math.sqrt(drawnCount);
+  const radius = Math.max(MARGIN * seen.radius, NARROWEST * edge);
+  if (!(MARGIN * seen.radius < WIDEST * display.size)) return null;
+  const covered = old && vector(old.centre).distanceTo(vector(seen.centre)) + seen.radius <= old.radius;
+  return covered && radius > old.radius / 1.5 ? old : { centre: seen.centre, radius };
+}
