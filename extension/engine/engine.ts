@@ -7,6 +7,7 @@ import { Gpu } from './gpu';
 import { loadAddon } from './load-addon';
 import { TaskQueue } from './queue';
 import { Request } from './request';
+import { simplify } from './simplify';
 
 export interface EngineOptions {
   addon?: Addon;
@@ -19,6 +20,7 @@ export interface EngineOptions {
 function perform(request: Request, name: OperationName, params: object): Promise<object> {
   if (name === 'open') return openMesh(request, params as Params<'open'>);
   if (name === 'save') return saveMesh(request, params as Params<'save'>);
+  if (name === 'simplify') return simplify(request, params as Params<'simplify'>);
   return request.run(name, params);
 }
 

@@ -1,16 +1,23 @@
 import assert from 'node:assert/strict';
 
+import { decode } from 'jpeg-js';
+import { PNG } from 'pngjs';
+
 import type { MeshId } from '../../extension/protocol/mesh';
-import type { AttributeData, MeshData } from '../../extension/protocol/mesh-data';
+import type { AttributeData, MaterialData, MeshData, TextureData } from '../../extension/protocol/mesh-data';
 import { nearestOn } from '../references/distance';
 import { surfaceKind } from '../references/surface-kind';
 import { type Bound, describeOnBackends, triples } from '../support/engine';
 import { modelPath } from '../support/files';
 import { type Shape, sphere, unwelded } from '../support/shapes';
-import { add, assertClose, dot, length, type Point, scale, unit } from '../support/vectors';
+import { add, assertClose, dot, length, type Point, scale, subtract, unit } from '../support/vectors';
 import { areaVectors, sheet } from './sheets';
 
 const average = (points: Point[]) => scale(points.reduce(add), 1 / points.length);
+
+const MIDDLE: Point = [1 / 3, 1 / 3, 1 / 3];
+const blend = (rows: number[][], weights: number[]) =>
+  rows.map(([x, y, z = 0], k) => scale([x, y, z], weights[k])).reduce(add);
 
 /** A mesh of triangles, and its values corner by corner. */
 async function read(bound: Bound, mesh: MeshId, layout?: 'split') {
@@ -24,7 +31,23 @@ async function read(bound: Bound, mesh: MeshId, layout?: 'split') {
     });
   };
   const cornersOf = (face: number) => shape.faces[face].map((vertex) => shape.points[vertex]);
-  return { ...data, shape, valuesAt, cornersOf };
+  const images = [];
+  const colourAt = (face: number, weights: Point) => {
+    const { color, colorTexture } = data.materials[data.faceMaterials[face]];
+    if (colorTexture === undefined) return blend([color], [255]);
+    const { mimeType, bytes } = data.textures[colorTexture];
+    const image = (images[colorTexture] ??=
+      mimeType === 'image/png' ? PNG.sync.read(Buffer.from(bytes)) : decode(bytes));
+    const [u, v] = blend(valuesAt('uv', face), weights);
+    const [x, y] = [u * image.width - 0.5, (1 - v) * image.height - 0.5].map((at) => Math.max(at, 0));
+    const texel = (i: number, j: number) => {
+      const at = Math.floor(y + j) * image.width + Math.floor(x + i);
+      return [0, 1, 2].map((channel) => image.data[4 * at + channel] ?? 0);
+    };
+    const row = (j: number) => blend([texel(0, j), texel(1, j)], [1 - (x % 1), x % 1]);
+    return blend([row(0), row(1)], [1 - (y % 1), y % 1]);
+  };
+  return { ...data, shape, valuesAt, cornersOf, colourAt };
 }
 
 /** valueAt(point, the face's centroid) on each corner, or on each vertex of an unwelded shape. */
@@ -52,7 +75,7 @@ async function simplified(bound: Bound, shape: Shape, extras: Partial<MeshData>,
     ...extras,
   };
   const source = await bound.run('fromData', { data });
-  const { mesh, reachedTarget } = await bound.run('simplify', {
+  const { mesh, reachedTarget, warnings } = await bound.run('simplify', {
     mesh: source.mesh.id,
     triangles,
     measure: false,
@@ -60,7 +83,7 @@ async function simplified(bound: Bound, shape: Shape, extras: Partial<MeshData>,
   assert.ok(reachedTarget);
   const result = await read(bound, mesh.id);
   assert.deepEqual(surfaceKind(result.shape), surfaceKind(shape));
-  return result;
+  return { ...result, warnings };
 }
 
 describeOnBackends('simplify, with attributes', (bound) => {
@@ -146,8 +169,55 @@ describeOnBackends('simplify, with attributes', (bound) => {
     });
   });
 
-  for (const name of ['CesiumMilkTruck.glb']) {
-    it(`keeps the textures and materials of ${name} in place at 25%`, async function () {
+  /** A texture that is red along x and green along y, cut up so that each face has an island of its own. */
+  function scattered(texture: Partial<TextureData> = {}, slot = 'colorTexture') {
+    const image = new PNG({ width: 128, height: 128 });
+    for (let i = 0; i < 128 * 128; i++) image.data.set([2 * (i % 128), 2 * (127 - (i >> 7)), 9, 255], 4 * i);
+    const uvAt = (p: Point, centre: Point) =>
+      [0, 1].map((k) => 0.1 + 0.8 * p[k] + (Math.round(120 * centre[k]) % 7));
+    const plain = {
+      name: 'ramp',
+      mimeType: 'image/png',
+      wrapU: 'repeat',
+      wrapV: 'repeat',
+      nearest: false,
+    } as const;
+    return {
+      attributes: [painted(hills, 'uv', 'corner', uvAt)],
+      textures: [{ ...plain, bytes: PNG.sync.write(image), ...texture }],
+      materials: [{ name: 'paint', [slot]: 0 } as unknown as MaterialData],
+      faceMaterials: new Uint32Array(hills.faces.length),
+    };
+  }
+
+  it('bakes a texture whose every face is an island, right up to the corners', async () => {
+    const result = await simplified(bound, hills, scattered(), 101);
+    assert.match(result.warnings.join(), /new UVs, and its texture was baked/);
+    result.shape.faces.forEach((_, face) => {
+      for (const weights of [[1, 0, 0], [0, 1, 0], [0, 0, 1], MIDDLE] as Point[]) {
+        const [x, y] = blend(result.cornersOf(face), weights);
+        assertClose(result.colourAt(face, weights), [25 + 204.8 * x, 25 + 204.8 * y, 9], 3);
+      }
+    });
+  });
+
+  it('says why when it cannot bake one, and keeps the old', async () => {
+    for (const [extras, cause] of [
+      [scattered({ mimeType: 'image/webp' }), /stretched.*neither PNG nor JPEG/],
+      [scattered({ mimeType: 'image/jpeg' }), /stretched.*cannot be decoded/],
+      [scattered({}, 'normalTexture'), /stretched.*normal map/],
+    ] as const) {
+      const result = await simplified(bound, hills, extras, 1000);
+      assert.match(result.warnings.join(), cause);
+      assert.equal(result.textures[0].name, 'ramp');
+    }
+  });
+
+  for (const [name, isBaked] of [
+    ['sub.obj', true],
+    ['CesiumMilkTruck.glb', false],
+  ] as const) {
+    it(`shows the same colours on ${name} at 25%`, async function () {
       const source = await bound.open(modelPath(this, name));
       const { mesh, reachedTarget } = await bound.run('simplify', {
         mesh: source,
@@ -156,25 +226,19 @@ describeOnBackends('simplify, with attributes', (bound) => {
       });
       const [before, after] = [await read(bound, source, 'split'), await read(bound, mesh.id, 'split')];
       assert.ok(reachedTarget);
-      assert.deepEqual([after.materials, after.textures], [before.materials, before.textures]);
+      assert.deepEqual(after.materials, before.materials);
+      assert.equal(Buffer.compare(after.textures[0].bytes, before.textures[0].bytes) !== 0, isBaked);
       assert.deepEqual(surfaceKind(after.shape), surfaceKind(before.shape));
 
-      // Each face's middle should show what the nearest place on the original showed.
       const nearest = nearestOn(before.shape);
-      const uvAt = (from: typeof before, face: number, weights: Point) =>
-        from
-          .valuesAt('uv', face)
-          .map(([u, v], k) => scale([u, v, 0], weights[k]))
-          .reduce(add);
       let [total, right] = [0, 0];
       areaVectors(after.shape).forEach((normal, face) => {
         const old = nearest(average(after.cornersOf(face)));
-        const slip = add(uvAt(after, face, [-1 / 3, -1 / 3, -1 / 3]), uvAt(before, old.face, old.weights));
+        const difference = subtract(after.colourAt(face, MIDDLE), before.colourAt(old.face, old.weights));
         total += length(normal);
-        if (length(slip) < 0.005 && after.faceMaterials[face] === before.faceMaterials[old.face])
-          right += length(normal);
+        if (length(difference) < 16) right += length(normal);
       });
-      assert.ok(right / total > 0.97, `${right / total} of the area`);
+      assert.ok(right / total > 0.98, `${right / total} of the area`);
     });
   }
 });

@@ -3,42 +3,10 @@
 #include "core/bits.hpp"
 #include "core/small_sort.hpp"
 #include "exec/threads.hpp"
-#include "mesh/triangulation.hpp"
+#include "ops/simplify/elements.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
-
-/// Finds the file's vertex, corner or face at a corner of the Surface.
-struct Elements {
-  Buffer<Triangle> vertices, corners;
-  Buffer<Index> faces;
-
-  static Elements build(Exec& exec, const Mesh& mesh) {
-    const Triangulation& triangulation = triangulationOf(exec.job, mesh);
-    return {derive<Source>(exec, mesh).triangles, exec.upload(triangulation.corners),
-            exec.upload(triangulation.faces)};
-  }
-
-  ML_DEVICE size_t at(Domain domain, Index corner) const {
-    if (domain == Domain::vertex) return vertexAt(vertices, corner);
-    if (domain == Domain::corner) return corners.empty() ? corner : vertexAt(corners, corner);
-    return faces.empty() ? corner / 3 : faces[corner / 3];
-  }
-};
-
-/// An attribute on the back end.
-struct Column {
-  Elements elements;
-  Buffer<float> values;
-  Domain domain;
-  int width;
-
-  ML_DEVICE const float* at(Index corner) const { return &values[elements.at(domain, corner) * width]; }
-};
-
-Column columnOf(Exec& exec, const Mesh& mesh, const Attribute& attribute) {
-  return {derive<Elements>(exec, mesh), exec.upload(attribute.values), attribute.domain, attribute.width};
-}
 
 bool is(const Attribute& attribute, std::string_view name, int width) {
   return attribute.name == name && attribute.width == width;
@@ -47,12 +15,31 @@ bool is(const Attribute& attribute, std::string_view name, int width) {
 /// Whether the normals only restate each face's own.
 bool isFaceted(Exec& exec, const Mesh& mesh, const Attribute& normals) {
   if (normals.domain == Domain::face) return true;
-  const Column column = columnOf(exec, mesh, normals);
+  const Column column = Column::of(exec, mesh, normals);
   return 0 == exec.countIf(mesh.triangleCount(), [=] ML_DEVICE(size_t t) {
     bool differs = false;
     for (int k = 0; k < 6; ++k) differs |= column.at(3 * t + 1 + k / 3)[k % 3] != column.at(3 * t)[k % 3];
     return differs;
   });
+}
+
+/// Whether the average vertex is in more than three UV islands.
+bool isScattered(Exec& exec, const Mesh& mesh, const Attribute& uvs) {
+  if (uvs.domain == Domain::face) return false;
+  const Column column = Column::of(exec, mesh, uvs);
+  const Groups corners = derive<VertexCorners>(exec, mesh);
+  const uint64_t islands = exec.reduce(corners.size(), uint64_t{0}, Sum{}, [=] ML_DEVICE(size_t point) {
+    const Groups::Members mine = corners[point];
+    Index count = 0;
+    for (Index i = 0; i < min<Index>(mine.size(), 16); ++i) {
+      const float* uv = column.at(mine[i]);
+      Index first = 0;
+      while (first < i && (column.at(mine[first])[0] != uv[0] || column.at(mine[first])[1] != uv[1])) ++first;
+      count += first == i;
+    }
+    return count;
+  });
+  return islands > 3 * uint64_t{corners.size()};
 }
 
 /// How an attribute reaches the result.
@@ -74,10 +61,12 @@ struct Layout {
   /// One for each attribute.
   std::vector<Entry> entries;
   int width = 0, uvEnd = 0, colourEnd = 0;
+  bool hasScatteredUvs = false;
 
   static Layout build(Exec& exec, const Mesh& mesh) {
     Layout layout;
     for (const Attribute& attribute : mesh.attributes) {
+      if (is(attribute, "uv", 2)) layout.hasScatteredUvs = isScattered(exec, mesh, attribute);
       const bool normal = is(attribute, "normal", 3);
       const bool continuous = normal || is(attribute, "uv", 2) || is(attribute, "color", 4) ||
                               attribute.stored == ScalarType::float32 ||
@@ -95,7 +84,8 @@ struct Layout {
       return layout.width;
     };
     // Colours on faces have channels too, so that the lines between them count as seams.
-    layout.uvEnd = allot([&](size_t i) { return is(mesh.attributes[i], "uv", 2); });
+    layout.uvEnd =
+        allot([&](size_t i) { return is(mesh.attributes[i], "uv", 2) && !layout.hasScatteredUvs; });
     layout.colourEnd = allot([&](size_t i) { return is(mesh.attributes[i], "color", 4); });
     allot([&](size_t i) { return layout.entries[i].route == Route::blended; });
     return layout;
@@ -164,7 +154,7 @@ Wedges wedgesOf(Exec& exec, const Mesh& mesh, const Buffer<Index>& sourceTriangl
   for (size_t i = 0; i < mesh.attributes.size(); ++i) {
     const Layout::Entry entry = layout.entries[i];
     if (entry.channel < 0 && (isRecomputed(entry) || mesh.attributes[i].domain == Domain::face)) continue;
-    columns.push_back(columnOf(exec, mesh, mesh.attributes[i]));
+    columns.push_back(Column::of(exec, mesh, mesh.attributes[i]));
     channels.push_back(entry.channel);
   }
   findWedges(exec, derive<Surface>(exec, mesh), hashCorners(exec, 3 * mesh.triangleCount(), columns), wedges);
@@ -273,6 +263,8 @@ Array<float> normalsOf(Exec& exec, const Draft& draft) {
 }
 
 }  // namespace
+
+bool hasScatteredUvs(Exec& exec, const Mesh& mesh) { return derive<Layout>(exec, mesh).hasScatteredUvs; }
 
 Draft draftOf(Exec& exec, const Mesh& mesh) {
   const Surface& surface = derive<Surface>(exec, mesh);

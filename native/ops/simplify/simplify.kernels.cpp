@@ -39,13 +39,15 @@ Value simplify(Exec& exec, const Value& params) {
               : simplified(exec, mesh, target, method);
   const size_t after = result->triangleCount();
   if (!bounded && after > target) {
-    exec.job.warn("Stopped at " + formatCount(after) + " triangles, short of " + formatCount(target) +
+    exec.job.warn("Stopped at " + formatCount(after) + (after == 1 ? " triangle" : " triangles") +
+                  ", short of " + formatCount(target) +
                   ": any further collapse would change the topology or turn a face over.");
   }
   const DistanceSummary error = !params["measure"].flag(true) ? DistanceSummary{NAN, NAN, NAN}
                                 : after < before              ? distanceBetween(exec, mesh, *result).pooled()
                                                               : DistanceSummary{};
   return record({{"mesh", result},
+                 {"needsBaking", after < before && hasScatteredUvs(exec, mesh)},
                  {"reachedTarget", bounded || after == target || after + 1 == target},
                  {"error", record({{"rms", error.rms}, {"max", error.max}})}});
 }

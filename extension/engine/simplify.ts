@@ -1,0 +1,13 @@
+import type { Params, Result } from '../protocol/operations';
+import type { HostCall } from './host-call';
+
+export async function simplify(call: HostCall, params: Params<'simplify'>): Promise<Result<'simplify'>> {
+  const { needsBaking, ...result } = await call.run<Result<'simplify'> & { needsBaking: boolean }>(
+    'simplify',
+    params,
+  );
+  if (!needsBaking) return result;
+  // The image libraries take longer to load than most meshes take to simplify.
+  const { bakeTextures } = await import('./bake');
+  return { ...result, mesh: await bakeTextures(call, params.mesh, result.mesh) };
+}

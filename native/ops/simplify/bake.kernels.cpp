@@ -1,0 +1,149 @@
+// Paints a simplified mesh's new atlas with what the original shows at the nearest place (Cignoni, Montani,
+// Rocchini and Scopigno 1998). extension/engine/simplify.ts decodes and encodes the images.
+#include "ops/distance/distance.hpp"
+#include "ops/simplify/atlas.hpp"
+#include "ops/simplify/barycentric.hpp"
+#include "ops/simplify/elements.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+/// Red, green, blue and alpha, from the low byte up.
+using Texel = uint32_t;
+constexpr Texel kWhite = 0xffffffffu;
+
+/// Rows run from the top down. Without a width, it is white.
+struct Image {
+  const Texel* texels = nullptr;
+  int width = 0, height = 0;
+  Wrap wrapU, wrapV;
+  bool nearest;
+
+  ML_DEVICE static int wrapped(int at, int size, Wrap wrap) {
+    if (wrap == Wrap::clamp) return clamp(at, 0, size - 1);
+    const int period = wrap == Wrap::mirror ? 2 * size : size, within = (at % period + period) % period;
+    return within < size ? within : period - 1 - within;
+  }
+
+  ML_DEVICE Texel at(float u, float v) const {
+    const float x = u * width - 0.5f, y = (1 - v) * height - 0.5f;
+    if (width == 0 || !(std::fabs(x) + std::fabs(y) < 1e9f)) return kWhite;
+    const int left = std::floor(x), top = std::floor(y);
+    const float across = nearest ? std::rint(x - left) : x - left,
+                down = nearest ? std::rint(y - top) : y - top;
+    float sums[4] = {0.5f, 0.5f, 0.5f, 0.5f};
+    for (int k = 0; k < 4; ++k) {
+      const Texel texel =
+          texels[wrapped(top + k / 2, height, wrapV) * width + wrapped(left + k % 2, width, wrapU)];
+      const float weight = (k % 2 ? across : 1 - across) * (k / 2 ? down : 1 - down);
+      for (int channel = 0; channel < 4; ++channel) sums[channel] += weight * (texel >> 8 * channel & 255);
+    }
+    return Texel(sums[0]) | Texel(sums[1]) << 8 | Texel(sums[2]) << 16 | Texel(sums[3]) << 24;
+  }
+};
+
+/// What the original shows.
+struct Painting {
+  Surface surface;
+  Bvh bvh;
+  Column uvs;
+  Buffer<Index> faceMaterials;
+  /// One for each material.
+  Buffer<Image> images;
+
+  /// Faces that look the other way count as further, which keeps the two sides of a thin wall apart.
+  ML_DEVICE Texel near(Vec3f point, Vec3f normal, Index& hint) const {
+    float least = kInfinity;
+    const auto visit = [&](Index leaf) {
+      const Triangle3f face = bvh.leaves[leaf];
+      const float squared = squaredLength(face.closestTo(point) - point);
+      const float cost = dot(face.areaVector(), normal) < 0 ? 9 * squared + 1e-12f : squared;
+      if (cost < least) least = cost, hint = leaf;
+    };
+    if (hint != kNone) visit(hint);
+    bvh.search(least, [&](const Box3f& box) { return box.squaredDistanceTo(point); }, visit);
+    const Index corner = 3 * bvh.triangleOf[hint],
+                material = faceMaterials[uvs.elements.at(Domain::face, corner)];
+    if (material == kNone) return kWhite;
+    const Vec3f weights = barycentric(bvh.leaves[hint], bvh.leaves[hint].closestTo(point));
+    const float *a = uvs.at(corner), *b = uvs.at(corner + 1), *c = uvs.at(corner + 2);
+    return images[material].at(dot(weights, {a[0], b[0], c[0]}), dot(weights, {a[1], b[1], c[1]}));
+  }
+};
+
+Buffer<Texel> paint(Exec& exec, const Atlas& atlas, const Surface& surface, const Painting& original) {
+  const Buffer<Texel> texels = exec.filled(size_t{atlas.size} * atlas.size, kWhite);
+  const double scale = original.surface.frame.scale / surface.frame.scale;
+  const Vec3f shift = original.surface.frame.toLocal(surface.frame.origin);
+  const float stretch = scale;
+  forEachQuery(exec, exec.last(atlas.starts), [=] ML_DEVICE(size_t i, Index& hint) {
+    const Index cell = runHolding(atlas.starts, i), within = i - atlas.starts[cell];
+    const bool isUpper = Atlas::evenBits(within) + Atlas::evenBits(within >> 1) >= atlas.sideOf(cell);
+    const Index half = 2 * cell + isUpper, corner = atlas.corners[half];
+    if (corner == kNone) return;
+    const Index x = Atlas::evenBits(i), y = Atlas::evenBits(i >> 1);
+    const Atlas::Place place = atlas.placeOf(half);
+    const auto pointAt = [&](Index at) {
+      return surface.points[vertexAt(surface.triangles, at)] * stretch + shift;
+    };
+    const Vec3f start = pointAt(corner), alongX = pointAt(nextAround(corner)) - start;
+    const Vec3f alongY = pointAt(previousAround(corner)) - start;
+    const Vec3f point = start + (alongX * (x + 0.5f - place.x) + alongY * (y + 0.5f - place.y)) / place.leg;
+    texels[(atlas.size - 1 - y) * atlas.size + x] = original.near(point, cross(alongX, alongY), hint);
+  });
+  return texels;
+}
+
+Attribute uvsIn(Exec& exec, const Atlas& atlas, size_t cornerCount) {
+  const Buffer<float> uvs(2 * cornerCount);
+  exec.forEach(cornerCount, [=] ML_DEVICE(size_t i) {
+    const Index half = i / 3, k = i % 3, first = atlas.corners[half],
+                corner = first - first % 3 + (first + k) % 3;
+    const Atlas::Place place = atlas.placeOf(half);
+    uvs[2 * corner] = (place.x + (k == 1 ? place.leg : 0)) / atlas.size;
+    uvs[2 * corner + 1] = (place.y + (k == 2 ? place.leg : 0)) / atlas.size;
+  });
+  return {"uv", Domain::corner, 2, exec.download(uvs)};
+}
+
+/// `mesh` is all triangles, and `other` has UVs and materials. `imageOf` has an index into `images`, or null,
+/// for each material. Returns null when no atlas can hold the triangles.
+Value bakeTexture(Exec& exec, const Value& params) {
+  const Mesh &mesh = *params["mesh"].mesh(), &original = *params["other"].mesh();
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const std::optional<Atlas> atlas = Atlas::of(exec, surface, params["texels"].number());
+  if (!atlas) return {};
+
+  std::vector<Buffer<Texel>> uploads;
+  const Value::List sources = params["images"].items();
+  for (const Value& image : sources)
+    uploads.push_back(exec.upload(image["data"].array<uint8_t>().as<Texel>()));
+  std::vector<Image> images;
+  for (const Value& index : params["imageOf"].items()) {
+    if (index.isNull()) {
+      images.emplace_back();
+      continue;
+    }
+    const Value& image = sources.at(index.count());
+    const auto wrap = [&](const char* name) {
+      return image[name].choice<Wrap>({"repeat", "clamp", "mirror"});
+    };
+    images.push_back({uploads[index.count()].data(), static_cast<int>(image["width"].count()),
+                      static_cast<int>(image["height"].count()), wrap("wrapU"), wrap("wrapV"),
+                      image["nearest"].flag()});
+  }
+  exec.job.progress("Baking the texture", 0);
+  const Painting painting{derive<Surface>(exec, original), derive<Bvh>(exec, original),
+                          Column::of(exec, original, *original.attribute("uv")),
+                          exec.upload(original.faceMaterials), exec.upload(Array<Image>::adopt(images))};
+  Mesh result = mesh;
+  result.setAttribute(uvsIn(exec, *atlas, mesh.corners.size()));
+  return record({{"mesh", share(std::move(result))},
+                 {"size", atlas->size},
+                 {"data", exec.download(paint(exec, *atlas, surface, painting)).as<uint8_t>()}});
+}
+
+const Operation bakeTextureOperation("bakeTexture", bakeTexture);
+
+}  // namespace
+}  // namespace meshlens::ML_BACKEND
