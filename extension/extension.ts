@@ -5,12 +5,14 @@ import { PreviewProvider } from './editor/provider';
 import { Report } from './editor/report';
 import { showBackendInStatusBar } from './editor/status-bar';
 import { EngineClient } from './engine/client';
+import { addToTerminalPath } from './terminal-path';
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Mesh Lens', { log: true });
   const script = context.asAbsolutePath('dist/engine.js');
   const engine = withLog(new EngineClient({ script, log: (line) => log.info(line) }), log);
   const services = { engine, log, extensionUri: context.extensionUri };
+  addToTerminalPath(context);
   const previews = new PreviewProvider(services);
   context.subscriptions.push(
     previews.register(),

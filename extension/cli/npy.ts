@@ -1,5 +1,5 @@
 // NumPy's array file: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
-import { type FileHandle, open } from 'node:fs/promises';
+import { type FileHandle, open, stat } from 'node:fs/promises';
 import { count } from './terminal/text';
 
 const magic = Buffer.from('\x93NUMPY', 'latin1');
@@ -41,6 +41,8 @@ async function readHeader(file: FileHandle) {
 
 /** An (n, 3) array of float32 or float64, in either byte order and either layout, as x, y, z triples. */
 export async function readPoints(path: string): Promise<Float32Array | Float64Array> {
+  // Opening a named pipe would wait for a writer.
+  if (!(await stat(path)).isFile()) throw new Error('is a folder, a pipe or a device, not a file.');
   const file = await open(path);
   try {
     const { type, shape, fortranOrder, offset } = await readHeader(file);

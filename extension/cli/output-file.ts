@@ -1,8 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { constants, rmSync } from 'node:fs';
-import { access, realpath, rename, stat, statfs, writeFile } from 'node:fs/promises';
+import { access, stat, statfs, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { about } from './errors';
+import { replaceFile } from '../engine/files/replace-file';
+import { about, causeOf, FileError } from './errors';
 import { size } from './terminal/text';
 
 const statIfThere = (file: string) => stat(file, { bigint: true }).catch(() => undefined);
@@ -45,17 +45,16 @@ export async function writeWhole<T>(
   header: Uint8Array,
   append: (temporary: string) => Promise<T>,
 ): Promise<T> {
-  const target = await realpath(output).catch(() => path.resolve(output)); // through a link, not over it
-  const temporary = path.join(path.dirname(target), `.meshlens-${randomBytes(6).toString('hex')}.tmp`);
-  const remove = () => rmSync(temporary, { force: true });
-  process.once('exit', remove);
+  let result!: T;
   try {
-    await about(output, () => writeFile(temporary, header, { flag: 'wx' }));
-    const result = await append(temporary);
-    await about(output, () => rename(temporary, target));
-    return result;
-  } finally {
-    remove();
-    process.off('exit', remove);
+    await replaceFile(output, async (temporary) => {
+      process.once('exit', () => rmSync(temporary, { force: true })); // a second Ctrl-C does not wait
+      await writeFile(temporary, header, { flag: 'wx' });
+      result = await append(temporary);
+    });
+  } catch (error) {
+    // The engine computes as it writes, and its other failures are about the mesh.
+    throw causeOf(error).startsWith('cannot be written') ? new FileError(output, causeOf(error)) : error;
   }
+  return result;
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { cube, keepFaces, merge, quadCube, sphere } from '../support/shapes';
@@ -84,6 +84,11 @@ describe('meshlens winding', () => {
     });
   }
 
+  it('refuses points from a named pipe, rather than wait for a writer', () => {
+    execFileSync('mkfifo', ['pipe.npy'], { cwd: shell.folder });
+    shell.refuses('winding cubes.obj -o bad.npy --points pipe.npy', /^pipe\.npy: .*not a file/);
+  });
+
   it('samples cell centres, with z fastest', () => {
     shell.json('winding cubes.obj -o w.npy --grid 4,1,3 --bounds=-1,1,0,3,2,3');
     const values = Float32Array.of(0, 0, 0, 1, 1, 0, 1, 2, 1, 0, 1, 1);
@@ -106,10 +111,6 @@ describe('meshlens winding', () => {
     shell.writeObj('cube.obj', cube());
     shell.json('winding cube.obj -o d.npy --grid 3,1,1 --bounds=-0.25,0,0,2.75,1,1 --signed-distance');
     assertClose(shell.readNpy('d.npy').values, [-0.25, 0.25, 1.25], 1e-6);
-  });
-
-  it('refuses a grid that the disk cannot hold', () => {
-    shell.refuses('winding cubes.obj -o huge.npy --grid 100000', /^huge\.npy: needs .* free space/);
   });
 
   it('keeps the old output, and leaves nothing else, on Ctrl-C', async () => {

@@ -14,6 +14,9 @@ const backend = process.env.MESHLENS_REQUIRE_CUDA ? ['--backend', 'cuda'] : [];
 export class Shell {
   readonly folder = scratchFolder();
 
+  /** `launcher` is what runs the script. */
+  constructor(private readonly launcher = [process.execPath]) {}
+
   write(name: string, content: string | Uint8Array) {
     writeFileSync(join(this.folder, name), content);
   }
@@ -35,10 +38,13 @@ export class Shell {
   }
 
   run(args: string | string[], env = {}) {
-    return spawnSync(process.execPath, [CLI, ...(Array.isArray(args) ? args : args.split(' '))], {
+    const [program, ...first] = this.launcher;
+    return spawnSync(program, [...first, CLI, ...(Array.isArray(args) ? args : args.split(' '))], {
       cwd: this.folder,
       env: { ...process.env, ...env },
       encoding: 'utf8',
+      timeout: 300_000,
+      killSignal: 'SIGKILL',
     });
   }
 

@@ -4,7 +4,6 @@ import { isMeshFile } from '../../engine/mesh-files';
 import { MESH_EXTENSIONS } from '../../protocol/operations/files';
 import type { NormalOptions } from '../../protocol/operations/normals';
 import { choice, type OutputOptions } from '../arguments';
-import { about } from '../errors';
 import { inOutCommand, rewriteMesh } from '../mesh-command';
 import { npyHeader } from '../npy';
 import { checkOutput, writeWhole } from '../output-file';
@@ -36,9 +35,7 @@ function normals(input: string, options: OutputOptions & Method): Promise<void> 
     const shape = [values.length / 3, 3];
     const header = npyHeader(values.BYTES_PER_ELEMENT, shape);
     const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-    await task.timed('write', () =>
-      about(output, () => writeWhole(output, header, (file) => appendFile(file, bytes))),
-    );
+    await task.timed('write', () => writeWhole(output, header, (file) => appendFile(file, bytes)));
     return { title: `${input} → ${output}`, fields: { output, shape, ...method }, rows: describe(shape[0]) };
   });
 }

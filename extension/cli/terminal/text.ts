@@ -1,4 +1,4 @@
-import { styleText } from 'node:util';
+import { inspect } from 'node:util';
 import xbytes from 'xbytes';
 import { formatMeasure } from '../../protocol/verdict';
 
@@ -13,7 +13,9 @@ export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
 /** Plain where the stream is no terminal, or NO_COLOR is set. */
 export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
-  return stream.isTTY && stream.hasColors() ? styleText(style, text) : text;
+  // util.styleText is later than the Node of VS Code 1.90, which runs this in its terminal.
+  const [on, off] = inspect.colors[style] ?? [];
+  return stream.isTTY && stream.hasColors() ? `\x1b[${on}m${text}\x1b[${off}m` : text;
 }
 
 export const count = (n: number): string => n.toLocaleString('en-US');
