@@ -53,7 +53,7 @@ function desktopVsCode(): string | undefined {
 async function serve(folder: string, opener: string, trusted: boolean): Promise<void> {
   const server = new CodeServer(path.join(home, 'profile'));
   server.install(writeVsix(home));
-  server.install(writeVsix(home, opener));
+  server.install(writeVsix(home, { extension: opener }));
   const password = process.env.PASSWORD ?? randomBytes(12).toString('base64url');
   const args = [...(hasDisplay ? ['--open'] : []), '--ignore-last-opened', folder];
   if (trusted) args.unshift('--disable-workspace-trust');

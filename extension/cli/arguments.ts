@@ -47,9 +47,12 @@ export function gridSize(text: string): Vec3 {
   return [x, y, z];
 }
 
+/** As in a mesh. */
+const largestCoordinate = 1e100;
+
 export function bounds(text: string): Bounds {
   const numbers = text.split(',').map(toNumber);
-  if (numbers.length !== 6 || !numbers.every(Number.isFinite)) {
+  if (numbers.length !== 6 || !numbers.every((x) => Math.abs(x) <= largestCoordinate)) {
     throw new InvalidArgumentError('Expected six numbers, X0,Y0,Z0,X1,Y1,Z1.');
   }
   const [min, max] = [numbers.slice(0, 3) as Vec3, numbers.slice(3) as Vec3];

@@ -4,7 +4,7 @@ import { chooseOther, otherFile } from '../editor/other-mesh';
 import type { Services } from '../editor/preview';
 import type { PreviewProvider } from '../editor/provider';
 import { toFailure } from '../protocol/errors';
-import type { HostEvent } from '../protocol/messages';
+import type { HostEvent, ViewId } from '../protocol/messages';
 import { askForFolder, showReport } from './inspect';
 import { showDevices } from './show-devices';
 import { targetOf, urisIn } from './target';
@@ -47,8 +47,11 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     'meshlens.compareWithHead': inPanel({ type: 'compareWith', other: { kind: 'head' } }),
     'meshlens.saveResultAs': inPanel({ type: 'command', command: 'saveResult' }),
     'meshlens.saveScreenshot': inPanel({ type: 'command', command: 'saveScreenshot' }),
-    'meshlens.openSample': () =>
-      previews.show(vscode.Uri.joinPath(services.extensionUri, 'media', 'sample.ply')),
+    'meshlens.openSample': (view) =>
+      // The walkthrough names a view; menus give a Uri.
+      inPanel(typeof view === 'string' ? { type: 'showView', view: view as ViewId } : undefined)(
+        vscode.Uri.joinPath(services.extensionUri, 'media', 'sample.ply'),
+      ),
     'meshlens.showDevices': () => showDevices(services.engine, services.log),
   };
 

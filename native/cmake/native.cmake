@@ -29,6 +29,8 @@ if(MESHLENS_CUDA)
 endif()
 
 install(TARGETS meshlens LIBRARY DESTINATION .)
+# Conda's compiler adds its own folder, which is not a place to look on a user's machine.
+install(CODE [[file(RPATH_SET FILE "${CMAKE_INSTALL_PREFIX}/meshlens.node" NEW_RPATH "$ORIGIN")]])
 get_target_property(tbb_library TBB::tbb LOCATION)
 file(REAL_PATH ${tbb_library} tbb_library)
 install(FILES ${tbb_library} DESTINATION . RENAME libtbb.so.12)

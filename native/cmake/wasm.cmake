@@ -7,7 +7,10 @@ list(FILTER sources EXCLUDE REGEX "\\.native\\.cpp$")
 add_executable(meshlens ${sources})
 set_target_properties(meshlens PROPERTIES SUFFIX ".cjs")
 set(features -pthread -fwasm-exceptions -msimd128)
-target_compile_options(meshlens PRIVATE ${features} -include core/narrow_size.hpp)
+target_compile_options(meshlens PRIVATE ${features})
+# Parsing the standard library would be half of each file's time.
+target_precompile_headers(meshlens PRIVATE core/narrow_size.hpp
+  <algorithm> <array> <atomic> <cmath> <functional> <map> <memory> <mutex> <optional> <span> <string> <variant> <vector>)
 target_link_libraries(meshlens PRIVATE emnapi-mt)
 target_link_options(meshlens PRIVATE ${features}
   -O1 # the objects are optimised already, and -O2 would need a later Binaryen than conda-forge's

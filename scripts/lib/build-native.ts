@@ -35,7 +35,6 @@ export function buildNative({ release = false } = {}): void {
     folder: release ? 'build/native-release' : 'build/native',
     options: cmakeOptions(tools, release),
     destination: 'dist/native',
-    strip: release,
     advice: tools.prefix ? undefined : `The system's toolchain is incomplete.\n${howToInstall}`,
   });
 }

@@ -9,13 +9,12 @@ interface Build {
   folder: string;
   options: Record<string, string | undefined>;
   destination: string;
-  strip?: boolean;
   /** What to say when configuring fails. */
   advice?: string;
 }
 
 /** Configures native/ if the options have changed, builds it and installs it. */
-export function cmakeBuild({ tools, folder, options, destination, strip, advice }: Build): void {
+export function cmakeBuild({ tools, folder, options, destination, advice }: Build): void {
   const env = {
     ...process.env,
     PATH: [path.dirname(tools.cmake), process.env.PATH].join(path.delimiter),
@@ -41,17 +40,7 @@ export function cmakeBuild({ tools, folder, options, destination, strip, advice 
     rmSync(path.join(root, folder, 'CMakeCache.txt'), { force: true });
     rmSync(stamp, { force: true });
     try {
-      cmake(
-        '-S',
-        'native',
-        '-B',
-        folder,
-        '-G',
-        'Ninja',
-        '--log-level=WARNING',
-        '--no-warn-unused-cli',
-        ...flags,
-      );
+      cmake('-S', 'native', '-B', folder, '-G', 'Ninja', '--log-level=WARNING', ...flags);
     } catch (error) {
       throw advice ? new Error(advice, { cause: error }) : error;
     }
@@ -64,12 +53,6 @@ export function cmakeBuild({ tools, folder, options, destination, strip, advice 
     '--parallel',
     process.env.CMAKE_BUILD_PARALLEL_LEVEL ?? `${availableParallelism()}`,
   );
-  const install = [
-    '--install',
-    folder,
-    '--prefix',
-    path.join(root, destination),
-    ...(strip ? ['--strip'] : []),
-  ];
+  const install = ['--install', folder, '--prefix', path.join(root, destination)];
   run(tools.cmake, install, { env, stdio: ['ignore', 'ignore', 'inherit'] });
 }

@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { findEmscripten } from './build-wasm';
 import { filesUnder, root } from './shell';
 import { findToolchain } from './toolchain';
 
@@ -41,12 +42,30 @@ function nativeNotices(): string[] {
     .map((library) => notice(library, filesUnder([path.join(library.link.source, 'info/licenses')], /./)));
 }
 
+function wasmNotices(): string[] {
+  const { home } = findEmscripten();
+  const version = `of Emscripten ${read(home, 'emscripten-version.txt').trim()}`;
+  const part = (name: string, license: string, file: string) =>
+    notice({ name, version, license }, [path.join(home, file)]);
+  return [
+    npmNotice(path.dirname(require.resolve('emnapi'))),
+    part('The runtime', 'MIT OR NCSA', 'LICENSE'),
+    part('musl', 'MIT', 'system/lib/libc/musl/COPYRIGHT'),
+    part('The LLVM libraries', 'Apache-2.0 WITH LLVM-exception', 'system/lib/libcxx/LICENSE.TXT'),
+  ];
+}
+
 /** Writes the licences of the packages that the bundled files come from, and of the addon's libraries. */
 export function writeNotices(bundledFiles: string[]): void {
   const packages = [...bundledFiles, require.resolve('node-addon-api')].flatMap(
     (file) => /^.*node_modules\/(@[^/]+\/)?[^/]+(?=\/)/.exec(file)?.[0] ?? [],
   );
-  const notices = [...[...new Set(packages)].sort().map(npmNotice), ...nativeNotices()];
+  const built = (engine: string) => existsSync(path.join(root, 'dist', engine));
+  const notices = [
+    ...[...new Set(packages)].sort().map(npmNotice),
+    ...(built('native') ? nativeNotices() : []),
+    ...(built('wasm') ? wasmNotices() : []),
+  ];
   const text = ['Mesh Lens includes the following software.', ...notices].join(`\n\n${'='.repeat(80)}\n\n`);
   writeFileSync(path.join(root, 'dist/THIRD-PARTY-NOTICES.txt'), `${text}\n`);
 }

@@ -8,6 +8,8 @@ export interface Toolchain {
   cmake: string;
   ninja: string;
   compiler: string;
+  /** What comes before `strip` and `objdump`. */
+  binutilsPrefix: string;
   nvcc?: string;
   clangFormat?: string;
 }
@@ -29,6 +31,7 @@ function condaToolchain(prefix: string): Toolchain {
     cmake: tool('cmake'),
     ninja: tool('ninja'),
     compiler: tool('x86_64-conda-linux-gnu-g++'),
+    binutilsPrefix: tool('x86_64-conda-linux-gnu-'),
     nvcc: tool('nvcc'),
     clangFormat: tool('clang-format'),
   };
@@ -37,5 +40,12 @@ function condaToolchain(prefix: string): Toolchain {
 function systemToolchain(): Toolchain {
   const [cmake, ninja, compiler] = [which('cmake'), which('ninja'), which('c++', 'g++', 'clang++')];
   if (!cmake || !ninja || !compiler) throw new Error(`The native toolchain is missing.\n${howToInstall}`);
-  return { cmake, ninja, compiler, nvcc: which('nvcc'), clangFormat: which('clang-format') };
+  return {
+    cmake,
+    ninja,
+    compiler,
+    binutilsPrefix: '',
+    nvcc: which('nvcc'),
+    clangFormat: which('clang-format'),
+  };
 }

@@ -10,6 +10,9 @@ import { launchBrowser } from './browser';
 /** Loads the checkout as the extension, which saves packaging and installing it. */
 export const fromCheckout = process.env.MESHLENS_VSCODE === 'checkout';
 
+/** Installs the package that has only the WebAssembly engine. */
+const universal = process.env.MESHLENS_VSCODE === 'universal';
+
 /** A clean profile of VS Code with the extension in it, its server, and a browser to show it. */
 export class Installation {
   private constructor(
@@ -26,7 +29,7 @@ export class Installation {
       'workbench.reduceMotion': 'on',
       'explorer.autoReveal': false, // it would change the selection under a test's hands
     });
-    if (!fromCheckout) server.install(writeVsix(home));
+    if (!fromCheckout) server.install(writeVsix(home, { universal }));
     const args = ['--disable-workspace-trust', '--reconnection-grace-time', '5'];
     const [address, browser] = await Promise.all([server.start({ args }), launchBrowser()]);
     return new Installation(server, address, browser);
