@@ -14,6 +14,9 @@ struct Weld {
   static Weld within(Exec& exec, const Mesh& mesh, double tolerance);
 };
 
+/// How far apart rounding to six digits can leave two copies of a vertex, in the file's units.
+double roundingOf(const Job& job, const Mesh& mesh);
+
 /// Gaps no wider than the rounding of a coordinate to six digits, and far narrower than the faces beside
 /// them.
 struct Cracks {

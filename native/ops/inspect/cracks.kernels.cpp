@@ -116,6 +116,12 @@ double roundedUp(double value) {
 
 }  // namespace
 
+double roundingOf(const Job& job, const Mesh& mesh) {
+  const Box3d bounds = boundsOf(job, mesh);
+  const double furthest = largestComponent(highest(absolute(bounds.low), absolute(bounds.high)));
+  return min(1e-5 * furthest, 1e-4 * largestComponent(bounds.size()));
+}
+
 Weld Weld::within(Exec& exec, const Mesh& mesh, double tolerance) {
   if (tolerance == 0 || derive<Topology>(exec, mesh).boundaryEdges.empty()) return {};
   const double reach = clamp(derive<Surface>(exec, mesh).frame.toLocalLength(tolerance), 1e-37, 16.0);
@@ -128,9 +134,7 @@ Cracks Cracks::build(Exec& exec, const Mesh& mesh) {
   const Buffer<Index> rim = topology.boundaryEdges;
   if (rim.empty()) return {};
 
-  const Box3d bounds = boundsOf(exec.job, mesh);
-  const double furthest = largestComponent(highest(absolute(bounds.low), absolute(bounds.high)));
-  const double rounding = min(1e-5 * furthest, 1e-4 * largestComponent(bounds.size()));
+  const double rounding = roundingOf(exec.job, mesh);
   const Buffer<Index> near =
       gatherNearPoints(exec, rimPoints(exec, mesh, surface.frame.toLocalLength(rounding), 0.02f));
   const Buffer<uint8_t> sealed = sealedEdges(exec, surface, rim, near);

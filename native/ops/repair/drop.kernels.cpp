@@ -1,0 +1,90 @@
+#include "ops/inspect/topology.hpp"
+#include "ops/intersections/exact_surface.hpp"
+#include "ops/intersections/intersections.hpp"
+#include "ops/repair/sheets.hpp"
+#include "ops/repair/steps.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+/// For a triangle that repeats no vertex: 1 or −1, and the same for the same way round.
+ML_DEVICE int wayRound(Triangle v) { return (v.x < v.y) + (v.y < v.z) + (v.z < v.x) == 2 ? 1 : -1; }
+
+/// Counts the groups.
+Edit dropGroups(Exec& exec, const Mesh& mesh, const Partition& groups, const Buffer<uint8_t>& dropped) {
+  Edit edit = editTriangles(exec, mesh, Fate::drop, [=] ML_DEVICE(size_t t) {
+    return groups.groupOf[t] != kNone && dropped[groups.groupOf[t]];
+  });
+  edit.count = exec.countIf(dropped.size(), [=] ML_DEVICE(size_t group) { return dropped[group] != 0; });
+  return edit;
+}
+
+}  // namespace
+
+Edit dropDegenerate(Exec& exec, const Mesh& mesh) {
+  const Buffer<uint8_t> degenerate = derive<Redundancy>(exec, mesh).degenerate;
+  return editTriangles(exec, mesh, Fate::drop, [=] ML_DEVICE(size_t t) { return degenerate[t] != 0; });
+}
+
+// One copy stays, of those that face as most do. Copies that cancel inside a solid are the wall between two
+// that touch, and all go.
+Edit dropDuplicates(Exec& exec, const Mesh& mesh) {
+  const Redundancy& redundancy = derive<Redundancy>(exec, mesh);
+  const Buffer<Index> original = redundancy.original;
+  const size_t count = original.size();
+  if (exec.countIf(count, [=] ML_DEVICE(size_t t) { return original[t] != t; }) == 0) return Edit(mesh);
+
+  const Buffer<Triangle> triangles = derive<Surface>(exec, mesh).triangles;
+  const Buffer<int> surplus = exec.zeroed<int>(count);
+  exec.forEach(count, [=] ML_DEVICE(size_t t) { fetchAdd(surplus[original[t]], wayRound(triangles[t])); });
+  const Buffer<float> winding = derive<FaceWinding>(exec, mesh).values;
+  const Buffer<Index> survivor = exec.filled(count, kNone);
+  exec.forEach(count, [=] ML_DEVICE(size_t t) {
+    const int most = surplus[original[t]];
+    if (most == 0 ? !(std::fabs(winding[original[t]]) > 0.75f) : most * wayRound(triangles[t]) > 0)
+      fetchMin(survivor[original[t]], t);
+  });
+  return editTriangles(exec, mesh, Fate::drop,
+                       [=] ML_DEVICE(size_t t) { return survivor[original[t]] != t; });
+}
+
+Edit dropBuried(Exec& exec, const Mesh& mesh) {
+  const Sheets& sheets = derive<Sheets>(exec, mesh);
+  if (sheets.size() < 2) return Edit(mesh);
+  const FaceWinding& winding = derive<FaceWinding>(exec, mesh);
+  const Buffer<Index> partner = derive<Intersections>(exec, mesh).partner;
+  const Buffer<uint8_t> deep = exec.filled<uint8_t>(sheets.size(), 1);
+  exec.forEach(sheets.members.size(), [=] ML_DEVICE(size_t i) {
+    const Index t = sheets.members[i], sheet = sheets.groupOf[t];
+    // A wall inside a solid has about 1. So do two outer faces that lie on each other.
+    const bool isWall = sheets.open[sheet] && partner[t] == kNone && winding.values[t] > 0.9f;
+    if (!winding.isBuried(t) && !isWall && !std::isnan(winding.values[t])) storeRelaxed(deep[sheet], 0);
+  });
+  // Those are numbers at centroids, and a corner may still stick out.
+  const Buffer<Exposure> exposures = exposureOf(exec, mesh, deep);
+  const Buffer<uint8_t> buried = exec.tabulate<uint8_t>(sheets.size(), [=] ML_DEVICE(size_t sheet) {
+    return deep[sheet] && exposures[sheet].front + exposures[sheet].back == 0;
+  });
+  exec.forEach(partner.size(), [=] ML_DEVICE(size_t t) {
+    if (partner[t] != kNone && !deep[sheets.groupOf[partner[t]]]) storeRelaxed(buried[sheets.groupOf[t]], 0);
+  });
+  return dropGroups(exec, mesh, sheets, buried);
+}
+
+Edit dropDebris(Exec& exec, const Mesh& mesh, double share, bool keepCavities) {
+  if (derive<Topology>(exec, mesh).components < 2) return Edit(mesh);
+  const Components& components = derive<Components>(exec, mesh);
+  const double limit = share * derive<Surface>(exec, mesh).box.diagonal();
+  const Buffer<uint8_t> small = exec.tabulate<uint8_t>(components.size(), [=] ML_DEVICE(size_t i) {
+    const Extent& extent = components.extents[i];
+    return extent.box.diagonal() < limit && !(keepCavities && !extent.open && extent.volume < 0);
+  });
+  const double area = exec.reduce(small.size(), 0.0, Sum{}, [=] ML_DEVICE(size_t i) {
+    return small[i] ? components.extents[i].area : 0;
+  });
+  // Where most of the mesh is small pieces, such as grains or leaves, they are meant.
+  if (area > 0.5 * derive<Totals>(exec, mesh).area) return Edit(mesh);
+  return dropGroups(exec, mesh, components, small);
+}
+
+}  // namespace meshlens::ML_BACKEND
