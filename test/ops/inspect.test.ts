@@ -7,7 +7,7 @@ import { describeAgreement, describeOnBackends, triples } from '../support/engin
 import { casePath, modelPath } from '../support/files';
 import { cube, keepFaces, merge, moved, reversed, type Shape, sphere, unwelded } from '../support/shapes';
 import { add, assertClose, dot, length, type Point, scale } from '../support/vectors';
-import { assertFields, cracked, latticeSoup } from './flawed';
+import { assertFields, cracked, latticeSoup, SOUND } from './flawed';
 
 const twoHoles = keepFaces(sphere(4), (corners) => corners.every(([x, , z]) => z < 0.8 && x > -0.97));
 
@@ -37,7 +37,7 @@ describeOnBackends('inspect', ({ run, load, open }) => {
 
   it('finds nothing wrong with an unwelded cube, far from zero', async () => {
     const inspection = await inspect(unwelded(cube([500_000, 5_000_000, 0], 0.5)));
-    assertFields(inspection, Object.fromEntries(DEFECT_KINDS.map((kind) => [kind, 0])));
+    assertFields(inspection, SOUND);
     assertFields(inspection, { vertices: 8, edges: 18, area: 1.5, volume: 0.125, closed: true });
   });
 

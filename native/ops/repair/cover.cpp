@@ -1,5 +1,6 @@
 #include "ops/repair/cover.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "mesh/ear_clipper.hpp"

@@ -77,6 +77,8 @@ Edit dropDebris(Exec& exec, const Mesh& mesh, double share, bool keepCavities) {
   const double limit = share * derive<Surface>(exec, mesh).box.diagonal();
   const Buffer<uint8_t> small = exec.tabulate<uint8_t>(components.size(), [=] ML_DEVICE(size_t i) {
     const Extent& extent = components.extents[i];
+    // A splinter may be long.
+    if (extent.open && extent.area < limit * limit / 8) return true;
     return extent.box.diagonal() < limit && !(keepCavities && !extent.open && extent.volume < 0);
   });
   const double area = exec.reduce(small.size(), 0.0, Sum{}, [=] ML_DEVICE(size_t i) {

@@ -54,4 +54,7 @@ class Repair {
   int stepsBegun_ = 0;
 };
 
+/// The revision's mesh, tidied if it has changed.
+MeshRef resultOf(Exec& exec, const Revision& revision);
+
 }  // namespace meshlens::ML_BACKEND

@@ -76,6 +76,11 @@ void Repair::close() {
   if (begins(Step::dropDebris)) apply(Step::dropDebris, dropDebris(exec_, mesh(), debrisSize_, true));
 }
 
+MeshRef resultOf(Exec& exec, const Revision& revision) {
+  if (revision.lineage.empty()) return revision.mesh;
+  return share(tidied(exec.job, revision, exec.download(derive<Surface>(exec, *revision.mesh).weldedVertex)));
+}
+
 namespace {
 
 template <class Predicate>
@@ -142,10 +147,7 @@ Value repair(Exec& exec, const Value& params) {
   repair.counts[static_cast<size_t>(Step::orient)] = changes.flipped.size();
   Value steps = record({});
   for (size_t i = 0; i < kStepNames.size(); ++i) steps.set(kStepNames[i], repair.counts[i]);
-  const Mesh result =
-      changed ? tidied(exec.job, repair.revision, exec.download(derive<Surface>(exec, last).weldedVertex))
-              : last;
-  return record({{"mesh", share(result)},
+  return record({{"mesh", resultOf(exec, repair.revision)},
                  {"changed", changed},
                  {"steps", steps},
                  {"weldTolerance", repair.weldTolerance},
