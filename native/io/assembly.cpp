@@ -11,6 +11,7 @@ void dropShortFaces(Job& job, Mesh& mesh) {
 
   std::vector<Index> keptFaces, keptCorners, sizes;
   for (size_t face = 0; face < faceCount; ++face) {
+    if (face % kLightBlock == 0) job.throwIfCancelled();
     if (sizeOf(face) < 3) continue;
     keptFaces.push_back(face);
     sizes.push_back(sizeOf(face));
@@ -71,25 +72,32 @@ Array<Index> labelFaces(const std::vector<LabelChange>& changes, size_t faceCoun
   return labels;
 }
 
-Attribute colorsOfUnknownScale(Domain domain, Array<float> values) {
-  float brightest = 0, mostOpaque = 0;
-  for (size_t i = 0; i < values.size(); ++i) {
-    float& largest = i % 4 == 3 ? mostOpaque : brightest;
-    if (values[i] > largest) largest = values[i];
-  }
+Attribute colorsOfUnknownScale(const Job& job, Domain domain, Array<float> values) {
+  const auto any = [&](size_t firstChannel, size_t lastChannel, const auto& holds) {
+    const size_t count = values.size() / 4;
+    return findFirst(job, count, [&](size_t color) {
+             const float* channels = &values[4 * color];
+             return std::any_of(channels + firstChannel, channels + lastChannel, holds);
+           }) < count;
+  };
   // Lighting and rounding take fractions a little past 1.
-  const bool bytes = brightest >= 2 || (mostOpaque >= 2 &&
-                                        std::ranges::none_of(values, [](float v) { return v > 0 && v < 1; }));
+  const auto isByte = [](float value) { return value >= 2; };
+  const bool byteAlpha = any(3, 4, isByte);
+  const bool bytes =
+      any(0, 3, isByte) || (byteAlpha && !any(0, 4, [](float value) { return value > 0 && value < 1; }));
+  // A writer that leaves alpha at zero throughout does not mean an invisible mesh.
+  const bool hasAlpha = any(3, 4, [](float value) { return value > 0; });
   constexpr float kUnpainted = 0.8f;
-  for (size_t i = 0; i < values.size(); ++i) {
-    const bool alpha = i % 4 == 3;
-    // A writer that leaves alpha at zero throughout does not mean an invisible mesh.
-    if (std::isnan(values[i]) || (alpha && mostOpaque == 0)) {
-      values[i] = alpha ? 1 : kUnpainted;
-    } else {
-      values[i] = clamp((alpha ? mostOpaque >= 2 : bytes) ? values[i] / 255 : values[i], 0.0f, 1.0f);
+  parallelBlocks(job, values.size(), kLightBlock, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const bool alpha = i % 4 == 3;
+      if (std::isnan(values[i]) || (alpha && !hasAlpha)) {
+        values[i] = alpha ? 1 : kUnpainted;
+      } else {
+        values[i] = clamp((alpha ? byteAlpha : bytes) ? values[i] / 255 : values[i], 0.0f, 1.0f);
+      }
     }
-  }
+  });
   return {"color", domain, 4, values, bytes ? ScalarType::uint8 : ScalarType::float32, {}};
 }
 

@@ -68,7 +68,7 @@ Array<Index> labelFaces(const std::vector<LabelChange>& changes, size_t faceCoun
 
 /// A colour attribute from RGBA values that run either to 1 or to 255, which text formats do not declare. NaN
 /// marks what the file left out.
-Attribute colorsOfUnknownScale(Domain domain, Array<float> values);
+Attribute colorsOfUnknownScale(const Job& job, Domain domain, Array<float> values);
 
 /// Drops faces of fewer than three vertices with a warning, and stored directions that are not finite or all
 /// zero. Refuses a mesh with nothing in it.

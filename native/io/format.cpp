@@ -20,9 +20,12 @@ struct Signature {
 
 constexpr std::string_view kObjectFile = "a compiler's object file, not a mesh";
 constexpr std::string_view kSubtitles = "a subtitle file, not a mesh";
+constexpr std::string_view kUtf16 = "UTF-16 text. Save it as UTF-8";
 constexpr std::string_view kWebPage = "a web page, not a mesh. Download the raw file instead";
 
 constexpr Signature kBinarySignatures[] = {
+    {"\xff\xfe", kUtf16},
+    {"\xfe\xff", kUtf16},
     {"\177ELF", kObjectFile},
     {"BC\xc0\xde", kObjectFile},
     {"\xcf\xfa\xed\xfe", kObjectFile},
@@ -93,7 +96,7 @@ bool looksLikeText(std::string_view head) {
   // Enough to take in the count of a binary STL file, and its first triangles.
   head = head.substr(0, 256);
   if (!head.empty() && isControl(head.back())) head.remove_suffix(1);
-  return isUtf16(head) || std::ranges::none_of(head, isControl);
+  return std::ranges::none_of(head, isControl);
 }
 
 Format detectFormat(const Job& job, const Source& source, std::string_view extension) {

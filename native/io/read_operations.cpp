@@ -41,11 +41,14 @@ void placeUvs(const Job& job, const Array<float>& placements, Mesh& mesh) {
   mesh.setAttribute(uvs);
 }
 
+/// A mesh without materials may be given one for all its faces.
 Value withMaterials(Job& job, const Value& params) {
   Mesh mesh = *params["mesh"].mesh();
   const size_t count = mesh.materials.size();
   setMaterials(mesh, params);
-  if (mesh.materials.size() != count)
+  if (count == 0 && mesh.materials.size() == 1)
+    mesh.faceMaterials = Array<Index>(mesh.faceCount(), 0);
+  else if (mesh.materials.size() != count)
     throw Error(ErrorKind::usage, "there must be as many materials as before");
   if (params.has("placements")) placeUvs(job, params["placements"].array<float>(), mesh);
   return record({{"mesh", share(std::move(mesh))}});

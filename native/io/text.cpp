@@ -6,31 +6,23 @@
 namespace meshlens::io {
 namespace {
 
-/// As Windows PowerShell writes whatever is sent to a file. The result has one character to spare.
-Array<char> fromUtf16(const uint8_t* bytes, size_t size) {
-  const bool bigEndian = bytes[0] == 0xfe;
-  std::vector<char> text;
-  for (size_t at = 2; at + 2 <= size; at += 2) {
-    uint32_t code = load<uint16_t>(bytes + at, bigEndian);
-    if (code >> 10 == 0x36 && at + 4 <= size) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10) + (load<uint16_t>(bytes + at, bigEndian) & 0x3ff);
-    }
-    const int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    constexpr uint8_t kLeads[] = {0, 0xc0, 0xe0, 0xf0};
-    text.push_back(static_cast<char>(kLeads[following] | code >> 6 * following));
-    for (int k = following; k-- > 0;) text.push_back(static_cast<char>(0x80 | (code >> 6 * k & 0x3f)));
+/// The first carriage return that ends a line alone. One before a line feed reads as a blank.
+char* findLoneReturn(char* at, char* last) {
+  for (; (at = static_cast<char*>(std::memchr(at, '\r', last - at))); ++at) {
+    if (at[1] != '\n' && !(at[1] == '\r' && at[2] == '\n')) return at;
   }
-  text.push_back('\n');
-  return Array<char>::adopt(std::move(text));
+  return nullptr;
 }
 
-/// A carriage return before a line feed may stay, since it reads as a blank.
-void replaceLoneReturns(char* at, char* last) {
-  while ((at = static_cast<char*>(std::memchr(at, '\r', last - at)))) {
-    if (at[1] != '\n' && !(at[1] == '\r' && at + 1 < last && at[2] == '\n')) *at = '\n';
-    ++at;
-  }
+/// `last` holds a line feed. Few files have any such returns, so the search is shared out and the rest is
+/// not.
+void replaceLoneReturns(const Job& job, char* first, char* last, size_t blockSize) {
+  std::atomic<bool> found = false;
+  parallelBlocks(job, last - first, blockSize, [&](size_t begin, size_t end) {
+    if (!found && findLoneReturn(first + begin, first + end)) found = true;
+  });
+  if (!found) return;
+  for (char* at = first; (at = findLoneReturn(at, last)); job.throwIfCancelled()) *at = '\n';
 }
 
 const char* nextLine(const char* at, const char* end) {
@@ -39,23 +31,18 @@ const char* nextLine(const char* at, const char* end) {
 
 }  // namespace
 
-bool isUtf16(std::string_view head) { return head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff"); }
-
 Text::Text(const Job& job, const Source& source, uint64_t limit)
     : chars_(min(source.size(), limit) + 1), blockSize_(source.blockSize) {
   parallelBlocks(job, chars_.size() - 1, 8 * blockSize_,
                  [&](size_t first, size_t last) { source.copy(first, last - first, &chars_[first]); });
   const std::string_view raw(chars_.data(), chars_.size() - 1);
-  const size_t mark = raw.starts_with("\xef\xbb\xbf") ? 3 : 0;
-  if (isUtf16(raw)) chars_ = fromUtf16(chars_.as<uint8_t>().data(), raw.size());
-
-  begin_ = chars_.begin() + mark;
+  begin_ = chars_.begin() + (raw.starts_with("\xef\xbb\xbf") ? 3 : 0);
   end_ = chars_.end() - 1;
   // A C string's terminator, or the mark with which DOS ends a file.
   if (end_ > begin_ && (end_[-1] == '\0' || end_[-1] == '\x1a')) --end_;
   lastLineIsOpen_ = end_ > begin_ && end_[-1] != '\n' && end_[-1] != '\r';
   *end_ = '\n';
-  replaceLoneReturns(begin_, end_++);
+  replaceLoneReturns(job, begin_, end_++, 8 * blockSize_);
 }
 
 std::vector<std::string_view> Text::split(const char* from,

@@ -24,9 +24,7 @@ inline bool startsWithKeyword(std::string_view text, std::string_view keyword) {
   return isKeyword(text.substr(0, keyword.size()), keyword);
 }
 
-bool isUtf16(std::string_view head);
-
-/// A file's text in memory: UTF-8 without a byte order mark, and a line feed ends every line, the last too.
+/// A file's text in memory: without a byte order mark, and a line feed ends every line, the last too.
 class Text {
  public:
   /// Reads no more than `limit` bytes.
@@ -34,7 +32,7 @@ class Text {
 
   char* begin() const { return begin_; }
   char* end() const { return end_; }
-  /// Where a character lies in the file, unless that was UTF-16.
+  /// Where a character lies in the file.
   uint64_t offsetOf(const char* at) const { return at - chars_.data(); }
 
   /// Cuts the text from `from` on into pieces of whole lines, one for each task. Every piece but the first

@@ -1,6 +1,7 @@
 #include "mesh/ear_clipper.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace meshlens {
 namespace {
@@ -34,12 +35,12 @@ void EarClipper::cut(const Job& job, std::span<const Point2> outline, Triangle* 
 
   reflex_.clear();
   candidates_ = {};
+  visitsLeft_ = kVisitsPerCorner * count;
   for (Index i = 0; i < count; ++i) {
     if (sineAt(i) <= kStraight) reflex_.push_back(i);
     propose(i);
   }
   buildTree(1, 0, reflex_.size());
-  visitsLeft_ = kVisitsPerCorner * count;
 
   for (Index left = count; left > 2;) {
     Candidate candidate = candidates_.top();
@@ -77,10 +78,25 @@ double EarClipper::sineAt(Index corner) const {
   return lengths > 0 ? turn(a, b, c) / lengths : 0;
 }
 
+/// Of a corner whose neighbours coincide: whether it lies inside the outline, and is not the tip of a spike.
+bool EarClipper::endsSlit(Index corner) {
+  // Follows both sides for as long as they run together.
+  Index previous = corners_[corner].previous, next = corners_[corner].next;
+  Point2 tip = points_[corner];
+  for (; points_[corners_[previous].previous] == points_[corners_[next].next]; next = corners_[next].next) {
+    if (--visitsLeft_ < 0 || previous == next || corners_[next].next == previous) return false;
+    tip = points_[std::exchange(previous, corners_[previous].previous)];
+  }
+  const Point2 before = points_[corners_[previous].previous], foot = points_[previous],
+               after = points_[corners_[next].next];
+  const bool leftOfFirst = turn(before, foot, tip) > 0, leftOfSecond = turn(foot, after, tip) > 0;
+  return turn(before, foot, after) > 0 ? leftOfFirst && leftOfSecond : leftOfFirst || leftOfSecond;
+}
+
 void EarClipper::propose(Index corner) {
   const Point2 a = points_[corners_[corner].previous], b = points_[corner],
                c = points_[corners_[corner].next];
-  const Grade grade = a == b || b == c || c == a ? Grade::repeated : Grade::ear;
+  const Grade grade = a == b || b == c || (c == a && !endsSlit(corner)) ? Grade::repeated : Grade::ear;
   candidates_.push({grade, squaredDistance(a, c), corner, ++corners_[corner].version});
 }
 

@@ -49,6 +49,7 @@ class EarClipper {
 
   bool isStrictlyConvex() const;
   double sineAt(Index corner) const;
+  bool endsSlit(Index corner);
   void propose(Index corner);
   bool deserves(Index corner, Grade grade);
   void buildTree(size_t node, size_t begin, size_t end);

@@ -16,8 +16,10 @@ export const LIMITS = {
   depth: 256,
   /** Of placements of a node or an object. */
   instances: 1_000_000,
-  /** Of the colours or texture coordinates in one 3MF group. */
-  properties: 16_000_000,
+  /** Of the colours and texture coordinates in a 3MF model. */
+  properties: 240_000_000,
+  /** Of its other properties: base materials, mixtures and layers. */
+  materials: 4_000_000,
   /** Of vertices, and of triangles, in a whole scene with every instance counted. */
   sceneElements: 80_000_000,
 };

@@ -46,9 +46,9 @@ export async function openMesh(call: HostCall, params: Params<'open'>): Promise<
   const { mesh } = reading;
   const materials =
     format === 'obj'
-      ? await readObjMaterials(call, sideFiles, reading.materialLibraries, mesh.materials)
+      ? await readObjMaterials(call, sideFiles, reading.materialLibraries, mesh)
       : await readPlyMaterials(call, sideFiles, mesh.materials.length > 0 ? reading.textureFiles : []);
-  if (mesh.materials.length === 0) return { format, mesh };
+  if (materials.materials.length === 0) return { format, mesh };
   return {
     format,
     ...(await call.run<{ mesh: MeshInfo }>('withMaterials', { mesh: mesh.id, ...materials })),

@@ -1,5 +1,6 @@
 // The materials that OBJ and PLY keep in side files.
 import path from 'node:path';
+import type { MeshInfo } from '../../protocol/mesh';
 import type { MaterialData, TextureData, TextureSlot } from '../../protocol/mesh-data';
 import type { HostCall } from '../host-call';
 import { LIMITS } from './limits';
@@ -14,6 +15,9 @@ export interface SideMaterials {
   /** Each material's scales and offsets of u and v, where any has them. */
   placements?: Float32Array;
 }
+
+/** By name, and again by the name in lower case. */
+type Definitions = Map<string, { statements: Statements; from: string }>;
 
 const IN_PLACE = [1, 1, 0, 0];
 
@@ -31,13 +35,20 @@ async function readLibraries(sideFiles: SideFiles, statement: string): Promise<S
   }
 }
 
+/** Some scanners write a library with one textured material, and no "usemtl". */
+function impliedMaterial({ faces, attributes }: MeshInfo, defined: Definitions): string[] {
+  const [only, ...others] = new Set([...defined.values()].map(({ statements }) => statements));
+  const fits = faces > 0 && attributes.some(({ name }) => name === 'uv');
+  return fits && others.length === 0 && only?.has('map_kd') ? [...defined.keys()].slice(0, 1) : [];
+}
+
 export async function readObjMaterials(
   call: HostCall,
   sideFiles: SideFiles,
   libraries: string[],
-  names: string[],
+  mesh: MeshInfo,
 ): Promise<SideMaterials> {
-  const defined = new Map<string, { statements: Statements; from: string }>();
+  const defined: Definitions = new Map();
   const define = ({ path: from, bytes }: SideFile) => {
     for (const [name, statements] of parseMtl(bytes)) {
       for (const key of [name, name.toLowerCase()]) {
@@ -54,6 +65,7 @@ export async function readObjMaterials(
       failures.push(`The material file ${causeOf(error)}.`);
     }
   }
+  const names = mesh.materials.length > 0 ? mesh.materials : impliedMaterial(mesh, defined);
   const find = (name: string) => defined.get(name) ?? defined.get(name.toLowerCase());
   // A renamed mesh still names its old library, which was renamed with it.
   if (defined.size === 0 && names.length > 0) {

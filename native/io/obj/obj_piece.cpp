@@ -98,9 +98,11 @@ void ObjPiece::parseFace(Scanner& scanner, const ObjCounts& seen, const ObjVerti
       corners.push_back(resolve(scanner, index, seen.positions, vertices.positions.size(), "vertex"));
       optionalIndex(uvs, seen.uvs, vertices.uvs.size(), "texture coordinate");
       optionalIndex(normals, seen.normals, vertices.normals.size(), "normal");
-      // As in "3.0", which a script writes when its indices share an array with its coordinates.
+      // As in "3.0e+00", which a script writes when its indices share an array with its coordinates.
       if (*scanner.at == '.') {
-        for (++scanner.at; *scanner.at == '0';) ++scanner.at;
+        scanner.at = start;
+        corners.back() =
+            resolve(scanner, scanner.integer(), seen.positions, vertices.positions.size(), "vertex");
       }
       if (isBlank(*scanner.at) || *scanner.at == '\n' || *scanner.at == '#') continue;
     }

@@ -1,3 +1,4 @@
+#include <charconv>
 #include <unordered_map>
 
 #include "io/assembly.hpp"
@@ -122,6 +123,25 @@ void warnOfSkipped(Job& job, const Text& text, const std::vector<ObjPiece>& piec
              ".");
 }
 
+/// ZBrush writes its paint in comments: after each "#MRGB", a mask, red, green and blue in hexadecimal for
+/// each of the next vertices. Empty unless that is all of them.
+Array<float> readPolypaint(const Job& job, const Text& text, size_t vertexCount) {
+  constexpr std::string_view kMark = "#MRGB ";
+  constexpr size_t kDigits = 8, kBannerBytes = 1024;
+  const std::string_view all(text.begin(), text.end());
+  if (all.substr(0, kBannerBytes).find("ZBrush") == all.npos) return {};
+  std::vector<float> values;
+  for (size_t at = 0; (at = all.find(kMark, at)) != all.npos; job.throwIfCancelled()) {
+    for (at += kMark.size(); at + kDigits < all.size(); at += kDigits) {
+      uint32_t paint = 0;
+      if (std::from_chars(&all[at], &all[at + kDigits], paint, 16).ptr != &all[at + kDigits]) break;
+      for (const int shift : {16, 8, 0}) values.push_back((paint >> shift & 255) / 255.0f);
+      values.push_back(1);
+    }
+  }
+  return values.size() == 4 * vertexCount ? Array<float>::adopt(std::move(values)) : Array<float>();
+}
+
 /// Two passes: the first counts vertices, so that the second can resolve and check each index where it
 /// stands.
 std::vector<ObjPiece> parsePieces(const Job& job, const Text& text, ObjVertices& vertices) {
@@ -160,6 +180,7 @@ Reading readObj(Job& job, const Source& source) {
   Reading reading;
   ObjVertices vertices;
   std::vector<ObjPiece> pieces;
+  Array<float> polypaint;
   {
     const Text text(job, source);
     joinContinuedLines(text);
@@ -172,6 +193,7 @@ Reading readObj(Job& job, const Source& source) {
     }
     warnOfSkipped(job, text, pieces);
     addPartsAndMaterials(pieces, reading);
+    polypaint = readPolypaint(job, text, vertices.positions.size());
   }
 
   Mesh& mesh = reading.mesh;
@@ -181,8 +203,8 @@ Reading readObj(Job& job, const Source& source) {
   mesh.corners = concatenate(job, pieces, &ObjPiece::corners);
   setFaceSizes(mesh, concatenate(job, pieces, &ObjPiece::sizes));
   addIndexed(job, mesh, "normal", 3, vertices.normals.as<float>(), normals);
-  mesh.attributes.push_back(
-      colorsOfUnknownScale(Domain::vertex, concatenate(job, pieces, &ObjPiece::colors).as<float>()));
+  const Array<float> colors = concatenate(job, pieces, &ObjPiece::colors).as<float>();
+  mesh.attributes.push_back(colorsOfUnknownScale(job, Domain::vertex, colors.empty() ? polypaint : colors));
   addIndexed(job, mesh, "uv", 2, vertices.uvs.as<float>(), uvs);
   return reading;
 }

@@ -57,10 +57,10 @@ class Vertices {
     return {};
   }
 
-  void moveInto(Mesh& mesh) const {
+  void moveInto(const Job& job, Mesh& mesh) const {
     mesh.positions.wide = positions_;
     mesh.attributes = {{"normal", Domain::vertex, 3, normals_.as<float>(), ScalarType::float32, {}},
-                       colorsOfUnknownScale(Domain::vertex, colors_.as<float>()),
+                       colorsOfUnknownScale(job, Domain::vertex, colors_.as<float>()),
                        {"uv", Domain::vertex, 2, uvs_, ScalarType::float32, {}}};
   }
 
@@ -87,12 +87,12 @@ struct Faces {
 
 Mesh assemble(const Job& job, const Vertices& vertices, std::vector<Faces>& pieces) {
   Mesh mesh;
-  vertices.moveInto(mesh);
+  vertices.moveInto(job, mesh);
   if (std::ranges::any_of(pieces, [](const Faces& piece) { return !piece.colors.empty(); })) {
     for (Faces& piece : pieces) piece.colors.resize(piece.sizes.size(), kNoColor);
     // Geomview gives a face's colour precedence over its vertices'.
     mesh.setAttribute(
-        colorsOfUnknownScale(Domain::face, concatenate(job, pieces, &Faces::colors).as<float>()));
+        colorsOfUnknownScale(job, Domain::face, concatenate(job, pieces, &Faces::colors).as<float>()));
   }
   mesh.corners = concatenate(job, pieces, &Faces::corners);
   setFaceSizes(mesh, concatenate(job, pieces, &Faces::sizes));

@@ -46,7 +46,7 @@ Attribute colorsOf(const Job& job, const Columns& channels, Domain domain) {
   // Laser scanners fill 16 bits; other writers put bytes in whatever type.
   const bool deep =
       allAre(PlyType::uint16) && std::ranges::any_of(values, [](float value) { return value > 255; });
-  if (!bytes && !deep) return colorsOfUnknownScale(domain, values);
+  if (!bytes && !deep) return colorsOfUnknownScale(job, domain, values);
 
   const bool invisible =
       channels[3] && std::ranges::all_of(channels[3]->bytes, [](uint8_t byte) { return byte == 0; });
@@ -56,6 +56,20 @@ Attribute colorsOf(const Job& job, const Columns& channels, Domain domain) {
       values[i] = opaque && i % 4 == 3 ? 1 : values[i] / (deep ? 65535 : 255);
   });
   return {"color", domain, 4, values, deep ? ScalarType::uint16 : ScalarType::uint8, {}};
+}
+
+/// A Gaussian splat keeps its colour as the constant term of spherical harmonics (Kerbl et al. 2023).
+void addSplatColors(const Job& job, PlyTable table, Domain domain, Mesh& mesh) {
+  Columns terms = takeSet(table, {{"f_dc_0", "f_dc_1", "f_dc_2"}});
+  if (terms.empty()) return;
+  terms.emplace_back();
+  const Array<float> values = interleave<float>(job, terms, INFINITY);
+  constexpr float kConstantHarmonic = 0.28209479f;
+  parallelBlocks(job, values.size(), kLightBlock, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i)
+      values[i] = std::fmin(std::fmax(0.5f + kConstantHarmonic * values[i], 0.0f), 1.0f);
+  });
+  mesh.attributes.push_back({"color", domain, 4, values, ScalarType::uint8, {}});
 }
 
 std::string freeName(const Mesh& mesh, std::string name, Domain domain) {
@@ -106,6 +120,8 @@ void addAttributes(Job& job, PlyTable& table, Domain domain, Mesh& mesh) {
     if (!channels.empty()) {
       channels.push_back(takeScalar(table, {"alpha", "a", "diffuse_alpha"}));
       mesh.attributes.push_back(colorsOf(job, channels, domain));
+    } else {
+      addSplatColors(job, table, domain, mesh);
     }
   }
   if (domain == Domain::vertex)

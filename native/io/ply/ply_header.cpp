@@ -90,10 +90,8 @@ PlyHeader readPlyHeader(const Job& job, const Source& source) {
     } else if (isKeyword(keyword, "end_header")) {
       if (!hasFormat) scanner.fail("the header has no \"format\" line");
       header.size = text.offsetOf(scanner.at);
-      if (header.encoding == PlyHeader::Encoding::text) return header;
-      if (isUtf16(source.head(2)))
-        refuse("is binary PLY that was saved again as UTF-16 text, which destroys it");
-      header.size = startOfBinaryData(source, afterFirstWord, header.size);
+      if (header.encoding != PlyHeader::Encoding::text)
+        header.size = startOfBinaryData(source, afterFirstWord, header.size);
       return header;
     }
   }

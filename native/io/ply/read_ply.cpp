@@ -68,6 +68,7 @@ class MeshBuilder {
   void dropStrayPoints() {
     std::vector<Index> kept;
     for (size_t vertex = 0; mesh_.corners.empty() && vertex < mesh_.vertexCount(); ++vertex) {
+      if (vertex % kLightBlock == 0) job_.throwIfCancelled();
       const auto [x, y, z] = mesh_.positions[vertex];
       if (isCoordinate(x) && isCoordinate(y) && isCoordinate(z)) kept.push_back(vertex);
     }
@@ -162,6 +163,7 @@ class MeshBuilder {
     const Array<Index> indices = indicesOf(table, list, true);
     for (uint64_t row = 0; row < table.element->count; ++row) {
       for (size_t at = list.start(row), run = 0; at < list.start(row + 1); ++at) {
+        if (at % kLightBlock == 0) job_.throwIfCancelled();
         run = indices[at] == kNone ? 0 : run + 1;
         if (run < 3) continue;
         const Triangle triangle{indices[at - 1 - run % 2], indices[at - 2 + run % 2], indices[at]};

@@ -167,6 +167,7 @@ void writePly(Job& job, const Mesh& original, const WriteOptions& options, Outpu
   if (attributeOn(mesh, Domain::corner, "normal") && !moveToVertices(job, mesh, "normal")) {
     job.warn("PLY cannot hold normals that differ around a vertex.");
   }
+  if (attributeOn(mesh, Domain::face, "uv")) mesh = withOnVertices(job, mesh, {"uv"});
   const Writer writer(mesh, options);
   output.write(writer.header());
   output.writeRows(mesh.vertexCount(),

@@ -91,6 +91,8 @@ class TextPiece {
   void parse(const Text& text, std::string_view piece) {
     end_ = piece.data() + piece.size();
     for (Scanner scanner(text, piece.data()); scanner.skipEmptyLines(end_);) {
+      // Some writers fill the file's last block.
+      if (ended && std::all_of(scanner.at, end_, [](char c) { return c >= 0 && c <= ' '; })) return;
       const std::string_view word = scanner.word();
       ended = false;
       if (isKeyword(word, "facet")) {
@@ -126,7 +128,7 @@ class TextPiece {
       if (isKeyword(word, "facet") && isKeyword(Scanner(scanner).word(), "normal")) break;
     }
     scanner.at = stop;
-    return {start, stop};
+    return {start, std::find(start, stop, '\0')};
   }
 
   bool accept(Scanner& scanner, std::string_view keyword) const {
@@ -221,7 +223,9 @@ Mesh readText(Job& job, const Source& source) {
 
 Reading readStl(Job& job, const Source& source) {
   const std::string head = source.head(1024);
-  const bool binary = hasBinaryStlSize(head, source.size()) || !looksLikeText(head);
+  // A name that was copied from a fixed field brings its zeros into the text.
+  const bool text = looksLikeText(head) || head.find("outer loop") != head.npos;
+  const bool binary = hasBinaryStlSize(head, source.size()) || !text;
   return {binary ? readBinary(job, source, head) : readText(job, source), {}, {}};
 }
 

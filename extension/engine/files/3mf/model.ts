@@ -1,6 +1,7 @@
 // One model part of a 3MF package, from the core specification and its materials and production extensions.
 import type { Wrap } from '../../../protocol/mesh-data';
 import { checkLimit, LIMITS } from '../limits';
+import { UNPAINTED } from '../materials';
 import { quoted, refuse } from '../refuse';
 import { checkSceneSize, IDENTITY, type Transform } from '../scene';
 import type { Attributes, Package, XmlHandler } from './package';
@@ -30,10 +31,13 @@ export interface ModelObject {
   components: Reference[];
 }
 
-/** A resource that holds properties, with its elements' attributes as they are. */
+/** A resource that holds properties. */
 export interface PropertyGroup {
   kind: string;
   attributes: Attributes;
+  /** Colours as RGBA, or texture coordinates, of which a scan has millions. */
+  values: Growing<Float32Array>;
+  /** Any other kind's elements, with their attributes as they are. */
   entries: Attributes[];
 }
 
@@ -48,7 +52,7 @@ export interface Model {
 }
 
 /** A typed array that grows as it fills. */
-export class Growing<Values extends Float64Array | Uint32Array | Int32Array> {
+export class Growing<Values extends Float32Array | Float64Array | Uint32Array | Int32Array> {
   length = 0;
   private values: Values;
 
@@ -68,6 +72,13 @@ export class Growing<Values extends Float64Array | Uint32Array | Int32Array> {
   get array(): Values {
     return this.values.subarray(0, this.length) as Values;
   }
+}
+
+/** "#RRGGBB" or "#RRGGBBAA". Some programs write an alpha of zero for colours that they show as solid. */
+export function colorOf(text = ''): number[] {
+  if (!/^#([\da-f]{2}){3,4}$/i.test(text.trim())) return UNPAINTED;
+  const [red, green, blue, alpha] = Buffer.from(text.trim().slice(1), 'hex');
+  return [red, green, blue, alpha || 255].map((value) => value / 255);
 }
 
 const GROUPS = new Set([
@@ -91,7 +102,7 @@ class ModelReader implements XmlHandler {
   readonly model: Model;
   private object?: ModelObject;
   private group?: PropertyGroup;
-  private elements = 0;
+  private readonly totals = { elements: 0, vertices: 0, triangles: 0, properties: 0, materials: 0 };
 
   constructor(path: string) {
     this.model = {
@@ -108,12 +119,7 @@ class ModelReader implements XmlHandler {
     const { object, model } = this;
     if (object && name === 'vertex') return this.addVertex(object, attributes);
     if (object && name === 'triangle') return this.addTriangle(object, attributes);
-    if (this.group)
-      return checkLimit(
-        this.group.entries.push(attributes),
-        LIMITS.properties,
-        'or more properties in a group',
-      );
+    if (this.group) return this.addProperty(this.group, attributes);
 
     if (SKIPPED.has(name)) model.skipped.add(SKIPPED.get(name)!);
     if (name === 'model') model.unit = attributes.unit ?? model.unit;
@@ -121,10 +127,9 @@ class ModelReader implements XmlHandler {
     else if (name === 'item') model.build.push(this.referenceOf(attributes));
     else if (object && (name === 'component' || name === 'booleanshape'))
       object.components.push(this.referenceOf(attributes));
-    else if (GROUPS.has(name))
-      model.groups.set(Number(attributes.id), (this.group = { kind: name, attributes, entries: [] }));
+    else if (GROUPS.has(name)) this.addGroup(name, attributes);
     else return;
-    checkLimit(++this.elements, LIMITS.instances, 'or more objects, components and items');
+    checkLimit(++this.totals.elements, LIMITS.instances, 'or more objects, components and items');
   }
 
   close(name: string): void {
@@ -133,10 +138,10 @@ class ModelReader implements XmlHandler {
   }
 
   private number(text: string | undefined, what: string): number {
-    const value = text ? Number(text) : NaN;
+    const value = text?.trim() ? Number(text) : NaN;
     if (Number.isFinite(value)) return value;
     // Some programs write numbers as their user's locale does.
-    if (text?.includes(',')) return this.number(text.replace(',', '.'), what);
+    if (text?.split(',').length === 2) return this.number(text.replace(',', '.'), what);
     return refuse(
       text === undefined ? `${what} is missing` : `${what} is ${quoted(text)}, not a finite number`,
     );
@@ -157,11 +162,30 @@ class ModelReader implements XmlHandler {
     this.model.objects.set(this.object.id, this.object);
   }
 
+  private addGroup(kind: string, attributes: Attributes): void {
+    this.group = { kind, attributes, values: new Growing(Float32Array), entries: [] };
+    this.model.groups.set(Number(attributes.id), this.group);
+  }
+
+  private addProperty({ kind, values, entries }: PropertyGroup, entry: Attributes): void {
+    if (kind === 'colorgroup' || kind === 'texture2dgroup') {
+      checkLimit(++this.totals.properties, LIMITS.properties, 'or more colours and texture coordinates');
+      const numbers =
+        kind === 'colorgroup'
+          ? colorOf(entry.color)
+          : [entry.u, entry.v].map((text) => this.number(text, 'a texture coordinate'));
+      for (const value of numbers) values.push(value);
+    } else {
+      checkLimit(++this.totals.materials, LIMITS.materials, 'or more materials, mixtures and layers');
+      entries.push(entry);
+    }
+  }
+
   private addVertex({ positions }: ModelObject, { x, y, z }: Attributes): void {
     positions.push(this.number(x, "a vertex's x"));
     positions.push(this.number(y, "a vertex's y"));
     positions.push(this.number(z, "a vertex's z"));
-    checkSceneSize(positions.length / 3, 0);
+    checkSceneSize(++this.totals.vertices, 0);
   }
 
   private addTriangle(
@@ -181,7 +205,7 @@ class ModelReader implements XmlHandler {
       }
       corners.push(vertex);
     }
-    checkSceneSize(0, corners.length / 3);
+    checkSceneSize(0, ++this.totals.triangles);
   }
 
   private referenceOf(attributes: Attributes): Reference {

@@ -3,24 +3,17 @@ import { type AttributeData, type MaterialData, NO_MATERIAL, type Wrap } from '.
 import type { HostCall } from '../../host-call';
 import { plainMaterial, TextureList, UNPAINTED } from '../materials';
 import type { Geometry } from '../scene';
-import { type Model, type ModelObject, type PropertyGroup, TILE_STYLES, UNSET } from './model';
+import { colorOf, type Model, type ModelObject, type PropertyGroup, TILE_STYLES, UNSET } from './model';
 import type { Attributes, Package } from './package';
 
 /** What one property gives a corner. */
 interface Look {
   material?: number;
-  color?: number[];
-  uv?: number[];
+  color?: Float32Array;
+  uv?: Float32Array;
 }
 
 const numbersOf = (text = '') => (text.match(/\S+/g) ?? []).map(Number);
-
-/** "#RRGGBB" or "#RRGGBBAA". Some programs write an alpha of zero for colours that they show as solid. */
-function colorOf(text = ''): number[] {
-  if (!/^#([\da-f]{2}){3,4}$/i.test(text.trim())) return UNPAINTED;
-  const [red, green, blue, alpha] = Buffer.from(text.trim().slice(1), 'hex');
-  return [red, green, blue, alpha || 255].map((value) => value / 255);
-}
 
 function wrapOf(style?: string): Wrap {
   return style === TILE_STYLES.mirror
@@ -70,7 +63,7 @@ export class Properties {
     const properties = object.properties.array;
     const faceMaterials = new Uint32Array(corners.length / 3).fill(NO_MATERIAL);
     const attributes: Partial<Record<'color' | 'uv', AttributeData>> = {};
-    const set = (name: 'color' | 'uv', corner: number, values: number[]) => {
+    const set = (name: 'color' | 'uv', corner: number, values: Float32Array) => {
       const width = values.length;
       const blank = () => new Float32Array(corners.length * width).fill(name === 'color' ? 1 : 0);
       (attributes[name] ??= {
@@ -104,6 +97,11 @@ export class Properties {
 
   private lookOf(model: Model, id: number, index: number, layered = false): Look {
     const group = model.groups.get(id);
+    const width = group?.kind === 'colorgroup' ? 4 : 2;
+    if (group && index >= 0 && width * (index + 1) <= group.values.length) {
+      const values = group.values.array.subarray(width * index, width * (index + 1));
+      return width === 4 ? { color: values } : { material: this.indices.get(group), uv: values };
+    }
     const entry = group?.entries[index];
     if (!group || !entry) {
       if (id !== UNSET && !this.warned)
@@ -112,10 +110,6 @@ export class Properties {
       return {};
     }
     switch (group.kind) {
-      case 'colorgroup':
-        return { color: colorOf(entry.color) };
-      case 'texture2dgroup':
-        return { material: this.indices.get(group), uv: [Number(entry.u), Number(entry.v)] };
       case 'basematerials':
         return {
           material: this.materialOf(entry, entry.name || `material ${index}`, () =>

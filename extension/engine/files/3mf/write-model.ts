@@ -32,6 +32,8 @@ class Group {
 export class ModelWriter {
   /** Whether some triangle has a colour that its texture displaces. */
   losesTint = false;
+  /** Whether some triangle has colours that displace its material. */
+  losesMaterial = false;
   private readonly colors = new Group();
   private readonly uvs = new Map<number, Group>();
   /** A group and three indices for each triangle. */
@@ -89,6 +91,7 @@ export class ModelWriter {
       ];
     }
     if (painted && (index === NO_MATERIAL || !painted.every(isWhite))) {
+      this.losesMaterial ||= index !== NO_MATERIAL;
       return [
         COLORS_ID,
         ...painted.map((color) => this.colors.indexOf(hexOf(color.map((value, k) => value * tint[k])))),

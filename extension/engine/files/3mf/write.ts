@@ -81,6 +81,8 @@ export async function write3mf(call: HostCall, data: MeshData, file: string): Pr
     ]),
   );
   const model = new ModelWriter(data, images);
+  if (model.losesMaterial)
+    call.warn('3MF gives a triangle colours or a material, so the materials were mixed into the colours.');
   if (model.losesTint) call.warn('3MF cannot hold a colour that tints a texture.');
 
   const parts: Parameters<typeof pack>[1] = [
