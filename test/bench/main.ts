@@ -9,9 +9,10 @@ import { huge } from './huge';
 import { kernels } from './kernels';
 import { leaks } from './leaks';
 import { peers } from './peers';
+import { readers } from './readers';
 import type { Suite } from './suite';
 
-const SUITES: Record<string, Suite> = { kernels, peers, huge, cancelling, leaks };
+const SUITES: Record<string, Suite> = { kernels, peers, readers, huge, cancelling, leaks };
 
 const { values: options, positionals: named } = parseArgs({
   allowPositionals: true,
