@@ -117,3 +117,9 @@ export function merge(...shapes: Shape[]): Shape {
     faces: all.faces.concat(faces.map((face) => face.map((vertex) => vertex + all.points.length))),
   }));
 }
+
+export const objText = ({ points, faces }: Shape) =>
+  [
+    ...points.map((point) => `v ${point.join(' ')}\n`),
+    ...faces.map((face) => `f ${face.map((vertex) => vertex + 1).join(' ')}\n`),
+  ].join('');

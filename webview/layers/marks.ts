@@ -5,9 +5,6 @@ import {
   BufferGeometry,
   DoubleSide,
   GreaterDepth,
-  InstancedBufferGeometry,
-  InstancedInterleavedBuffer,
-  InterleavedBufferAttribute,
   LessEqualDepth,
   Mesh,
   ShaderMaterial,
@@ -32,6 +29,7 @@ export interface Mark {
   outlined?: boolean;
 }
 
+const QUAD = [0, 1, 2, 1, 3, 2];
 const MOST_OUTLINED = 40;
 const POINT_WIDTHS = 3;
 /** After ghosts, so that those do not dull the marks. */
@@ -72,22 +70,23 @@ const FILL = {
 const STROKE = {
   vertexShader: /* glsl */ `
     ${LIFTED}
-    attribute vec3 start, end;
+    attribute vec3 end;
     uniform vec2 halfPane;
     uniform float radius;
     varying vec3 vPixel;
     void main() {
-      vec4 a = projectionMatrix * vec4(lifted(start), 1.0), b = projectionMatrix * vec4(lifted(end), 1.0);
+      vec4 a = projectionMatrix * vec4(lifted(position), 1.0), b = projectionMatrix * vec4(lifted(end), 1.0);
       float nearA = a.z + a.w, nearB = b.z + b.w;
       if (nearA < 0.0 && nearB > 0.0) a = mix(a, b, nearA / (nearA - nearB));
       if (nearB < 0.0 && nearA > 0.0) b = mix(b, a, nearB / (nearB - nearA));
+      vec2 side = 2.0 * vec2(gl_VertexID & 1, (gl_VertexID >> 1) & 1) - 1.0;
       vec2 span = (b.xy / b.w - a.xy / a.w) * halfPane;
       float pixels = length(span);
-      vec2 along = pixels > 1e-3 ? span / pixels : vec2(1, 0), corner = position.xy * (radius + 1.0);
-      vec4 own = position.x < 0.0 ? a : b;
+      vec2 along = pixels > 1e-3 ? span / pixels : vec2(1, 0), corner = side * (radius + 1.0);
+      vec4 own = side.x < 0.0 ? a : b;
       vec2 offset = (along * corner.x + vec2(-along.y, along.x) * corner.y) / halfPane;
       gl_Position = vec4(own.xyz / abs(own.w) + vec3(offset, 0), sign(own.w));
-      vPixel = vec3(corner + vec2(position.x * pixels / 2.0, 0), pixels / 2.0);
+      vPixel = vec3(corner + vec2(side.x * pixels / 2.0, 0), pixels / 2.0);
     }
   `,
   fragmentShader: /* glsl */ `
@@ -101,17 +100,16 @@ const STROKE = {
   `,
 };
 
-/** `stride` is six for segments, and three for points. */
+/** Four vertices a stroke, since software rendering is slow at instancing. `stride` is 6, or 3 for points. */
 function strokes(values: Float32Array, stride: number): BufferGeometry {
-  const geometry = new InstancedBufferGeometry();
-  const buffer = new InstancedInterleavedBuffer(values, stride);
-  geometry.setIndex([0, 1, 2, 0, 2, 3]);
-  const corners = new Float32Array([-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0]);
-  geometry.setAttribute('position', new BufferAttribute(corners, 3));
-  geometry.setAttribute('start', new InterleavedBufferAttribute(buffer, 3, 0));
-  geometry.setAttribute('end', new InterleavedBufferAttribute(buffer, 3, stride - 3));
-  geometry.instanceCount = values.length / stride;
-  return geometry;
+  const count = values.length / stride;
+  const ends = (offset: number) =>
+    new Float32Array(12 * count).map((_, i) => values[stride * Math.floor(i / 12) + offset + (i % 3)]);
+  const indices = new Uint32Array(6 * count).map((_, i) => 4 * Math.floor(i / 6) + QUAD[i % 6]);
+  return new BufferGeometry()
+    .setIndex(new BufferAttribute(indices, 1))
+    .setAttribute('position', new BufferAttribute(ends(0), 3))
+    .setAttribute('end', new BufferAttribute(ends(stride - 3), 3));
 }
 
 function edgesOf(triangles: Float32Array): Float32Array {

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { Actions, Button } from '../../controls/buttons';
-import { Segmented } from '../../controls/choices';
+import { Checkbox, Segmented } from '../../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
 import { ReachSlider } from '../../controls/reach-slider';
 import { formatCountOf, unitSymbol } from '../../format';
@@ -21,7 +21,7 @@ import { chooseOther, compareWith, type Other, otherMesh, useOther } from './oth
 
 type Side = 'A' | 'B';
 
-const options = storedOptions('compare', { overlaid: false, mapOn: 'A' as Side | null });
+const options = storedOptions('compare', { overlaid: false, seeThrough: false, mapOn: 'A' as Side | null });
 
 const SIDES = ['A', 'B'] as const;
 const COLORS = { A: rgba('#f59a2e'), B: rgba('#2b83e0') };
@@ -38,7 +38,7 @@ function Sources({ problem }: { problem?: string }) {
       )}
       <Actions>
         <Button icon="file" onClick={chooseOther} tip="Compare with another file">
-          A File…
+          Choose File…
         </Button>
         <Button
           icon="git-commit"
@@ -53,7 +53,7 @@ function Sources({ problem }: { problem?: string }) {
 }
 
 function Comparison({ model, other }: ViewProps & { other: Other }) {
-  const { overlaid, mapOn } = options.value;
+  const { overlaid, seeThrough, mapOn } = options.value;
   const models = { A: model, B: other.model };
   const names = {
     A: stepIndex.value > 0 ? currentStep.value!.label : file.value!.name,
@@ -88,7 +88,8 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
   function lookOf(side: Side): Look {
     if (side === mapOn) return { model: models[side], paint, color: CLAY };
     if (!overlaid) return { model: models[side], color: mapOn ? CLAY : undefined };
-    return { model: models[side], color: mapOn ? CLAY : COLORS[side], opacity: mapOn ? 0.4 : 0.8 };
+    if (mapOn) return { model: models[side], color: CLAY, opacity: 0.4 };
+    return { model: models[side], color: COLORS[side], opacity: seeThrough ? 0.7 : 1 };
   }
   const panes: Pane[] = overlaid
     ? [{ surfaces: SIDES.map(lookOf) }]
@@ -137,6 +138,11 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
         />
         {mapOn && (
           <ReachSlider usual={usual} value={reach} suffix={unitSymbol(unit.value)} onChange={setReach} />
+        )}
+        {overlaid && !mapOn && (
+          <Checkbox checked={seeThrough} onChange={(seeThrough) => options.set({ seeThrough })}>
+            See through the surfaces
+          </Checkbox>
         )}
       </Section>
       <Distances outcome={figures.value} stale={!figures.current} diagonal={diagonal} />

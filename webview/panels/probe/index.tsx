@@ -102,7 +102,7 @@ function Probe({ model }: ViewProps) {
   useLayoutEffect(() => {
     setSpots([]);
     return () => job.stop();
-  }, [model, upAxis.value]);
+  }, [model, upAxis.value, measuring]);
 
   /** A third point starts a new measurement, and a miss clears only a single spot. */
   const probe = (find: (work: Work) => Promise<Spot | null>) =>
@@ -132,7 +132,7 @@ function Probe({ model }: ViewProps) {
   const line = ends.length === 2 ? ends : [];
   const marks = useDrawable(
     () => new Marks(spot ? spotMarks(spot) : [{ highlight: highlightOf(ends, line), color: DOT }]),
-    [spots, measuring, snap],
+    [spots, snap],
   );
   const map = useMap(model);
   const scale = diagonalOf(model.info.bounds);

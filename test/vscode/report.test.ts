@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { casePath } from '../support/files';
+import { objText, sphere } from '../support/shapes';
+import { eventually, useVsCode } from './rig';
+import { Panel } from './rig/panel';
+
+const MARKUP = '<img src=x>.obj';
+
+describe('the folder report in VS Code', () => {
+  const window = useVsCode();
+  const panel = new Panel(window);
+  const column = (name: string) => panel.frame.locator(`[role=gridcell].${name}`).allTextContents();
+  const expectColumn = (name: string, expected: string[]) =>
+    eventually(async () => assert.deepEqual(await column(name), expected));
+
+  it('lists, sorts and exports verdicts, and opens a row', async () => {
+    window.copyFile(casePath('hollow-cube.obj'), `parts/${MARKUP}`);
+    window.copyFile(casePath('open-box.obj'), 'parts/=1+1.obj');
+    window.copyFile(casePath('empty.stl'), 'parts/old/empty.stl');
+    await window.explorerMenu('parts', 'Mesh Lens', 'Inspect');
+    await expectColumn('verdict', ['Watertight, one part, one cavity, volume 26', '1 hole', 'Is empty.']);
+    await panel.click('Verdict');
+    await expectColumn('file', ['old/empty.stl', '=1+1.obj', MARKUP]);
+
+    await panel.click('Export CSV…');
+    await window.chooseFile('report.csv');
+    const lines = await eventually(() => readFileSync(window.path('report.csv'), 'utf8').split('\r\n'));
+    assert.ok(lines[2].startsWith(`"'=1+1.obj","unsound","1 hole",,10,8,`), lines[2]);
+
+    for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await panel.frame.getByRole('grid').press(key);
+    await panel.expectFigure('File', '=1+1.obj');
+    await panel.expectFigure('Open edges', '4');
+    await window.closeEditors();
+  });
+
+  it('fills in as it goes, and can be cancelled', async () => {
+    const text = objText(sphere(5));
+    for (let k = 0; k < 300; k++) window.writeFile(`many/ball-${k}.obj`, text);
+    await window.explorerMenu('many', 'Mesh Lens', 'Inspect');
+    await panel.frame
+      .getByText(/^Watertight/)
+      .first()
+      .waitFor();
+    await panel.click('Cancel');
+    await panel.frame.getByText(/^Cancelled after \d+ of 300/).waitFor();
+    await panel.frame.getByRole('grid').press('End');
+    await eventually(async () => assert.equal((await column('file')).at(-1), 'ball-299.obj'));
+    assert.equal((await column('verdict')).at(-1), 'Not checked');
+  });
+});
