@@ -8,7 +8,7 @@ namespace meshlens {
 
 Allocation allocateHost(uint64_t count, size_t bytesEach) {
   struct ExactStorage : Storage {
-    explicit ExactStorage(size_t bytes) : data(operator new(bytes)) {}
+    explicit ExactStorage(size_t bytes) : Storage(hostMemory, bytes), data(operator new(bytes)) {}
     ~ExactStorage() override { operator delete(data); }
     void* data;
   };
