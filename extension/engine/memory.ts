@@ -3,23 +3,47 @@ import { freemem, totalmem } from 'node:os';
 
 import type { OperationName } from '../protocol/operations';
 
+/** The parameters that change what an operation needs. */
+export interface MemoryParams {
+  /** The operation that this one runs in turn. */
+  operation?: string;
+  signedDistance?: boolean;
+  maxError?: number;
+}
+
+const WITH_BVH = 145;
 /**
- * The peak for a mesh with nothing cached, its own arrays included and chunked work left out. The benchmark
- * checks these. An operation that is not listed needs the welded surface and little more.
+ * Peaks for a mesh with nothing cached, its own arrays included and chunked work left out, as the benchmark's
+ * `memory` suite measures them. An operation that is not listed needs the welded surface at most.
  */
 const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
-  normals: 80,
-  windingAtPoints: 150,
-  simplify: 150,
-  inspect: 200,
+  normals: 95,
+  withNormals: 95,
+  windingAtPoints: WITH_BVH,
+  map: WITH_BVH,
+  compare: WITH_BVH,
+  distanceMap: WITH_BVH,
+  simplify: 145,
+  enhance: 175,
+  inspect: 190,
+  repair: 200,
+  rebuild: 200,
 };
-const SURFACE_BYTES_PER_TRIANGLE = 30;
+const WITH_SURFACE = 25;
 /** Below this, running out part of the way through wastes no time worth saving. */
 const WORTH_CHECKING = 2 ** 26;
 
+export function bytesPerTriangle(
+  name: string,
+  { operation = name, signedDistance, maxError }: MemoryParams,
+): number {
+  const own = BYTES_PER_TRIANGLE[operation as OperationName] ?? (signedDistance ? WITH_BVH : WITH_SURFACE);
+  return own + (maxError === undefined ? 0 : WITH_BVH);
+}
+
 /** 0 for a job that is too small to check. */
-export function neededBytes(name: string, triangles: number): number {
-  const bytes = triangles * (BYTES_PER_TRIANGLE[name as OperationName] ?? SURFACE_BYTES_PER_TRIANGLE);
+export function neededBytes(name: string, params: MemoryParams, triangles: number): number {
+  const bytes = triangles * bytesPerTriangle(name, params);
   return bytes < WORTH_CHECKING ? 0 : bytes;
 }
 

@@ -6,13 +6,13 @@ import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { type Addon, callNative, type Place } from './addon';
 import type { Gpu } from './gpu';
 import type { HostCall } from './host-call';
-import { neededBytes } from './memory';
+import { type MemoryParams, neededBytes } from './memory';
 
 /** Below this many triangles' worth of work, the CPU is done before CUDA would have started. */
 const WORTH_STARTING_GPU = 150_000;
 const QUERIES_PER_TRIANGLE = 20;
 
-interface SizedParams {
+interface SizedParams extends MemoryParams {
   mesh?: MeshId;
   other?: MeshId;
   size?: number[];
@@ -111,7 +111,7 @@ export class Request implements HostCall {
 
   private async call<Result>(name: string, params: SizedParams, backend: Place): Promise<Result> {
     const { memoryLimit, onProgress } = this.options;
-    const bytes = neededBytes(name, this.trianglesIn(params));
+    const bytes = neededBytes(name, params, this.trianglesIn(params));
     if (bytes > 0 && backend !== 'host')
       await callNative(this.addon, { name: 'requireMemory', params: { bytes }, backend });
     const request = { name, params, backend, memoryLimit };

@@ -2,65 +2,33 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-import type { RunOptions } from '../../extension/protocol/engine';
 import { isCancellation } from '../../extension/protocol/errors';
 import { on } from '../support/engine';
 import { scratchFolder } from '../support/files';
 import { Bench } from './measure';
-import type { Subject } from './row';
+import { everyOperation } from './operations';
 import { againstTarget, rounded, type Suite, table } from './suite';
 
 const TARGET = 250;
 /** In milliseconds after the start, until the operation finishes first. */
 const MOMENTS = [1, 5, 15, 40, 100, 250, 600, 1500, 4000];
 
-type Start = (subject: Subject, options: RunOptions) => Promise<unknown>;
-
-const onMesh =
-  (name: string, params: object = {}): Start =>
-  ({ run, mesh }, options) =>
-    run(name as 'inspect', { mesh, ...params }, options);
-
-function operations(folder: string): Record<string, Start> {
-  const path = `${folder}/mesh.obj`;
-  return {
-    normals: onMesh('normals'),
-    'winding grid': onMesh('windingOnGrid', { size: [512, 512, 512] }),
-    'signed distance': onMesh('windingOnGrid', { size: [256, 256, 256], signedDistance: true }),
-    simplify: onMesh('simplify', { ratio: 0.01 }),
-    'simplify to an error': (subject, options) =>
-      onMesh('simplify', { maxError: (subject.bounds.max[0] - subject.bounds.min[0]) / 1000 })(
-        subject,
-        options,
-      ),
-    enhance: onMesh('enhance'),
-    inspect: onMesh('inspect'),
-    repair: onMesh('repair'),
-    rebuild: onMesh('rebuild', { resolution: 512 }),
-    thickness: onMesh('map', { kind: 'thickness' }),
-    compare: (subject, options) => onMesh('compare', { other: subject.mesh })(subject, options),
-    display: onMesh('display', { budget: 2e6 }),
-    save: onMesh('save', { path }),
-    open: ({ run }, options) => run('open', { path }, options),
-  };
-}
-
 export const cancelling: Suite = async ({ backend, wanted }) => {
   const bench = new Bench(on(backend));
-  const folder = scratchFolder();
+  const path = `${scratchFolder()}/mesh.obj`;
   const print = table(['cancelled, on large', 24], ['times', 6], ['longest ms', 11], ['target', 11]);
   const results = [];
-  for (const [job, start] of Object.entries(operations(folder))) {
+  for (const { job, name, params } of everyOperation) {
     if (!wanted(job)) continue;
     const waits = [];
     for (const moment of MOMENTS) {
       bench.releaseAll();
       const subject = await bench.load('large');
-      if (job === 'open' && waits.length === 0) await operations(folder).save(subject, {});
+      if (job === 'open' && waits.length === 0) await subject.run('save', { mesh: subject.mesh, path });
       const controller = new AbortController();
-      const running = start(subject, { signal: controller.signal }).catch((error) =>
-        assert.ok(isCancellation(error), error),
-      );
+      const running = subject
+        .run(name, { mesh: subject.mesh, ...params(subject, path) }, { signal: controller.signal })
+        .catch((error) => assert.ok(isCancellation(error), error));
       if (await Promise.race([running.then(() => true), sleep(moment, false)])) break;
       const cancelledAt = performance.now();
       controller.abort();

@@ -8,11 +8,12 @@ import { cancelling } from './cancelling';
 import { huge } from './huge';
 import { kernels } from './kernels';
 import { leaks } from './leaks';
+import { memory } from './memory';
 import { peers } from './peers';
 import { readers } from './readers';
 import type { Suite } from './suite';
 
-const SUITES: Record<string, Suite> = { kernels, peers, readers, huge, cancelling, leaks };
+const SUITES: Record<string, Suite> = { kernels, peers, readers, huge, cancelling, memory, leaks };
 
 const { values: options, positionals: named } = parseArgs({
   allowPositionals: true,

@@ -68,6 +68,8 @@ class Primitives {
       forEachKernel<<<blocks, kBlockThreads, 0, stream()>>>(first, count, kernel);
       check(cudaGetLastError());
     }
+    queuedThreads_ += count;
+    if (queuedThreads_ > kMostQueuedThreads) finish();
   }
 
   template <class T, class Combine, class Map>
@@ -133,10 +135,18 @@ class Primitives {
 
   uint64_t freeMemory() { return freeDeviceMemory(); }
   /// Waits for the job's kernels, so that their faults and their time are its own.
-  void finish() { check(cudaStreamSynchronize(stream())); }
+  void finish() {
+    check(cudaStreamSynchronize(stream()));
+    queuedThreads_ = 0;
+  }
 
   // Public only because nvcc allows no kernel lambda in a private method.
   Buffer<Index> setBits(const Buffer<uint32_t>& masks, const Buffer<uint32_t>& counts);
+
+ private:
+  /// A launch cannot be called back, so a loop must not run far ahead of the device.
+  static constexpr uint64_t kMostQueuedThreads = 1 << 28;
+  uint64_t queuedThreads_ = 0;
 };
 
 }  // namespace meshlens::cuda

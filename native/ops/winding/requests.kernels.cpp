@@ -9,8 +9,12 @@ namespace {
 constexpr uint64_t kMostCellsOnAxis = 1 << 20;
 /// A result that is not streamed must fit one ArrayBuffer, also in Electron.
 constexpr uint64_t kMostValuesInMemory = (uint64_t{1} << 29) - 1;
-/// A distance costs about as much as a thousand edges of the boundary.
-constexpr uint64_t kMostDistancesInLaunch = 1 << 22;
+
+/// Far from a surface, many of its triangles are nearly the nearest: the cost grows as the root of their
+/// number.
+uint64_t mostDistancesInLaunch(const Mesh& mesh) {
+  return clamp(0x1p30 / std::sqrt(mesh.triangleCount()), 0x1p17, 0x1p22);
+}
 
 /// What the three requests share.
 class FieldRequest {
@@ -33,7 +37,7 @@ class FieldRequest {
   Value run(const char* domain, uint64_t valuesPerItem, uint64_t bytesPerValue,
             const std::function<Buffer<float>(Chunk)>& compute) {
     const uint64_t mostValues =
-        signedDistance ? min(method.mostQueries, kMostDistancesInLaunch) : method.mostQueries;
+        signedDistance ? min(method.mostQueries, mostDistancesInLaunch(mesh)) : method.mostQueries;
     const ChunkRequest request{.items = queries_ / valuesPerItem,
                                .bytesPerItem = valuesPerItem * bytesPerValue,
                                .fixedBytes = sizeof(float),

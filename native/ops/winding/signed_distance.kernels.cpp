@@ -30,10 +30,12 @@ void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values,
 void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values, const Lattice& lattice,
                       Chunk rows, float unit, float reach) {
   const SignedDistance distance{derive<Bvh>(exec, mesh), unit, reach};
-  exec.forEach(lattice.packetCount(rows), [=] ML_DEVICE(size_t index) {
-    const Lattice::Packet packet = lattice.packet(rows, index);
+  // A CPU thread gains by the hint from one cell to the next. A GPU gains more by a thread for each cell.
+  constexpr int kThreads = kBackend == Backend::cuda ? Lattice::Packet::kCells : 1;
+  exec.forEach(lattice.packetCount(rows) * kThreads, [=] ML_DEVICE(size_t index) {
+    const Lattice::Packet packet = lattice.packet(rows, index / kThreads);
     Index hint = kNone;
-    for (int cell = 0; cell < packet.cells; ++cell) {
+    for (int cell = index % kThreads; cell < packet.cells; cell += kThreads) {
       const Vec3f point{packet.x, packet.y, lattice.z.at[packet.firstCell + cell]};
       hint = distance.replace(values[packet.offset + cell],
                               lattice.turned ? lattice.rotation.back(point) : point, hint);

@@ -1,0 +1,34 @@
+// One typical call of each operation that takes long on a large mesh.
+import type { OperationName } from '../../extension/protocol/operations';
+import type { Subject } from './row';
+
+/** `path` names a file that `save` may write and `open` may read. */
+type ParamsFor = (subject: Subject, path: string) => object;
+
+const call = (name: OperationName, params: ParamsFor = () => ({}), job: string = name) => ({
+  job,
+  name,
+  params,
+});
+
+export const everyOperation = [
+  call('normals'),
+  call('windingOnGrid', () => ({ size: [256, 256, 256] })),
+  call('windingOnGrid', () => ({ size: [128, 128, 128], signedDistance: true }), 'signed distance'),
+  call('windingAtPoints', ({ arrays }) => ({ points: arrays.positions.map((x) => 0.9 * x) })),
+  call('simplify', () => ({ ratio: 0.01 })),
+  call(
+    'simplify',
+    ({ bounds }) => ({ maxError: (bounds.max[0] - bounds.min[0]) / 1000 }),
+    'simplify to an error',
+  ),
+  call('enhance'),
+  call('inspect'),
+  call('repair'),
+  call('rebuild', () => ({ resolution: 256 })),
+  call('map', () => ({ kind: 'thickness' })),
+  call('compare', ({ mesh }) => ({ other: mesh })),
+  call('display', () => ({ budget: 500_000 })),
+  call('save', (_, path) => ({ path })),
+  call('open', (_, path) => ({ path, mesh: undefined })),
+];
