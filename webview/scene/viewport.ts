@@ -14,6 +14,7 @@ import { toFailure } from '../../extension/protocol/errors';
 import { appearance, theme, upAxis } from '../state/appearance';
 import { file } from '../state/document';
 import { camera, companion, paneSize, projection, sceneBounds } from './camera';
+import { paintCaptions } from './captions';
 import { Ground } from './ground';
 import { centreOf, diagonalOf, EYE_DISTANCE, type Ray, vector } from './projection';
 import { type Look, Surface } from './surface';
@@ -147,7 +148,7 @@ class Viewport {
     return hits.sort((a, b) => distance(a) - distance(b)).at(0) ?? null;
   }
 
-  /** The picture on the editor's background, as a PNG. */
+  /** The picture and its captions on the editor's background, as a PNG. */
   async screenshot(): Promise<Uint8Array> {
     if (!this.renderer) throw new Error(this.problem.peek() ?? 'the panel is hidden.');
     // The drawing buffer is only good until this task ends.
@@ -158,6 +159,7 @@ class Viewport {
     context.fillStyle = theme.peek().background;
     context.fillRect(0, 0, canvas.width, canvas.height);
     context.drawImage(picture, 0, 0);
+    paintCaptions(context);
     return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
   }
 

@@ -25,6 +25,12 @@ function Picture() {
   useLayoutEffect(() => {
     viewport.attach(element.current!);
     navigateWith(element.current!);
+    // The arrow keys then work as soon as the panel has the keyboard.
+    const takeFocus = () =>
+      document.activeElement === document.body &&
+      element.current!.focus({ focusVisible: false } as FocusOptions);
+    if (document.hasFocus()) takeFocus();
+    window.addEventListener('focus', takeFocus);
   }, []);
   return (
     <div

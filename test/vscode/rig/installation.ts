@@ -17,7 +17,7 @@ const universal = process.env.MESHLENS_VSCODE === 'universal';
 export class Installation {
   private constructor(
     readonly server: CodeServer,
-    private readonly address: URL,
+    readonly address: URL,
     private readonly browser: Browser,
   ) {}
 
@@ -48,14 +48,11 @@ export class Installation {
     return page;
   }
 
-  /** The address of a window on `workspace`. `paths` are VS Code's development options. */
-  url(workspace: string, paths: Record<string, string> = {}) {
+  /** The address of a window on `workspace`. `paths` are VS Code's development options, and `address` a proxy's. */
+  url(workspace: string, paths: Record<string, string> = {}, address = this.address) {
     const all = { ...paths, ...(fromCheckout && { extensionDevelopmentPath: root }) };
-    const payload = Object.entries(all).map(([key, file]) => [
-      key,
-      `vscode-remote://${this.address.host}${file}`,
-    ]);
-    return `${this.address}?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`;
+    const payload = Object.entries(all).map(([key, file]) => [key, `vscode-remote://${address.host}${file}`]);
+    return `${address}?${new URLSearchParams({ folder: workspace, payload: JSON.stringify(payload) })}`;
   }
 
   async stop() {

@@ -34,7 +34,7 @@ export class Panel {
   }
 
   /** Waits until nothing is being computed or drawn. */
-  async settled() {
+  async settled(timeout?: number) {
     await this.frame.getByRole('tablist', { name: 'Views' }).waitFor();
     await eventually(async () => {
       // Twice, since one job's result may start the next.
@@ -42,7 +42,7 @@ export class Panel {
         await this.window.page.waitForTimeout(100);
         assert.equal(await this.frame.locator('[aria-busy=true]').count(), 0, 'the panel is busy');
       }
-    });
+    }, timeout);
   }
 
   /** What is drawn, once it has settled, without the legend, tools and notices that lie over it. */

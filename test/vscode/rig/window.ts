@@ -11,7 +11,7 @@ const themes = {
   'high-contrast': { label: 'Dark High Contrast', selector: '.hc-black' },
 };
 
-const exactly = (text: string) => new RegExp(`^${text.replace(/[^\w\s]/g, '\\$&')}$`);
+const exactly = (text: string) => new RegExp(`^\\s*${text.replace(/[^\w\s]/g, '\\$&')}$`);
 
 /** A VS Code window on an empty workspace, worked with mouse and keyboard as a user would. */
 export class Window {
@@ -20,15 +20,19 @@ export class Window {
   /** Uncaught errors and console errors of the window and its panels, for explaining a failure. */
   readonly errors: string[] = [];
 
-  async open(installation: Installation) {
-    this.workspace = installation.folder('workspace');
+  async open(
+    installation: Installation,
+    name = 'workspace',
+    urlOf = (folder: string) => installation.url(folder),
+  ) {
+    this.workspace = installation.folder(name);
     this.page = await installation.newPage();
     this.page.on('pageerror', (error) => this.errors.push(error.stack ?? error.message));
     this.page.on('console', (message) => {
       const harmless = /vsda|Failed to load resource/.test(message.text() + message.location().url);
       if (message.type() === 'error' && !harmless) this.errors.push(message.text());
     });
-    await this.page.goto(installation.url(this.workspace));
+    await this.page.goto(urlOf(this.workspace));
     await this.ready();
     return this;
   }
@@ -80,8 +84,18 @@ export class Window {
     return item;
   }
 
+  /** For a mesh. A window that is still starting knows no custom editors yet, and opens it as text. */
   async doubleClick(name: string) {
-    await (await this.explorerItem(name)).dblclick();
+    const [text, webview] = ['.editor-instance .monaco-editor', 'iframe.webview'].map((css) =>
+      this.page.locator(`${css}:visible`),
+    );
+    await eventually(async () => {
+      await (await this.explorerItem(name)).dblclick();
+      await text.or(webview).first().waitFor();
+      if ((await webview.count()) > 0) return;
+      await this.closeEditors();
+      throw new Error(`${name} opens as text`);
+    }, 120_000);
   }
 
   /** Selects files, right-clicks, and follows `labels`: explorerMenu('a.stl', 'Mesh Lens', 'Simplify'). */
@@ -131,6 +145,15 @@ export class Window {
         throw new Error('The dialog is not ready');
     });
     await this.quickInput.press('Enter');
+  }
+
+  /** Agrees to replace the file that was just chosen. */
+  async confirmOverwrite() {
+    await this.page
+      .getByText(/already exists/)
+      .first()
+      .waitFor();
+    await this.page.keyboard.press('Enter');
   }
 
   async setTheme(theme: keyof typeof themes) {
