@@ -124,8 +124,8 @@ Format detectFormat(const Job& job, const Source& source, std::string_view exten
       std::ranges::any_of(kCoffStarts, [&](std::string_view start) { return head.starts_with(start); });
   if (extension == "obj" && coff && !isText) refuseAs(kObjectFile);
   if (extension == "stl") return Format::stl;
-  if (extension == "obj" && isText) return Format::obj;
-  if (extension == "off" && isText) return Format::off;
+  if (extension == "obj") return Format::obj;
+  if (extension == "off") return Format::off;
   refuse("is not an STL, OBJ, PLY, OFF, glTF or 3MF file: " + bytePlace(0) + " starts " +
          quoted(head.substr(0, 16)));
 }

@@ -15,7 +15,8 @@ std::string_view Scanner::rest() {
   skipBlanks();
   const char* start = at;
   while (*at != '\n') ++at;
-  const char* stop = at;
+  // A name that was copied from a fixed field may bring its zeros along.
+  const char* stop = std::find(start, at, '\0');
   while (stop > start && isBlank(stop[-1])) --stop;
   return {start, stop};
 }
@@ -64,7 +65,12 @@ uint64_t Scanner::count() {
   failExpecting("a count of zero or more");
 }
 
+void Scanner::refuseNoBreakSpace(std::string_view word) const {
+  if (word.find("\xc2\xa0") != word.npos) fail("found a no-break space where an ordinary one should be");
+}
+
 void Scanner::failExpecting(std::string_view what) {
+  refuseNoBreakSpace(Scanner(*this).word());
   const std::string found = atLineEnd() ? "the line ends" : "found " + quoted(word());
   fail("expected " + std::string(what) + ", but " + found);
 }

@@ -83,6 +83,8 @@ class Scanner {
   uint64_t count();
 
   [[noreturn]] void fail(const std::string& cause) const { text_.fail(at, cause); }
+  /// For a word that would be passed over. Text that was copied from a web page has such spaces.
+  void refuseNoBreakSpace(std::string_view word) const;
   /// "expected a number, but found …" with the next word.
   [[noreturn]] void failExpecting(std::string_view what);
 

@@ -84,6 +84,16 @@ describe('reading 3MF', () => {
     bytes.writeUInt32LE(value, bytes.lastIndexOf('PK\x01\x02') + offset);
     return bytes;
   };
+  /** A ZIP64 entry that says that it unpacks to a terabyte. */
+  const vast = () => {
+    const size = Buffer.alloc(8);
+    size.writeBigUInt64LE(2n ** 40n);
+    const bytes = Buffer.from(zipSync({ 'a.model': [new Uint8Array(1), { extra: { 2: size } }] }));
+    const entry = bytes.lastIndexOf('PK\x01\x02');
+    bytes.writeUInt16LE(1, entry + 46 + 'a.model'.length);
+    bytes.writeUInt32LE(0xffffffff, entry + 24);
+    return bytes;
+  };
   const chain = (length: number, copies: number) =>
     archive(
       TRIANGLE +
@@ -116,6 +126,7 @@ describe('reading 3MF', () => {
         ),
       /checksum/,
     ],
+    ['parts that unpack past the limit', vast, /past the limit of 8,589,934,592/],
     ['encryption', () => withField(8, 0x00080001), /encrypted/],
   ];
   for (const [fault, make, message] of FAULTS)

@@ -217,6 +217,7 @@ describe('reading glTF', () => {
 
   it('names the line of broken JSON', async () => {
     await assertRefused(read('a.gltf', '{\n"asset": {\n"version" "2.0"}}'), /^line 3: the JSON is not valid/);
+    await assertRefused(read('a.gltf', '{\n"asset": {},\n"max": [\nNaN, 0, 0]}'), /^line 4: .* token 'N'$/);
     await assertRefused(read('a.gltf', '{\n"asset": {"vers'), /^ends on line 2/);
   });
 });

@@ -55,6 +55,11 @@ describe('material libraries', () => {
     assert.deepEqual((await unnamed(`${textured('t.png')}newmtl other\n`)).materials, []);
   });
 
+  it('may have zeros after a name, as may the mesh', async () => {
+    const mesh = await read('a.obj', obj('a.mtl\0', 'paint\0\0'), { 'a.mtl': 'newmtl paint\0\nKd 1 0 0\n' });
+    assert.deepEqual([mesh.materials[0].color, mesh.warnings], [[1, 0, 0, 1], []]);
+  });
+
   it('are found by a name with spaces, in a list, and after a renaming', async () => {
     for (const [statement, file] of [
       ['my paint.mtl', 'my paint.mtl'],
@@ -71,6 +76,7 @@ describe('a texture file', () => {
   for (const [reference, file] of [
     ['maps\\Wood.PNG', 'Maps/wood.png'],
     ['C:\\Users\\me\\wood.png', 'wood.png'],
+    ['t\u00eate.png', 'te\u0302te.png'],
     ['/home/nobody/wood.png', 'textures/wood.png'],
   ]) {
     it(`named ${reference} is found at ${file}`, async () => {

@@ -38,7 +38,7 @@ const toUnit = (value: number) => Math.min(Math.max(value, 0), 1);
 export function parseMtl(bytes: Uint8Array): Map<string, Statements> {
   const materials = new Map<string, Statements>();
   let current: Statements | undefined;
-  for (const line of new TextDecoder().decode(bytes).split(/[\r\n]+/)) {
+  for (const line of new TextDecoder().decode(bytes).split(/[\r\n\0]+/)) {
     // As in the OBJ reader, "#" before a name's number does not start a comment.
     const statement = line.split(/(?<!\S)#\s/, 1)[0].trim();
     const keyword = statement.split(/\s/, 1)[0].toLowerCase();

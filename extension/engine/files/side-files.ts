@@ -11,6 +11,9 @@ export interface SideFile {
 /** A URL, or a share on another machine. One letter before a colon is a Windows drive. */
 const REMOTE = /^([a-z][a-z\d+.-]+:\/\/|\/\/)/i;
 
+/** Windows forgives letter case, and macOS stores accents as characters of their own. */
+const folded = (name: string) => name.normalize().toLowerCase();
+
 function isInside(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
@@ -53,7 +56,7 @@ export class SideFiles {
     );
   }
 
-  /** Files often name a path on their author's machine, or in a letter case that only Windows forgives. */
+  /** Files often name a path on their author's machine, or spell it as only that machine forgives. */
   private async *candidates(local: string, folder: string): AsyncGenerator<string> {
     yield path.resolve(folder, local);
     const name = path.posix.basename(local);
@@ -68,9 +71,7 @@ export class SideFiles {
       const listing = this.listings.get(found) ?? readdir(found).catch((): string[] => []);
       this.listings.set(found, listing);
       const names = await listing;
-      const match = names.includes(step)
-        ? step
-        : names.find((name) => name.toLowerCase() === step.toLowerCase());
+      const match = names.includes(step) ? step : names.find((name) => folded(name) === folded(step));
       found = path.join(found, match ?? step);
     }
     return found;

@@ -131,8 +131,9 @@ void ObjPiece::parseOther(Scanner& scanner, std::string_view keyword) {
     ++curves;
   } else if (std::ranges::any_of(keyword, isControl)) {
     scanner.fail("found binary data where a statement should be");
-  } else if (unknown.empty() && std::ranges::none_of(kIgnored, is)) {
-    unknown = keyword;
+  } else if (std::ranges::none_of(kIgnored, is)) {
+    scanner.refuseNoBreakSpace(keyword);
+    if (unknown.empty()) unknown = keyword;
   }
 }
 

@@ -33,8 +33,8 @@ PlyProperty parseProperty(Scanner& scanner) {
     property.lengthType = parseType(scanner);
   }
   property.type = parseType(scanner);
-  if (scanner.atLineEnd()) scanner.failExpecting("the property's name");
-  const std::string_view name = scanner.rest();
+  const std::string_view name = scanner.atLineEnd() ? "" : scanner.rest();
+  if (name.empty()) scanner.failExpecting("the property's name");
   // The format's own description writes its remarks in braces.
   property.name = name.substr(0, min(name.find(" {"), name.find("\t{")));
   while (isBlank(property.name.back())) property.name.pop_back();
@@ -77,6 +77,7 @@ PlyHeader readPlyHeader(const Job& job, const Source& source) {
   for (scanner.nextLine(); scanner.skipEmptyLines(text.end()); scanner.nextLine()) {
     // Any other line is passed over: exporters have written remarks without "comment".
     const std::string_view keyword = scanner.word();
+    if (!startsWithKeyword(keyword, "comment")) scanner.refuseNoBreakSpace(keyword);
     if (isKeyword(keyword, "format")) {
       header.encoding = parseEncoding(scanner);
       hasFormat = true;

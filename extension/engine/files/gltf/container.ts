@@ -40,6 +40,13 @@ function splitGlb(file: Buffer): { text: Uint8Array; binary?: Uint8Array } {
   };
 }
 
+/** V8's message gives a position, or else quotes the text from ten characters before it. */
+function positionOf(message: string, text: string): number {
+  if (message.includes('end of JSON')) return text.length;
+  const [, context] = /, \.\.\."(.*)"(\.\.\.)? is not/s.exec(message) ?? [];
+  return context ? text.indexOf(context) + 10 : Number(/position (\d+)/.exec(message)?.[1] ?? 0);
+}
+
 function parseJson(bytes: Uint8Array): GLTF.IGLTF {
   checkLimit(bytes.length, LIMITS.textBytes, 'bytes of JSON');
   // Some writers pad the chunk with zeros.
@@ -48,14 +55,13 @@ function parseJson(bytes: Uint8Array): GLTF.IGLTF {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const cause = causeOf(error);
-    const position = Number(
-      /position (\d+)/.exec(cause)?.[1] ?? (/end of JSON/.test(cause) ? text.length : NaN),
-    );
+    const { message } = error as SyntaxError;
+    const position = positionOf(message, text);
     const line = `line ${text.slice(0, position).split('\n').length}`;
     if (position >= text.trimEnd().length)
       refuse(`ends on ${line}, inside its JSON. Is it truncated, or still being written?`);
-    return refuse(`${Number.isNaN(position) ? '' : `${line}: `}the JSON is not valid: ${cause}`);
+    const cause = message.replace(/(, (\.\.\.)?"| in JSON at ).*/s, '').replace(/\p{Cc}/gu, '?');
+    return refuse(`${line}: the JSON is not valid: ${cause}`);
   }
 }
 
@@ -69,7 +75,9 @@ export function extensionOf<Content>(
 /** The item that an index refers to. `kind` names the list, as in "accessors". */
 export function itemOf<Item>(list: Item[] | undefined, index: number | undefined, kind: string): Item {
   const item = Number.isInteger(index) ? list?.[index as number] : undefined;
-  return item ?? refuse(`refers to ${kind}[${String(index).slice(0, 20)}], which is not there`);
+  return (
+    item ?? refuse(`refers to ${kind}[${String(JSON.stringify(index)).slice(0, 20)}], which is not there`)
+  );
 }
 
 export class Container {
