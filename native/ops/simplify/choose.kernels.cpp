@@ -8,6 +8,8 @@ constexpr int kPasses = 4;
 /// A key is a cost's exponent and first bits, and then a hash. Were costs compared in full, they would fall
 /// in long chains across smooth regions, and each chain has one winner a pass.
 constexpr int kCostBits = 10, kHashBits = 18;
+/// Of the edges, the cheapest that may compete.
+constexpr double kShare = 0.2, kRoughShare = 0.4;
 constexpr size_t kKeySamples = 4096;
 
 ML_DEVICE uint32_t keyOf(float cost, Index slot, uint32_t round) {
@@ -18,7 +20,7 @@ ML_DEVICE uint32_t keyOf(float cost, Index slot, uint32_t round) {
 }
 
 /// For each slot, its edge's key. An edge is priced from one end, and has kNone at the other.
-template <bool Careful>
+template <Pricing kPricing>
 Buffer<uint32_t> priceEdges(Exec& exec, const Rules& rules, const RoundPlan& plan) {
   const Buffer<uint32_t> keys = exec.filled(rules.stars.spokes.size(), kNone);
   exec.forEach(rules.stars.vertices.size(), [=] ML_DEVICE(size_t a) {
@@ -26,12 +28,21 @@ Buffer<uint32_t> priceEdges(Exec& exec, const Rules& rules, const RoundPlan& pla
     if (vertex.isHub) return;
     const Star star = rules.stars[a];
     const Index firstSlot = rules.stars.corners.starts[a];
+    // Listing them first spares the processor a branch that it cannot predict.
+    uint8_t mine[Stars::kMostFaces];
+    Index count = 0;
     for (Index i = 0; i < star.size; ++i) {
       const Index b = star.spokes[i].next;
-      if (b < a && (!(vertex.traits & kUnpaired) || star.arrivingFrom(b) < star.size)) continue;
+      mine[count] = i;
+      count += (b > a) | (vertex.traits & kUnpaired && star.arrivingFrom(b) == star.size);
+    }
+    for (Index k = 0; k < count; ++k) {
+      const Index i = mine[k], b = star.spokes[i].next;
       const Vertex& other = rules.stars.vertices[b];
       if (other.isHub || plan.refusals.has(vertex.point, other.point)) continue;
-      const float cost = Careful ? rules.allowed(a, b, true).cost : rules.cheapest(a, b).cost;
+      const float cost = kPricing == Pricing::rough   ? Rules::roughCost(vertex, other)
+                         : kPricing == Pricing::exact ? rules.cheapest(a, b).cost
+                                                      : rules.allowed(a, b, true).cost;
       keys[firstSlot + i] = keyOf(cost, firstSlot + i, plan.number);
     }
   });
@@ -48,7 +59,8 @@ uint32_t dearestKey(Exec& exec, const Buffer<uint32_t>& keys, const RoundPlan& p
   if (priced == 0) return kNone - 1;
   // Near the target, only the edges that have to go compete. A floor keeps the last rounds few.
   const double needed = max(1.5 * plan.excess * count / slots, priced / 64.0);
-  const size_t rank = min<double>(min<double>(plan.share * priced, needed), priced - 1);
+  const double share = plan.pricing == Pricing::rough ? kRoughShare : kShare;
+  const size_t rank = min<double>(min(share * priced, needed), priced - 1);
   std::nth_element(sample.begin(), sample.begin() + rank, sample.begin() + priced);
   return sample[rank];
 }
@@ -67,7 +79,7 @@ struct alignas(16) Candidate {
 };
 
 /// Decides each candidate's standing, and returns where the winners' vertices go.
-Buffer<Vec3f> compete(Exec& exec, const Rules& rules, const Buffer<Candidate>& candidates, bool careful) {
+Buffer<Vec3f> compete(Exec& exec, const Rules& rules, const Buffer<Candidate>& candidates, Pricing pricing) {
   const size_t vertexCount = rules.stars.vertices.size();
   const Buffer<uint64_t> lowestBid = exec.filled(vertexCount, UINT64_MAX);
   const Buffer<uint8_t> taken = exec.zeroed<uint8_t>(vertexCount);
@@ -93,10 +105,11 @@ Buffer<Vec3f> compete(Exec& exec, const Rules& rules, const Buffer<Candidate>& c
           beaten |= (lowestBid[spoke.next] < bid) | (lowestBid[spoke.previous] < bid);
         if (beaten) return;
       }
-      const Placement placement = rules.allowed(edge.a, edge.b, careful);
+      const Placement placement = rules.allowed(edge.a, edge.b, pricing == Pricing::careful);
       candidates[i].standing = placement.cost < kInfinity ? Standing::won : Standing::out;
       if (!(placement.cost < kInfinity)) return;
-      places[i] = placement.point;
+      places[i] =
+          pricing == Pricing::rough ? placement.point : rules.keepingVolume(edge.a, edge.b, placement.point);
       for (int end = 0; end < 2; ++end) {
         for (const Spoke spoke : rules.stars[end ? edge.b : edge.a]) {
           storeRelaxed(taken[spoke.next], 1);
@@ -126,7 +139,10 @@ Buffer<Collapse> firstToRemove(Exec& exec, const Buffer<Collapse>& collapses, si
 
 Choice chooseCollapses(Exec& exec, const Draft& draft, const Stars& stars, const RoundPlan& plan) {
   const Rules rules(draft, stars, plan.method);
-  const Buffer<uint32_t> keys = (plan.careful ? priceEdges<true> : priceEdges<false>)(exec, rules, plan);
+  const Buffer<uint32_t> keys =
+      (plan.pricing == Pricing::rough   ? priceEdges<Pricing::rough>
+       : plan.pricing == Pricing::exact ? priceEdges<Pricing::exact>
+                                        : priceEdges<Pricing::careful>)(exec, rules, plan);
   const uint32_t dearest = dearestKey(exec, keys, plan);
   const Buffer<Index> slots =
       exec.select(keys.size(), [=] ML_DEVICE(size_t slot) { return keys[slot] <= dearest; });
@@ -137,7 +153,7 @@ Choice chooseCollapses(Exec& exec, const Draft& draft, const Stars& stars, const
                      Standing::competing};
   });
 
-  const Buffer<Vec3f> places = compete(exec, rules, candidates, plan.careful);
+  const Buffer<Vec3f> places = compete(exec, rules, candidates, plan.pricing);
   const Buffer<Index> winners = exec.select(
       candidates.size(), [=] ML_DEVICE(size_t i) { return candidates[i].standing == Standing::won; });
   const Buffer<Collapse> collapses = exec.tabulate<Collapse>(winners.size(), [=] ML_DEVICE(size_t i) {

@@ -3,6 +3,7 @@
 #include "core/bits.hpp"
 #include "core/small_sort.hpp"
 #include "exec/threads.hpp"
+#include "mesh/bvh.hpp"
 #include "ops/simplify/elements.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -256,6 +257,17 @@ Array<float> blendedValues(Exec& exec, const Wedges& wedges, const Sites& sites,
   }));
 }
 
+/// So that the faces of each part and material stay together.
+Draft inFileOrder(Exec& exec, Draft draft) {
+  if (draft.wedges.regions.empty()) return draft;
+  Buffer<Index> order = exec.tabulate<Index>(draft.triangles.size(), [] ML_DEVICE(size_t t) { return t; });
+  draft.wedges.sourceTriangle = exec.copy(draft.wedges.sourceTriangle);
+  exec.sortPairs(draft.wedges.sourceTriangle, order);
+  draft.triangles = exec.gather(draft.triangles, order);
+  draft.wedges.triangles = exec.gather(draft.wedges.triangles, order);
+  return draft;
+}
+
 Array<float> normalsOf(Exec& exec, const Draft& draft) {
   const Buffer<Vec3f> normals = exec.tabulate<Vec3f>(
       draft.triangles.size(), [=] ML_DEVICE(size_t t) { return normalized(draft.corners(t).areaVector()); });
@@ -266,19 +278,25 @@ Array<float> normalsOf(Exec& exec, const Draft& draft) {
 
 bool hasScatteredUvs(Exec& exec, const Mesh& mesh) { return derive<Layout>(exec, mesh).hasScatteredUvs; }
 
+// Vertices go along a space-filling curve and triangles follow them, so that every round finds neighbours in
+// cache.
 Draft draftOf(Exec& exec, const Mesh& mesh) {
   const Surface& surface = derive<Surface>(exec, mesh);
-  const Buffer<Index> proper = exec.select(
-      surface.triangles.size(), [=] ML_DEVICE(size_t t) { return !repeatsVertex(surface.triangles[t]); });
   const size_t count = surface.points.size();
-  return {
-      surface.points,
-      proper.size() == surface.triangles.size() ? surface.triangles : exec.gather(surface.triangles, proper),
-      exec.tabulate<Index>(count, [] ML_DEVICE(size_t point) { return point; }),
-      exec.filled<uint8_t>(count, kUnexamined), wedgesOf(exec, mesh, proper)};
+  const Buffer<Index> sourcePoint = coherentOrder(exec, surface.points, surface.box), place(count);
+  exec.forEach(count, [=] ML_DEVICE(size_t vertex) { place[sourcePoint[vertex]] = vertex; });
+  const Buffer<Triangle> triangles = exec.gather(place, surface.triangles.as<Index>()).as<Triangle>();
+  const Buffer<Index> lowestVertex = exec.tabulate<Index>(triangles.size(), [=] ML_DEVICE(size_t t) {
+    const Triangle v = triangles[t];
+    return repeatsVertex(v) ? kNone : min(v.x, min(v.y, v.z));
+  });
+  const Buffer<Index> sourceTriangle = exec.group(lowestVertex, count).members;
+  return {exec.gather(surface.points, sourcePoint), exec.gather(triangles, sourceTriangle), sourcePoint,
+          exec.filled<uint8_t>(count, kUnexamined), wedgesOf(exec, mesh, sourceTriangle)};
 }
 
-Mesh meshOf(Exec& exec, const Draft& draft, const Mesh& original) {
+Mesh meshOf(Exec& exec, const Draft& last, const Mesh& original) {
+  const Draft draft = inFileOrder(exec, last);
   const Wedges& wedges = draft.wedges;
   const bool split = needsSplitVertices(exec, original);
   Buffer<Triangle> triangles = split ? wedges.triangles : draft.triangles;

@@ -183,7 +183,7 @@ Draft reduceWithin(Exec& exec, const Mesh& mesh, Method method, double maxError)
   Draft draft = draftOf(exec, mesh);
   const size_t proper = draft.triangles.size();
   if (proper == 0 || (proper < mesh.triangleCount() && !bound.holdsFor(draft))) return {};
-  Reducer reducer(exec, method, proper);
+  Reducer reducer(exec, method, proper, proper);
   draft = reduceUnchecked(bound, reducer, draft);
 
   const size_t start = draft.triangles.size();

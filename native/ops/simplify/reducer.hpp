@@ -7,8 +7,10 @@ namespace meshlens::ML_BACKEND {
 /// Runs rounds one after another, and decides how each should go.
 class Reducer {
  public:
-  Reducer(Exec& exec, Method method, size_t triangles)
-      : exec_(exec), workLeft_(kMostSweeps * (triangles + kCarefulBelow)) {
+  Reducer(Exec& exec, Method method, size_t triangles, size_t target)
+      : exec_(exec),
+        workLeft_(kMostSweeps * (triangles + kCarefulBelow)),
+        roughAbove_(kRoughFactor * target) {
     plan.method = method;
   }
 
@@ -22,10 +24,12 @@ class Reducer {
     plan.excess = triangles - target;
     while (true) {
       ++plan.number;
-      plan.careful = stalling_ || triangles < kCarefulBelow;
+      const bool careful = stalling_ || triangles < kCarefulBelow;
+      const bool rough = plan.method == Method::quadric && triangles > roughAbove_;
+      plan.pricing = careful ? Pricing::careful : rough ? Pricing::rough : Pricing::exact;
       const Choice choice = chooseCollapses(exec_, draft, stars, plan);
-      stalling_ = !plan.careful && choice.collapses.size() <= choice.candidates / 32;
-      if (plan.careful || !choice.collapses.empty()) return choice.collapses;
+      stalling_ = !careful && choice.collapses.size() <= choice.candidates / 32;
+      if (careful || !choice.collapses.empty()) return choice.collapses;
     }
   }
 
@@ -46,10 +50,12 @@ class Reducer {
   /// Care costs little on this few triangles.
   static constexpr size_t kCarefulBelow = 8192;
   /// An ordinary mesh takes about ten. One that yields an edge at a time must not take for ever.
-  static constexpr size_t kMostSweeps = 400;
+  static constexpr uint64_t kMostSweeps = 400;
+  /// Error goes as one over the triangles, so rounds this many times above the target add little of it.
+  static constexpr uint64_t kRoughFactor = 4;
 
   Exec& exec_;
-  size_t workLeft_;
+  uint64_t workLeft_, roughAbove_;
   /// The cheapest edges are mostly not allowed, and keep the others from winning.
   bool stalling_ = false;
 };

@@ -37,17 +37,22 @@ struct Refusals {
   ML_DEVICE uint64_t bitFor(Vec3f a, Vec3f b) const { return (hashOf(a) + hashOf(b)) % (32 * bits.size()); }
 };
 
+enum class Pricing {
+  /// Near enough for rounds so early that later ones dwarf their error.
+  rough,
+  exact,
+  /// Tests every edge before ranking them, rather than only those that win. If that finds nothing, nothing is
+  /// left.
+  careful,
+};
+
 struct RoundPlan {
   Method method = Method::quadric;
   /// Breaks ties differently each round.
   uint32_t number = 0;
   /// The round stops once this many triangles are gone.
   size_t excess = 0;
-  /// Of the edges, the cheapest that may compete.
-  float share = 0.25f;
-  /// Tests every edge before ranking them, rather than only those that win. A round that is careful and finds
-  /// nothing has tried every edge.
-  bool careful = false;
+  Pricing pricing = Pricing::exact;
   Refusals refusals;
 };
 

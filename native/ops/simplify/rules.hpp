@@ -57,6 +57,14 @@ class Rules {
     return {endServes ? end : first.point + (half + shift), max(least, 0.0f) + noise};
   }
 
+  /// The least quadric cost along the edge itself, which takes no solving.
+  ML_DEVICE static float roughCost(const Vertex& first, const Vertex& second) {
+    const Vec3f edge = second.point - first.point;
+    const float toA = max(second.quadric.at(edge), 0.0f), toB = max(first.quadric.at(edge), 0.0f);
+    return toA / (toA + toB + 1e-37f) * toB +
+           kNoise * (first.quadric.trace() + second.quadric.trace()) * squaredLength(edge);
+  }
+
   /// The cheapest place if it is allowed. Otherwise, with `orAnother`, the best allowed end or middle.
   ML_DEVICE Placement allowed(Index a, Index b, bool orAnother) const {
     const Placement best = cheapest(a, b);
@@ -77,6 +85,21 @@ class Rules {
     return found;
   }
 
+  /// An allowed place, moved along the normal so that the enclosed volume stays as it is (Lindstrom and Turk
+  /// 1998). The quadrics alone count the vanishing faces twice, which shrinks what is round.
+  ML_DEVICE Vec3f keepingVolume(Index a, Index b, Vec3f point) const {
+    const Vertex &first = stars.vertices[a], &second = stars.vertices[b];
+    if (method_ != Method::quadric || point == first.point || point == second.point ||
+        first.traits | second.traits)
+      return point;
+    const Vec3f normalA = normalAt(a), normalB = normalAt(b, a), normal = normalA + normalB;
+    const Vec3f shift = normal * ((dot(normalA, point - first.point) + dot(normalB, point - second.point)) /
+                                  squaredLength(normal));
+    const bool isSlight =
+        squaredLength(shift) < kMostShift * kMostShift * squaredLength(second.point - first.point);
+    return isSlight && keepsFacing(a, b, point - shift) ? point - shift : point;
+  }
+
  private:
   static constexpr int kStaysAtA = 1, kStaysAtB = 2;
   /// Draws the vertex to the middle of the edge along directions that the faces leave free.
@@ -87,6 +110,8 @@ class Rules {
   static constexpr float kLeastAlignment = 0.25f;
   /// A face lower than this, against its longest side, is a needle.
   static constexpr float kNeedle = 2e-3f;
+  /// The furthest that keeping the volume may move a vertex, against the edge.
+  static constexpr float kMostShift = 0.2f;
 
   ML_DEVICE Placement at(Vec3f point, const Vertex& first, const Vertex& second) const {
     const float squared = squaredLength(second.point - first.point);
@@ -145,6 +170,16 @@ class Rules {
     return wings.isBorder() || !(spansA && spansB);
   }
 
+  /// The sum of the area vectors of the faces at `centre`, but for those that touch `without`.
+  ML_DEVICE Vec3f normalAt(Index centre, Index without = kNone) const {
+    Vec3f sum{0, 0, 0};
+    for (const Spoke spoke : stars[centre]) {
+      if (!spoke.has(without))
+        sum += areaVector(points_[centre], points_[spoke.next], points_[spoke.previous]);
+    }
+    return sum;
+  }
+
   ML_DEVICE bool keepsFacing(Index a, Index b, Vec3f point) const {
     return keepsFacingAround(a, b, point) && keepsFacingAround(b, a, point);
   }
@@ -165,7 +200,7 @@ class Rules {
       // A face with no area has no normal, so the vertex's stands in.
       const bool wasFlat = oldArea <= 1e-6f * oldSpan;
       if (wasFlat) {
-        if (newArea > 1e-6f * newSpan && dot(after, vertex.normal) < 0) return false;
+        if (newArea > 1e-6f * newSpan && dot(after, normalAt(centre)) < 0) return false;
         continue;
       }
       if (!(dot(before, after) > kLeastAlignment * oldArea * newArea)) return false;

@@ -58,8 +58,8 @@ const Operation simplifyOperation("simplify", simplify);
 
 MeshRef simplified(Exec& exec, const Mesh& mesh, size_t target, Method method) {
   if (target >= mesh.triangleCount()) return share(mesh);
-  return resultOf(exec, Reducer(exec, method, mesh.triangleCount()).reduce(draftOf(exec, mesh), target),
-                  mesh);
+  return resultOf(
+      exec, Reducer(exec, method, mesh.triangleCount(), target).reduce(draftOf(exec, mesh), target), mesh);
 }
 
 }  // namespace meshlens::ML_BACKEND

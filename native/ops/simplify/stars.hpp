@@ -36,15 +36,13 @@ struct Star {
 };
 
 /// All that pricing an edge needs of an end, in one place.
-struct alignas(16) Vertex {
+struct alignas(8) Vertex {
   Vec3f point;
   uint8_t traits;
   /// Has too many faces to take part. Its neighbours' collapses thin them out.
   bool isHub;
   bool hasSeam;
   Quadric quadric;
-  /// Twice the area-weighted sum of its faces' normals.
-  Vec3f normal;
 };
 
 /// A draft's vertices as one round sees them.

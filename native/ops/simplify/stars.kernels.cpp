@@ -158,26 +158,35 @@ ML_DEVICE void addAttributes(Vertex& vertex, const Draft& draft, Star star) {
   if (vertex.hasSeam || partsRegions) addSeams(vertex, draft, star);
 }
 
+/// What a vertex needs of a face, in one place.
+struct alignas(32) Facet {
+  /// As long as the root of the area.
+  Vec3f normal;
+  /// Its vertices, and the first two again.
+  Index around[5];
+};
+
 template <bool HasWedges>
 void examine(Exec& exec, const Draft& draft, const Stars& stars) {
+  const Buffer<Facet> facets = exec.tabulate<Facet>(draft.triangles.size(), [=] ML_DEVICE(size_t t) {
+    const Vec3f normal = draft.corners(t).areaVector();
+    const Triangle v = draft.triangles[t];
+    return Facet{normal * (1 / std::sqrt(2 * length(normal) + 1e-30f)), {v.x, v.y, v.z, v.x, v.y}};
+  });
   exec.forEach(draft.points.size(), [=] ML_DEVICE(size_t v) {
     const Star star = stars[v];
     Vertex vertex{
-        draft.points[v], draft.traits[v], star.size == 0 || star.size > Stars::kMostFaces, false, {},
-        {0, 0, 0}};
+        draft.points[v], draft.traits[v], star.size == 0 || star.size > Stars::kMostFaces, false, {}};
     if (!vertex.isHub) {
       Spoke* spokes = &stars.spokes[stars.corners.starts[v]];
+      Quadric quadric;
       for (Index i = 0; i < star.size; ++i) {
-        const Triangle t = draft.triangles[star.corners[i] / 3];
-        const Index around[5] = {t.x, t.y, t.z, t.x, t.y};
-        const Index k = star.corners[i] % 3;
-        spokes[i] = {around[k + 1], around[k + 2]};
+        const Index corner = star.corners[i];
+        const Facet& facet = facets[corner / 3];
+        spokes[i] = {facet.around[corner % 3 + 1], facet.around[corner % 3 + 2]};
+        quadric.add(facet.normal, 1);
       }
-      for (const Spoke spoke : star) {
-        const Vec3f normal = Sides(draft, vertex.point, spoke).normal();
-        vertex.quadric.add(normal, 0.5f / (length(normal) + 1e-30f));
-        vertex.normal += normal;
-      }
+      vertex.quadric = quadric;
       if (vertex.traits & kUnexamined) draft.traits[v] = vertex.traits = traitsOf(star);
       if (vertex.traits & kUnpaired) addBorders(vertex, draft, star);
       if (HasWedges) addAttributes(vertex, draft, star);
