@@ -82,6 +82,13 @@ describeOnBackends('high-boost filtering', (bound) => {
     assertClose(result.points.flat(), unwelded(await enhanced(bound, bumpyBall)).points.flat(), 5e-5);
   });
 
+  it('pays no heed to which way faces are wound', async () => {
+    const faces = bumpyBall.faces.map((face, f) => (f % 200 < 70 ? [...face].reverse() : face));
+    const result = await enhanced(bound, { ...bumpyBall, faces });
+    assert.deepEqual(result.faces, faces);
+    assertClose(result.points.flat(), (await enhanced(bound, bumpyBall)).points.flat(), 5e-5);
+  });
+
   it('reports how far each vertex rose or sank', async () => {
     const before = moved(sheet(36, ripple), (p) => scale(p, 50));
     const { mesh, displacement } = await bound.run('enhance', { mesh: await bound.load(before) });

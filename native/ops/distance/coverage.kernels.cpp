@@ -8,10 +8,10 @@ namespace meshlens::ML_BACKEND {
 namespace {
 
 /// A patch that is still in doubt at this size against the reach, or after this many cuts, is given up.
-constexpr float kFinest = 0.02f;
+constexpr float kFinest = 0.1f;
 constexpr int kMostCuts = 48;
-/// Bounds the memory of one step.
-constexpr size_t kBatch = 1 << 21;
+/// Bounds the memory of one step. On the CPU, small steps stay in cache and meet a failure sooner.
+constexpr size_t kBatch = kBackend == Backend::cpu ? 1 << 14 : 1 << 21;
 
 /// What becomes of a patch.
 struct Verdict {
@@ -96,16 +96,16 @@ Buffer<Patch> joined(Exec& exec, const Buffer<Patch>& first, const Buffer<Patch>
   });
 }
 
-}  // namespace
-
-Buffer<Patch> uncovered(Exec& exec, Buffer<Patch> patches, const Bvh& surface, float reach, bool firstOnly) {
+/// Where `failedOwners` is not empty, an owner's first failure is marked there and ends its search.
+Buffer<Patch> search(Exec& exec, const Buffer<Patch>& patches, const Bvh& surface, float reach,
+                     const Buffer<uint8_t>& failedOwners) {
   struct Pending {
     Buffer<Patch> patches;
     int cuts;
   };
   std::vector<Pending> pending{{patches, 0}};
   Buffer<Patch> failed;
-  while (!pending.empty() && (!firstOnly || failed.empty())) {
+  while (!pending.empty()) {
     const Pending top = pending.back();
     pending.pop_back();
     const size_t count = min(top.patches.size(), kBatch);
@@ -116,12 +116,32 @@ Buffer<Patch> uncovered(Exec& exec, Buffer<Patch> patches, const Bvh& surface, f
     const Buffer<Verdict> verdicts(count);
     const bool mayCut = top.cuts < kMostCuts;
     forEachQuery(exec, count, [=] ML_DEVICE(size_t i, Index& hint) {
-      verdicts[i] = judge(batch[i].corners, surface, reach, mayCut, hint);
+      const bool isSettled = !failedOwners.empty() && failedOwners[batch[i].owner];
+      verdicts[i] = isSettled ? Verdict{} : judge(batch[i].corners, surface, reach, mayCut, hint);
     });
-    const Buffer<Index> failing = exec.select(count, [=] ML_DEVICE(size_t i) { return verdicts[i].fails; });
-    failed = joined(exec, failed, exec.gather(batch, failing));
+    if (failedOwners.empty()) {
+      const Buffer<Index> failing = exec.select(count, [=] ML_DEVICE(size_t i) { return verdicts[i].fails; });
+      failed = joined(exec, failed, exec.gather(batch, failing));
+    } else {
+      exec.forEach(count, [=] ML_DEVICE(size_t i) {
+        if (verdicts[i].fails) storeRelaxed(failedOwners[batch[i].owner], 1);
+      });
+    }
     pending.push_back({cut(exec, batch, verdicts), top.cuts + 1});
   }
+  return failed;
+}
+
+}  // namespace
+
+Buffer<Patch> uncovered(Exec& exec, const Buffer<Patch>& patches, const Bvh& surface, float reach) {
+  return search(exec, patches, surface, reach, {});
+}
+
+Buffer<uint8_t> uncoveredOwners(Exec& exec, const Buffer<Patch>& patches, size_t owners, const Bvh& surface,
+                                float reach) {
+  const Buffer<uint8_t> failed = exec.zeroed<uint8_t>(owners);
+  search(exec, patches, surface, reach, failed);
   return failed;
 }
 

@@ -1,6 +1,7 @@
 #include "ops/enhance/high_boost.hpp"
 
 #include "mesh/adjacency.hpp"
+#include "ops/repair/sheets.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -40,6 +41,12 @@ ML_DEVICE bool isFlat(Vec3f areaVector, float squaredSide) {
 
 /// All that does not depend on the boost, cached so that a slider pays only for the rest.
 struct Relief {
+  /// For each vertex, its point of the Surface. They are in the order that faces first use them, so that the
+  /// two hundred passes find them in cache.
+  Buffer<Index> pointOf;
+  Buffer<Vec3f> points;
+  /// Turned so that neighbours agree: otherwise their normals would cancel, and the surface crumple.
+  Buffer<Triangle> triangles;
   Buffer<Face> faces;
   Buffer<Padded> smoothNormals;
   /// Each vertex's spokes start at starts[vertex].
@@ -48,13 +55,49 @@ struct Relief {
   float meanEdge;
 
   static Relief build(Exec& exec, const Mesh& mesh);
+
+  ML_DEVICE Triangle3f corners(size_t triangle) const {
+    const Triangle v = triangles[triangle];
+    return {points[v.x], points[v.y], points[v.z]};
+  }
 };
+
+/// Each sheet's triangles that face against its first. Empty when all agree, which is much quicker to tell.
+Buffer<uint8_t> misorientedTriangles(Exec& exec, const Mesh& mesh) {
+  const Edges& edges = derive<Edges>(exec, mesh);
+  const Buffer<Triangle> triangles = derive<Surface>(exec, mesh).triangles;
+  const uint64_t misoriented = exec.countIf(edges.size(), [=] ML_DEVICE(size_t edge) {
+    const Groups::Members halves = edges[edge];
+    return halves.size() == 2 && vertexAt(triangles, halves[0]) == vertexAt(triangles, halves[1]);
+  });
+  return misoriented > 0 ? derive<Sheets>(exec, mesh).against : Buffer<uint8_t>();
+}
+
+/// A relief with only its points and triangles.
+Relief renumbered(Exec& exec, const Mesh& mesh) {
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Buffer<Index> corners = surface.triangles.as<Index>(),
+                      first = exec.filled(surface.points.size(), kNone);
+  exec.forEach(corners.size(), [=] ML_DEVICE(size_t corner) { fetchMin(first[corners[corner]], corner); });
+  const Buffer<Index> pointOf = exec.gather(
+      corners,
+      exec.select(corners.size(), [=] ML_DEVICE(size_t corner) { return first[corners[corner]] == corner; }));
+  const Buffer<Index> vertexOf(pointOf.size());
+  exec.forEach(pointOf.size(), [=] ML_DEVICE(size_t vertex) { vertexOf[pointOf[vertex]] = vertex; });
+  const Buffer<uint8_t> against = misorientedTriangles(exec, mesh);
+  const Buffer<Triangle> triangles =
+      exec.tabulate<Triangle>(surface.triangles.size(), [=] ML_DEVICE(size_t t) {
+        Triangle v = surface.triangles[t];
+        if (!against.empty() && against[t]) exchange(v.y, v.z);
+        return Triangle{vertexOf[v.x], vertexOf[v.y], vertexOf[v.z]};
+      });
+  return {pointOf, exec.gather(surface.points, pointOf), triangles};
+}
 
 /// Each pass averages by area over the faces that share a vertex, once for each vertex shared. Going through
 /// the vertices keeps the work linear, however many faces meet at one.
-Buffer<Padded> smoothed(Exec& exec, const Surface& surface, const Groups& corners,
+Buffer<Padded> smoothed(Exec& exec, const Buffer<Triangle>& triangles, const Groups& corners,
                         const Buffer<Face>& faces) {
-  const Buffer<Triangle> triangles = surface.triangles;
   const Buffer<Padded> weighted = exec.tabulate<Padded>(
       faces.size(), [=] ML_DEVICE(size_t t) { return Padded{faces[t].normal * faces[t].area}; });
   const Buffer<Padded> sums(corners.size());
@@ -75,25 +118,31 @@ Buffer<Padded> smoothed(Exec& exec, const Surface& surface, const Groups& corner
 }
 
 Relief Relief::build(Exec& exec, const Mesh& mesh) {
-  const Surface& surface = derive<Surface>(exec, mesh);
-  const Groups corners = derive<VertexCorners>(exec, mesh);
-  const size_t count = surface.triangles.size();
+  const Relief relief = renumbered(exec, mesh);
+  const Groups corners = VertexCorners::of(exec, relief.triangles, relief.points.size());
+  const size_t count = relief.triangles.size();
   const Buffer<Face> faces = exec.tabulate<Face>(count, [=] ML_DEVICE(size_t t) {
-    const Triangle3f face = surface.corners(t);
+    const Triangle3f face = relief.corners(t);
     const Vec3f normal = face.areaVector();
     if (isFlat(normal, squaredLength(face.box().size()))) return Face{{0, 0, 0}, 0};
     return Face{normalized(normal), length(normal) / 2};
   });
   const double perimeters = exec.reduce(count, 0.0, Sum{}, [=] ML_DEVICE(size_t t) {
-    const auto [a, b, c] = surface.corners(t);
+    const auto [a, b, c] = relief.corners(t);
     return length(b - a) + length(c - b) + length(a - c);
   });
   const Buffer<Spoke> spokes = exec.tabulate<Spoke>(corners.members.size(), [=] ML_DEVICE(size_t i) {
     const Index corner = corners.members[i];
-    return Spoke{corner / 3, vertexAt(surface.triangles, nextAround(corner)),
-                 vertexAt(surface.triangles, previousAround(corner))};
+    return Spoke{corner / 3, vertexAt(relief.triangles, nextAround(corner)),
+                 vertexAt(relief.triangles, previousAround(corner))};
   });
-  return {faces, smoothed(exec, surface, corners, faces), corners.starts, spokes,
+  return {relief.pointOf,
+          relief.points,
+          relief.triangles,
+          faces,
+          smoothed(exec, relief.triangles, corners, faces),
+          corners.starts,
+          spokes,
           static_cast<float>(perimeters / (3 * count))};
 }
 
@@ -104,12 +153,12 @@ struct alignas(16) Boosted {
 
 /// The normals that the faces should have: boosted, and rid of amplified noise by one bilateral pass. Zero
 /// for faces with no area.
-Buffer<Padded> boostedNormals(Exec& exec, const Surface& surface, const Relief& relief, float boost) {
+Buffer<Padded> boostedNormals(Exec& exec, const Relief& relief, float boost) {
   const size_t count = relief.faces.size();
   const Buffer<Boosted> boosted = exec.tabulate<Boosted>(count, [=] ML_DEVICE(size_t t) {
     const Face face = relief.faces[t];
     const Vec3f normal = normalized(face.normal + (face.normal - relief.smoothNormals[t].value) * boost);
-    return Boosted{normal, normal - face.normal, surface.corners(t).centroid(), face.area};
+    return Boosted{normal, normal - face.normal, relief.corners(t).centroid(), face.area};
   });
   const float placeFalloff = 0.5f / (relief.meanEdge * relief.meanEdge);
   return exec.tabulate<Padded>(count, [=] ML_DEVICE(size_t t) {
@@ -118,7 +167,7 @@ Buffer<Padded> boostedNormals(Exec& exec, const Surface& surface, const Relief& 
     Vec3f change{0, 0, 0};
     float total = 0;
     for (int k = 0; k < 3; ++k) {
-      const Index vertex = surface.triangles[t][k], first = relief.starts[vertex],
+      const Index vertex = relief.triangles[t][k], first = relief.starts[vertex],
                   end = relief.starts[vertex + 1];
       for (Index i = first, stride = max<Index>((end - first) / kMostNeighbours, 1); i < end; i += stride) {
         const Boosted other = boosted[relief.spokes[i].face];
@@ -141,14 +190,13 @@ struct alignas(16) Strain {
 };
 
 /// Descends the sum of area × |normal − wanted|², each vertex's step scaled by its stiffness.
-Buffer<Padded> fitted(Exec& exec, const Surface& surface, const Relief& relief,
-                      const Buffer<Padded>& wanted) {
+Buffer<Padded> fitted(Exec& exec, const Relief& relief, const Buffer<Padded>& wanted) {
   const float leastSquaredStep = kLeastStep * kLeastStep * relief.meanEdge * relief.meanEdge;
   const Buffer<Index> starts = relief.starts;
   const Buffer<Spoke> spokes = relief.spokes;
-  const Buffer<Triangle> triangles = surface.triangles;
-  Buffer<Padded> before = exec.tabulate<Padded>(
-      surface.points.size(), [=] ML_DEVICE(size_t v) { return Padded{surface.points[v]}; });
+  const Buffer<Triangle> triangles = relief.triangles;
+  Buffer<Padded> before = exec.tabulate<Padded>(relief.points.size(),
+                                                [=] ML_DEVICE(size_t v) { return Padded{relief.points[v]}; });
   const Buffer<Strain> strains(triangles.size());
   Buffer<Padded> after(before.size());
   for (int step = 0; step < kFittingSteps; ++step) {
@@ -180,8 +228,7 @@ Buffer<Padded> fitted(Exec& exec, const Surface& surface, const Relief& relief,
 
 /// Halves the moves of the vertices of faces that would turn over, and in the end undoes them, until none
 /// does.
-Buffer<Vec3f> withoutFlips(Exec& exec, const Surface& surface, const Relief& relief,
-                           const Buffer<Padded>& moved) {
+Buffer<Vec3f> withoutFlips(Exec& exec, const Relief& relief, const Buffer<Padded>& moved) {
   const Buffer<Vec3f> points =
       exec.tabulate<Vec3f>(moved.size(), [=] ML_DEVICE(size_t v) { return moved[v].value; });
   const Buffer<uint8_t> halvings = exec.zeroed<uint8_t>(points.size());
@@ -189,7 +236,7 @@ Buffer<Vec3f> withoutFlips(Exec& exec, const Surface& surface, const Relief& rel
     const Buffer<uint8_t> blamed = exec.zeroed<uint8_t>(points.size());
     const uint64_t flips = exec.countIf(relief.faces.size(), [=] ML_DEVICE(size_t t) {
       const Face face = relief.faces[t];
-      const Triangle v = surface.triangles[t];
+      const Triangle v = relief.triangles[t];
       const Vec3f normal = areaVector(points[v.x], points[v.y], points[v.z]);
       const float needed = max(kLeastAlignment * length(normal), 2 * kLeastArea * face.area);
       if (face.area == 0 || dot(normal, face.normal) >= needed) return false;
@@ -200,7 +247,7 @@ Buffer<Vec3f> withoutFlips(Exec& exec, const Surface& surface, const Relief& rel
     exec.forEach(points.size(), [=] ML_DEVICE(size_t v) {
       if (!blamed[v]) return;
       const bool undone = halvings[v] == kMostHalvings;
-      points[v] = undone ? surface.points[v] : (points[v] + surface.points[v]) * 0.5f;
+      points[v] = undone ? relief.points[v] : (points[v] + relief.points[v]) * 0.5f;
       halvings[v] += !undone;
     });
   }
@@ -209,11 +256,14 @@ Buffer<Vec3f> withoutFlips(Exec& exec, const Surface& surface, const Relief& rel
 }  // namespace
 
 Buffer<Vec3f> highBoost(Exec& exec, const Mesh& mesh, float boost) {
-  const Surface& surface = derive<Surface>(exec, mesh);
-  if (boost == 0) return surface.points;
+  if (boost == 0) return derive<Surface>(exec, mesh).points;
   const Relief& relief = derive<Relief>(exec, mesh);
-  return withoutFlips(exec, surface, relief,
-                      fitted(exec, surface, relief, boostedNormals(exec, surface, relief, boost)));
+  const Buffer<Vec3f> moved =
+      withoutFlips(exec, relief, fitted(exec, relief, boostedNormals(exec, relief, boost)));
+  const Buffer<Vec3f> points(moved.size());
+  exec.forEach(moved.size(),
+               [=] ML_DEVICE(size_t vertex) { points[relief.pointOf[vertex]] = moved[vertex]; });
+  return points;
 }
 
 }  // namespace meshlens::ML_BACKEND

@@ -12,13 +12,13 @@ namespace {
 /// What float32 may be off by in a distance, against the largest coordinate.
 constexpr float kRounding = 4e-7f;
 /// Checked rounds end once this many in a row have each removed less than this share of the triangles.
-constexpr int kPatience = 4;
-constexpr double kWorthwhile = 0.01;
+constexpr int kPatience = 2;
+constexpr double kWorthwhile = 0.02;
 
 Buffer<Patch> patchesOf(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles) {
   return exec.tabulate<Patch>(triangles.size(), [=] ML_DEVICE(size_t t) {
     const Triangle v = triangles[t];
-    return Patch{{points[v.x], points[v.y], points[v.z]}, static_cast<Index>(t)};
+    return Patch{{points[v.x], points[v.y], points[v.z]}, 0};
   });
 }
 
@@ -85,9 +85,11 @@ struct Bound {
   Bvh bvhOf(const Draft& draft) const { return Bvh::of(exec, draft.points, draft.triangles, original.box); }
 
   bool holdsFor(const Draft& draft) const {
-    return uncovered(exec, patchesOf(exec, draft.points, draft.triangles), originalBvh, reach, true)
-               .empty() &&
-           uncovered(exec, originalPatches, bvhOf(draft), reach, true).empty();
+    const auto isCovered = [&](const Buffer<Patch>& patches, const Bvh& surface) {
+      return !exec.read(uncoveredOwners(exec, patches, 1, surface, reach), 0);
+    };
+    return isCovered(originalPatches, bvhOf(draft)) &&
+           isCovered(patchesOf(exec, draft.points, draft.triangles), originalBvh);
   }
 };
 
@@ -130,10 +132,8 @@ Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Bu
     return Neighbourhoods::of(exec, facesAround(exec, draft, stars, some, after), bound.original.box);
   };
 
-  const Buffer<Patch> strays =
-      uncovered(exec, facesAround(exec, draft, stars, collapses, true), bound.originalBvh, reach, false);
-  const Buffer<uint8_t> straying = exec.zeroed<uint8_t>(collapses.size());
-  exec.forEach(strays.size(), [=] ML_DEVICE(size_t i) { storeRelaxed(straying[strays[i].owner], 1); });
+  const Buffer<uint8_t> straying = uncoveredOwners(exec, facesAround(exec, draft, stars, collapses, true),
+                                                   collapses.size(), bound.originalBvh, reach);
   collapses = withdraw(exec, draft, collapses, straying, refusals).kept;
 
   // Only what was near a face that has gone can have lost its cover. That is first the collapses' old faces,
@@ -144,7 +144,7 @@ Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Bu
     const Neighbourhoods old = neighbourhoods(collapses, false);
     const Buffer<Patch> suspects =
         suspectsNear(bound, withdrawn.empty() ? old : neighbourhoods(withdrawn, true));
-    const Buffer<Patch> bare = uncovered(exec, suspects, bound.bvhOf(trial), reach, false);
+    const Buffer<Patch> bare = uncovered(exec, suspects, bound.bvhOf(trial), reach);
     const Buffer<uint8_t> blamed = exec.zeroed<uint8_t>(collapses.size());
     exec.forEach(bare.size(), [=] ML_DEVICE(size_t i) {
       old.forEachNear(bare[i].corners, reach, [&](Index collapse) { storeRelaxed(blamed[collapse], 1); });
