@@ -48,6 +48,8 @@ export class PanelEngine {
     if (name === 'display' || name === 'repackLayer') {
       return this.run(name, { ...params, mesh, budget: Math.min(budget, allowed) }, options);
     }
+    // It has no layers, and may need to bake a texture, which the addon cannot do alone.
+    if (name === 'simplify') return this.run(name, params as Params<'simplify'>, options);
     const packing = { mesh, operation: name, budget: allowed, key: `${++this.requests}` };
     return this.run('runAndPack', { ...params, ...packing }, options);
   }
