@@ -5,7 +5,7 @@ import { PNG } from 'pngjs';
 
 import type { MeshId } from '../../extension/protocol/mesh';
 import type { AttributeData, MaterialData, MeshData, TextureData } from '../../extension/protocol/mesh-data';
-import { nearestOn } from '../references/distance';
+import { nearestOn, samplesOn } from '../references/distance';
 import { surfaceKind } from '../references/surface-kind';
 import { type Bound, describeOnBackends, triples } from '../support/engine';
 import { modelPath } from '../support/files';
@@ -131,6 +131,12 @@ describeOnBackends('simplify, with attributes', (bound) => {
     assertClose(areas, [0.625, 0.375], 1e-5);
   });
 
+  it('keeps the faces of each part together', async () => {
+    const faceParts = Uint32Array.from(hills.faces, (_, face) => Math.floor(face / 800));
+    const result = await simplified(bound, hills, { parts: ['a', 'b', 'c', 'd'], faceParts }, 200);
+    assert.deepEqual(result.faceParts, result.faceParts.slice().sort());
+  });
+
   it('spends triangles where the colour changes on a plane', async () => {
     const colourAt = ([x, y]: Point) => [Math.exp(-60 * ((x - 0.4) ** 2 + (y - 0.6) ** 2)), x, 0.5, 1];
     const result = await simplified(
@@ -231,14 +237,18 @@ describeOnBackends('simplify, with attributes', (bound) => {
       assert.deepEqual(surfaceKind(after.shape), surfaceKind(before.shape));
 
       const nearest = nearestOn(before.shape);
-      let [total, right] = [0, 0];
-      areaVectors(after.shape).forEach((normal, face) => {
-        const old = nearest(average(after.cornersOf(face)));
-        const difference = subtract(after.colourAt(face, MIDDLE), before.colourAt(old.face, old.weights));
-        total += length(normal);
-        if (length(difference) < 16) right += length(normal);
+      const samples = samplesOn(after.shape, 1500);
+      const wrong = samples.filter(({ point, face, weights }) => {
+        const old = nearest(point);
+        const uvs = [
+          blend(after.valuesAt('uv', face), weights),
+          blend(before.valuesAt('uv', old.face), old.weights),
+        ];
+        const colours = [after.colourAt(face, weights), before.colourAt(old.face, old.weights)];
+        // A hairline that has slid by its own width changes colours, and is no smear.
+        return length(subtract(colours[0], colours[1])) > 16 && length(subtract(uvs[0], uvs[1])) > 0.005;
       });
-      assert.ok(right / total > 0.98, `${right / total} of the area`);
+      assert.ok(wrong.length < 0.02 * samples.length, `${wrong.length} of ${samples.length}`);
     });
   }
 });

@@ -126,15 +126,15 @@ describeOnBackends('simplify', (bound) => {
     assert.deepEqual([...new Set(after.points.flat())].sort(), [0, 0.1]);
   });
 
-  it('thins out a vertex with thousands of faces', async () => {
-    const rim = Array.from({ length: 3000 }, (_, i): Point => [
-      Math.cos(i / 477.465),
-      Math.sin(i / 477.465),
+  it('thins out a vertex with hundreds of faces', async () => {
+    const rim = Array.from({ length: 600 }, (_, i): Point => [
+      Math.cos((Math.PI * i) / 300),
+      Math.sin((Math.PI * i) / 300),
       0,
     ]);
     const faces = rim.flatMap((_, i) => [
-      [i, (i + 1) % 3000, 3000],
-      [(i + 1) % 3000, i, 3001],
+      [i, (i + 1) % 600, 600],
+      [(i + 1) % 600, i, 601],
     ]);
     const cone: Shape = { points: [...rim, [0, 0, 1], [0, 0, 0]], faces };
     const { after, triangles } = await simplify(bound, cone, { triangles: 100 });

@@ -85,17 +85,19 @@ export function distanceTo(shape: Shape) {
   return (point: Point) => nearest(point).distance;
 }
 
-function samplesOn(shape: Shape, count: number): Point[] {
+/** About `count`, uniform by area. */
+export function samplesOn(shape: Shape, count: number) {
   const random = seededRandom(count);
   const triangles = cornersOf(shape);
   const total = triangles.reduce((sum, triangle) => sum + areaOf(triangle), 0);
-  const samples: Point[] = [];
+  const samples: { point: Point; face: number; weights: Point }[] = [];
   let due = random();
-  for (const [a, b, c] of triangles) {
+  for (const [face, [a, b, c]] of triangles.entries()) {
     for (due += (count * areaOf([a, b, c])) / total; due >= 1; due--) {
       let [s, t] = [random(), random()];
       if (s + t > 1) [s, t] = [1 - s, 1 - t];
-      samples.push(add(a, add(scale(subtract(b, a), s), scale(subtract(c, a), t))));
+      const point = add(a, add(scale(subtract(b, a), s), scale(subtract(c, a), t)));
+      samples.push({ point, face, weights: [1 - s - t, s, t] });
     }
   }
   return samples;
@@ -104,7 +106,7 @@ function samplesOn(shape: Shape, count: number): Point[] {
 /** The maximum also takes in the vertices and the middles of the edges. */
 export function oneWayDistance(from: Shape, to: Shape, count: number) {
   const distance = distanceTo(to);
-  const distances = samplesOn(from, count).map(distance);
+  const distances = samplesOn(from, count).map(({ point }) => distance(point));
   const average = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
   const vertices = [...new Set(from.faces.flat())].map((vertex) => from.points[vertex]);
   const edges = from.faces.length > count ? [] : cornersOf(from);
