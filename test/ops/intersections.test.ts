@@ -2,11 +2,12 @@ import assert from 'node:assert/strict';
 
 import { intersectionsOf } from '../references/intersections';
 import { describeOnBackends } from '../support/engine';
+import { modelPath } from '../support/files';
 import { cube, merge, moved, type Shape, sphere, torus } from '../support/shapes';
 import { add, type Point, scale, seededRandom } from '../support/vectors';
 import { assertFields, latticeSoup } from './flawed';
 
-describeOnBackends('self-intersections', ({ run, load }) => {
+describeOnBackends('self-intersections', ({ run, load, open, shapeOf }) => {
   async function assertExact(shape: Shape, name: string, single = false) {
     const expected = intersectionsOf(shape);
     const mesh = await load(shape, single ? Float32Array : Float64Array);
@@ -63,6 +64,12 @@ describeOnBackends('self-intersections', ({ run, load }) => {
       await assertExact(merge(placed(1e-9, [0.3, 0.3, 0.3]), cube()), `speck ${seed}`);
     }
   });
+
+  for (const name of ['featuretype.STL', 'CesiumMilkTruck.glb']) {
+    it(`equals it on ${name}, where many faces only touch`, async function () {
+      assert.ok((await assertExact(await shapeOf(await open(modelPath(this, name))), name)) > 400);
+    });
+  }
 
   it('misses no pair where every triangle crosses hundreds', async () => {
     const random = seededRandom(5);

@@ -58,10 +58,13 @@ export function intersectionsOf({ points, faces }: Shape) {
     seen.add(key);
     result.degenerate += Number(degenerate);
     result.duplicate += Number(duplicate);
-    return degenerate || duplicate ? [] : [{ index, corners, names, planes: planesOf(corners) }];
+    return degenerate || duplicate ? [] : [{ index, corners, names, planes: planesOf(corners), face }];
   });
+  const isBefore = (a: number[], b: number[]) =>
+    [0, 1, 2].some((axis) => a.every((u) => b.every((v) => points[u][axis] < points[v][axis])));
   for (const [i, a] of triangles.entries()) {
     for (const b of triangles.slice(i + 1)) {
+      if (isBefore(a.face, b.face) || isBefore(b.face, a.face)) continue;
       const [first, second] = a.corners.filter((_, k) => b.names.includes(a.names[k]));
       const isShared = (point: Exact) =>
         first && isZero(second ? cross(minus(point, first), minus(second, first)) : minus(point, first));

@@ -1,8 +1,11 @@
 #include "mesh/bvh.hpp"
+#include "ops/inspect/solid.hpp"
 #include "ops/intersections/intersections.hpp"
 #include "ops/rebuild/contour.hpp"
 #include "ops/repair/repair.hpp"
 #include "ops/repair/steps.hpp"
+#include "ops/simplify/conversion.hpp"
+#include "ops/simplify/reducer.hpp"
 #include "ops/simplify/simplify.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -11,13 +14,23 @@ namespace {
 /// Walls and gaps that are thinner than a cell leave crumbs and bubbles.
 MeshRef withoutSpecks(Exec& exec, Mesh contour, double cellSize) {
   Revision revision{share(std::move(contour))};
-  const double size = min(3 * cellSize / boundsOf(exec.job, *revision.mesh).diagonal(), 0.05);
-  revision.apply(exec.job, dropDebris(exec, *revision.mesh, size, false));
+  const Mesh& mesh = *revision.mesh;
+  const Components& components = derive<Components>(exec, mesh);
+  const double cell = derive<Surface>(exec, mesh).frame.toLocalLength(cellSize);
+  const double largest = exec.reduce(components.size(), 0.0, Max{}, [=] ML_DEVICE(size_t i) {
+    return components.extents[i].box.diagonal();
+  });
+  const Buffer<uint8_t> specks = exec.tabulate<uint8_t>(components.size(), [=] ML_DEVICE(size_t i) {
+    const Extent& extent = components.extents[i];
+    return extent.volume < 0 ? -extent.volume < extent.area * cell / 2
+                             : extent.box.diagonal() < min(3 * cell, 0.05 * largest);
+  });
+  revision.apply(exec.job, dropGroups(exec, mesh, components, specks));
   return resultOf(exec, revision);
 }
 
 /// Whether, of a sample of the fine mesh's vertices, 99% are within a tenth of a cell of the coarse mesh, and
-/// all within half of one.
+/// all within two cells.
 bool staysNear(Exec& exec, const Mesh& fine, const Mesh& coarse, double cellSize) {
   const Source& source = derive<Source>(exec, fine);
   const Frame frame = derive<Surface>(exec, coarse).frame;
@@ -25,20 +38,52 @@ bool staysNear(Exec& exec, const Mesh& fine, const Mesh& coarse, double cellSize
   const float cell = frame.toLocalLength(cellSize);
   const size_t stride = divideUp(fine.vertexCount(), 1 << 16), count = fine.vertexCount() / stride;
   const uint64_t strays = exec.reduce(count, uint64_t{0}, Sum{}, [=] ML_DEVICE(size_t i) -> uint64_t {
-    const Bvh::Closest closest = bvh.closestTo(frame.toLocal(source.position(i * stride)), cell * cell / 4);
+    const Bvh::Closest closest = bvh.closestTo(frame.toLocal(source.position(i * stride)), 4 * cell * cell);
     return closest.leaf == kNone ? count : closest.squaredDistance > cell * cell / 100;
   });
   return strays <= count / 100;
 }
 
-/// Halves the triangles again and again, and keeps the last that stays near and does not cross itself.
+/// Locks the points of `mesh` that lie where `coarse` crosses itself.
+void lockAtCrossings(Exec& exec, const Mesh& mesh, const Mesh& coarse, const Buffer<uint8_t>& traits) {
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Bvh& bvh = derive<Bvh>(exec, mesh);
+  const Source& source = derive<Source>(exec, coarse);
+  const Buffer<Index> partner = derive<Intersections>(exec, coarse).partner;
+  exec.forEach(partner.size(), [=] ML_DEVICE(size_t t) {
+    if (partner[t] == kNone) return;
+    const Box3d exact = source.corners(t).box();
+    const Box3f box{surface.frame.toLocal(exact.low), surface.frame.toLocal(exact.high)};
+    bvh.forEachLeaf([&](const Box3f& other) { return other.overlaps(box); },
+                    [&](Index leaf) {
+                      for (int k = 0; k < 3; ++k)
+                        storeRelaxed(traits[surface.triangles[bvh.triangleOf[leaf]][k]], kLocked);
+                    });
+  });
+}
+
+/// With half the triangles, and no crossing. Null where that fails.
+MeshRef halved(Exec& exec, const Mesh& mesh) {
+  const size_t count = mesh.triangleCount();
+  Draft draft = draftOf(exec, mesh);
+  const Buffer<uint8_t> traits = draft.traits;
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    draft.traits = exec.copy(traits);
+    const size_t locked =
+        exec.countIf(traits.size(), [=] ML_DEVICE(size_t i) { return traits[i] == kLocked; });
+    const Draft reduced = Reducer(exec, Method::quadric, count).reduce(draft, count / 2 + locked);
+    if (reduced.triangles.size() > 0.8 * count) break;
+    const MeshRef coarse = share(meshOf(exec, reduced, mesh));
+    if (derive<Intersections>(exec, *coarse).pairs == 0) return coarse;
+    lockAtCrossings(exec, mesh, *coarse, traits);
+  }
+  return nullptr;
+}
+
 MeshRef simplifiedWithinCells(Exec& exec, const MeshRef& fine, double cellSize) {
-  MeshRef best = fine;
   for (MeshRef current = fine;;) {
-    const MeshRef coarse = simplified(exec, *current, current->triangleCount() / 2);
-    const bool shrank = coarse->triangleCount() < 0.9 * current->triangleCount();
-    if (!shrank || !staysNear(exec, *fine, *coarse, cellSize)) return best;
-    if (derive<Intersections>(exec, *coarse).pairs == 0) best = coarse;
+    const MeshRef coarse = halved(exec, *current);
+    if (!coarse || !staysNear(exec, *fine, *coarse, cellSize)) return current;
     current = coarse;
   }
 }

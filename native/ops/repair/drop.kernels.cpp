@@ -10,7 +10,8 @@ namespace {
 /// For a triangle that repeats no vertex: 1 or −1, and the same for the same way round.
 ML_DEVICE int wayRound(Triangle v) { return (v.x < v.y) + (v.y < v.z) + (v.z < v.x) == 2 ? 1 : -1; }
 
-/// Counts the groups.
+}  // namespace
+
 Edit dropGroups(Exec& exec, const Mesh& mesh, const Partition& groups, const Buffer<uint8_t>& dropped) {
   Edit edit = editTriangles(exec, mesh, Fate::drop, [=] ML_DEVICE(size_t t) {
     return groups.groupOf[t] != kNone && dropped[groups.groupOf[t]];
@@ -18,8 +19,6 @@ Edit dropGroups(Exec& exec, const Mesh& mesh, const Partition& groups, const Buf
   edit.count = exec.countIf(dropped.size(), [=] ML_DEVICE(size_t group) { return dropped[group] != 0; });
   return edit;
 }
-
-}  // namespace
 
 Edit dropDegenerate(Exec& exec, const Mesh& mesh) {
   const Buffer<uint8_t> degenerate = derive<Redundancy>(exec, mesh).degenerate;
@@ -71,15 +70,15 @@ Edit dropBuried(Exec& exec, const Mesh& mesh) {
   return dropGroups(exec, mesh, sheets, buried);
 }
 
-Edit dropDebris(Exec& exec, const Mesh& mesh, double share, bool keepCavities) {
+Edit dropDebris(Exec& exec, const Mesh& mesh, double share) {
   if (derive<Topology>(exec, mesh).components < 2) return Edit(mesh);
   const Components& components = derive<Components>(exec, mesh);
   const double limit = share * derive<Surface>(exec, mesh).box.diagonal();
   const Buffer<uint8_t> small = exec.tabulate<uint8_t>(components.size(), [=] ML_DEVICE(size_t i) {
     const Extent& extent = components.extents[i];
-    // A splinter may be long.
-    if (extent.open && extent.area < limit * limit / 8) return true;
-    return extent.box.diagonal() < limit && !(keepCavities && !extent.open && extent.volume < 0);
+    const bool isCavity = !extent.open && extent.volume < 0;
+    const bool isSplinter = extent.open && extent.area < limit * limit / 8;
+    return isSplinter || (extent.box.diagonal() < limit && !isCavity);
   });
   const double area = exec.reduce(small.size(), 0.0, Sum{}, [=] ML_DEVICE(size_t i) {
     return small[i] ? components.extents[i].area : 0;

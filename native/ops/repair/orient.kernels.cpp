@@ -24,6 +24,9 @@ Buffer<float> shareOfArea(Exec& exec, const Mesh& mesh, Predicate passes) {
   });
 }
 
+/// By more than chance, and than a glimpse through a hole.
+ML_DEVICE bool showsMore(float side, float other) { return side > min(other + 0.15f, 4 * other + 0.08f); }
+
 }  // namespace
 
 Edit orientConsistently(Exec& exec, const Mesh& mesh) {
@@ -40,6 +43,10 @@ Edit orientConsistently(Exec& exec, const Mesh& mesh) {
 Edit orientOutward(Exec& exec, const Mesh& mesh) {
   const Sheets& sheets = derive<Sheets>(exec, mesh);
   const Buffer<Exposure> exposures = exposureOf(exec, mesh, sheets.open);
+  // Where what shows is mostly backs, as after mirroring, the sheets that show too little to tell follow.
+  const bool mirrored = 0 < exec.reduce(sheets.size(), 0.0, Sum{}, [=] ML_DEVICE(size_t sheet) {
+    return sheets.extents[sheet].area * (exposures[sheet].back - 4 * exposures[sheet].front);
+  });
   Buffer<float> insideOut;
   if (exec.countIf(sheets.size(), [=] ML_DEVICE(size_t sheet) { return !sheets.open[sheet]; }) > 0) {
     const FaceWinding& winding = derive<FaceWinding>(exec, mesh);
@@ -48,7 +55,8 @@ Edit orientOutward(Exec& exec, const Mesh& mesh) {
   return editTriangles(exec, mesh, Fate::flip, [=] ML_DEVICE(size_t t) {
     const Index sheet = sheets.groupOf[t];
     if (sheet == kNone) return false;
-    if (sheets.open[sheet]) return exposures[sheet].back > exposures[sheet].front + 0.15f;
+    const auto [front, back] = exposures[sheet];
+    if (sheets.open[sheet]) return mirrored ? !showsMore(front, back) : showsMore(back, front);
     // One that faces outward is wrong only as the cavity of a solid that is inside out.
     return insideOut[sheet] > (sheets.extents[sheet].volume < 0 ? 0.05f : 0.95f);
   });

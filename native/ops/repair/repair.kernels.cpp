@@ -73,7 +73,7 @@ void Repair::close() {
     if (begins(Step::dropBuried)) apply(Step::dropBuried, dropBuried(exec_, mesh()));
   }
   split(true);
-  if (begins(Step::dropDebris)) apply(Step::dropDebris, dropDebris(exec_, mesh(), debrisSize_, true));
+  if (begins(Step::dropDebris)) apply(Step::dropDebris, dropDebris(exec_, mesh(), debrisSize_));
 }
 
 MeshRef resultOf(Exec& exec, const Revision& revision) {

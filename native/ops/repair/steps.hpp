@@ -1,6 +1,7 @@
 // The steps of a repair. Each looks at a mesh that has faces, and says what to change.
 #pragma once
 
+#include "mesh/components.hpp"
 #include "mesh/surface.hpp"
 #include "ops/inspect/cracks.hpp"
 #include "ops/repair/edit.hpp"
@@ -32,7 +33,10 @@ Edit fillHoles(Exec& exec, const Mesh& mesh, uint64_t mostEdges);
 /// Counts sheets.
 Edit dropBuried(Exec& exec, const Mesh& mesh);
 /// Of less than `share` of the mesh across. Counts components.
-Edit dropDebris(Exec& exec, const Mesh& mesh, double share, bool keepCavities);
+Edit dropDebris(Exec& exec, const Mesh& mesh, double share);
+
+/// Counts the groups.
+Edit dropGroups(Exec& exec, const Mesh& mesh, const Partition& groups, const Buffer<uint8_t>& dropped);
 
 /// Gives `fate` to the triangles that pass, and counts them.
 template <class Predicate>
