@@ -66,12 +66,13 @@ void lockAtCrossings(Exec& exec, const Mesh& mesh, const Mesh& coarse, const Buf
 MeshRef halved(Exec& exec, const Mesh& mesh) {
   const size_t count = mesh.triangleCount();
   Draft draft = draftOf(exec, mesh);
-  const Buffer<uint8_t> traits = draft.traits;
+  const Buffer<uint8_t> traits = exec.filled<uint8_t>(draft.points.size(), kUnexamined);
   for (int attempt = 0; attempt < 5; ++attempt) {
-    draft.traits = exec.copy(traits);
+    draft.traits = exec.gather(traits, draft.sourcePoint);
     const size_t locked =
         exec.countIf(traits.size(), [=] ML_DEVICE(size_t i) { return traits[i] == kLocked; });
-    const Draft reduced = Reducer(exec, Method::quadric, count).reduce(draft, count / 2 + locked);
+    const size_t target = count / 2 + locked;
+    const Draft reduced = Reducer(exec, Method::quadric, count, target).reduce(draft, target);
     if (reduced.triangles.size() > 0.8 * count) break;
     const MeshRef coarse = share(meshOf(exec, reduced, mesh));
     if (derive<Intersections>(exec, *coarse).pairs == 0) return coarse;
