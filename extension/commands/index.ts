@@ -33,6 +33,14 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     if (other) await inPanel({ type: 'compareWith', other })(uri);
   };
 
+  /** The walkthrough names a view, and ticks off its step by the context. */
+  const openSample: Command = async (view) => {
+    const preview = await previews.show(vscode.Uri.joinPath(services.extensionUri, 'media', 'sample.ply'));
+    if (typeof view !== 'string') return;
+    preview.send({ type: 'showView', view: view as ViewId });
+    await vscode.commands.executeCommand('setContext', 'meshlens.sampleView', view);
+  };
+
   const commands: Record<string, Command> = {
     'meshlens.open': inPanel(),
     'meshlens.showNormals': inPanel({ type: 'showView', view: 'normals' }),
@@ -47,11 +55,7 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     'meshlens.compareWithHead': inPanel({ type: 'compareWith', other: { kind: 'head' } }),
     'meshlens.saveResultAs': inPanel({ type: 'command', command: 'saveResult' }),
     'meshlens.saveScreenshot': inPanel({ type: 'command', command: 'saveScreenshot' }),
-    'meshlens.openSample': (view) =>
-      // The walkthrough names a view; menus give a Uri.
-      inPanel(typeof view === 'string' ? { type: 'showView', view: view as ViewId } : undefined)(
-        vscode.Uri.joinPath(services.extensionUri, 'media', 'sample.ply'),
-      ),
+    'meshlens.openSample': openSample,
     'meshlens.showDevices': () => showDevices(services.engine, services.log),
   };
 

@@ -1,5 +1,6 @@
 # The addon for Linux: meshlens.node, with oneTBB beside it.
 option(MESHLENS_CUDA "Build the CUDA back end" OFF)
+option(MESHLENS_ALL_GPUS "Compile for every supported GPU, whatever CMAKE_CUDA_ARCHITECTURES says" OFF)
 find_package(TBB REQUIRED)
 
 list(FILTER sources EXCLUDE REGEX "\\.wasm\\.cpp$")
@@ -26,6 +27,9 @@ if(MESHLENS_CUDA)
   target_compile_options(meshlens PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda;--expt-relaxed-constexpr;\
 --fmad=false;--Werror=cross-execution-space-call;-Xcompiler=-ffp-contract=off,-fno-strict-aliasing>")
   target_link_libraries(meshlens PRIVATE ${CMAKE_DL_LIBS})
+  if(MESHLENS_ALL_GPUS)
+    include(cmake/all-gpus.cmake)
+  endif()
 endif()
 
 install(TARGETS meshlens LIBRARY DESTINATION .)
