@@ -73,6 +73,8 @@ describeOnBackends('high-boost filtering', (bound) => {
   it('changes nothing at a boost of 0, nor on a plane', async () => {
     assert.deepEqual(await enhanced(bound, bumpyBall, 0), bumpyBall);
     assert.deepEqual(await enhanced(bound, quadSheet(7)), quadSheet(7));
+    const collapsed = moved(sheet(1), () => [1, 2, 3]);
+    assert.deepEqual(await enhanced(bound, collapsed), collapsed);
   });
 
   it('keeps an unwelded mesh together, and leaves unused vertices alone', async () => {

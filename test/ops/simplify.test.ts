@@ -104,6 +104,13 @@ describeOnBackends('simplify', (bound) => {
     }
   });
 
+  it('leaves a mesh with no area at all as it is', async () => {
+    const collapsed = moved(sheet(2), () => [1, 2, 3]);
+    for (const target of [{ triangles: 2 }, { maxError: 1 }]) {
+      assert.deepEqual((await simplify(bound, collapsed, { ...target, measure: true })).after, collapsed);
+    }
+  });
+
   it('leaves a mesh that is small enough as it is', async () => {
     const mesh = await bound.load(quadSheet(3));
     const result = await bound.run('simplify', { mesh, ratio: 1 });

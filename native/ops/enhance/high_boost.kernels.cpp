@@ -1,6 +1,7 @@
 #include "ops/enhance/high_boost.hpp"
 
 #include "mesh/adjacency.hpp"
+#include "mesh/ordered_surface.hpp"
 #include "ops/repair/sheets.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -41,9 +42,8 @@ ML_DEVICE bool isFlat(Vec3f areaVector, float squaredSide) {
 
 /// All that does not depend on the boost, cached so that a slider pays only for the rest.
 struct Relief {
-  /// For each vertex, its point of the Surface. They are in the order that faces first use them, so that the
-  /// two hundred passes find them in cache.
-  Buffer<Index> pointOf;
+  /// As in OrderedSurface.
+  Buffer<Index> sourcePoint;
   Buffer<Vec3f> points;
   /// Turned so that neighbours agree: otherwise their normals would cancel, and the surface crumple.
   Buffer<Triangle> triangles;
@@ -64,8 +64,9 @@ struct Relief {
 
 /// Each sheet's triangles that face against its first. Empty when all agree, which is much quicker to tell.
 Buffer<uint8_t> misorientedTriangles(Exec& exec, const Mesh& mesh) {
-  const Edges& edges = derive<Edges>(exec, mesh);
-  const Buffer<Triangle> triangles = derive<Surface>(exec, mesh).triangles;
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Buffer<Triangle> triangles = surface.triangles;
+  const Edges edges = Edges::of(exec, triangles, surface.points.size());
   const uint64_t misoriented = exec.countIf(edges.size(), [=] ML_DEVICE(size_t edge) {
     const Groups::Members halves = edges[edge];
     return halves.size() == 2 && vertexAt(triangles, halves[0]) == vertexAt(triangles, halves[1]);
@@ -74,24 +75,13 @@ Buffer<uint8_t> misorientedTriangles(Exec& exec, const Mesh& mesh) {
 }
 
 /// A relief with only its points and triangles.
-Relief renumbered(Exec& exec, const Mesh& mesh) {
-  const Surface& surface = derive<Surface>(exec, mesh);
-  const Buffer<Index> corners = surface.triangles.as<Index>(),
-                      first = exec.filled(surface.points.size(), kNone);
-  exec.forEach(corners.size(), [=] ML_DEVICE(size_t corner) { fetchMin(first[corners[corner]], corner); });
-  const Buffer<Index> pointOf = exec.gather(
-      corners,
-      exec.select(corners.size(), [=] ML_DEVICE(size_t corner) { return first[corners[corner]] == corner; }));
-  const Buffer<Index> vertexOf(pointOf.size());
-  exec.forEach(pointOf.size(), [=] ML_DEVICE(size_t vertex) { vertexOf[pointOf[vertex]] = vertex; });
+Relief oriented(Exec& exec, const Mesh& mesh) {
   const Buffer<uint8_t> against = misorientedTriangles(exec, mesh);
-  const Buffer<Triangle> triangles =
-      exec.tabulate<Triangle>(surface.triangles.size(), [=] ML_DEVICE(size_t t) {
-        Triangle v = surface.triangles[t];
-        if (!against.empty() && against[t]) exchange(v.y, v.z);
-        return Triangle{vertexOf[v.x], vertexOf[v.y], vertexOf[v.z]};
-      });
-  return {pointOf, exec.gather(surface.points, pointOf), triangles};
+  const OrderedSurface ordered = OrderedSurface::of(exec, derive<Surface>(exec, mesh));
+  exec.forEach(against.empty() ? 0 : ordered.triangles.size(), [=] ML_DEVICE(size_t t) {
+    if (against[ordered.sourceTriangle[t]]) exchange(ordered.triangles[t].y, ordered.triangles[t].z);
+  });
+  return {ordered.sourcePoint, ordered.points, ordered.triangles};
 }
 
 /// Each pass averages by area over the faces that share a vertex, once for each vertex shared. Going through
@@ -118,7 +108,7 @@ Buffer<Padded> smoothed(Exec& exec, const Buffer<Triangle>& triangles, const Gro
 }
 
 Relief Relief::build(Exec& exec, const Mesh& mesh) {
-  const Relief relief = renumbered(exec, mesh);
+  const Relief relief = oriented(exec, mesh);
   const Groups corners = VertexCorners::of(exec, relief.triangles, relief.points.size());
   const size_t count = relief.triangles.size();
   const Buffer<Face> faces = exec.tabulate<Face>(count, [=] ML_DEVICE(size_t t) {
@@ -136,7 +126,7 @@ Relief Relief::build(Exec& exec, const Mesh& mesh) {
     return Spoke{corner / 3, vertexAt(relief.triangles, nextAround(corner)),
                  vertexAt(relief.triangles, previousAround(corner))};
   });
-  return {relief.pointOf,
+  return {relief.sourcePoint,
           relief.points,
           relief.triangles,
           faces,
@@ -203,7 +193,8 @@ Buffer<Padded> fitted(Exec& exec, const Relief& relief, const Buffer<Padded>& wa
     exec.job.progress("Moving vertices", static_cast<double>(step) / kFittingSteps);
     exec.forEach(triangles.size(), [=] ML_DEVICE(size_t t) {
       const Triangle v = triangles[t];
-      const Vec3f normal = areaVector(before[v.x].value, before[v.y].value, before[v.z].value);
+      const Vec3f normal =
+          cross(before[v.y].value - before[v.x].value, before[v.z].value - before[v.x].value);
       const Vec3f target = wanted[t].value;
       const float stiffness = target == Vec3f{0, 0, 0} ? 0 : 1 / (length(normal) + 1e-30f);
       strains[t] = {normal * stiffness - target, stiffness};
@@ -262,7 +253,7 @@ Buffer<Vec3f> highBoost(Exec& exec, const Mesh& mesh, float boost) {
       withoutFlips(exec, relief, fitted(exec, relief, boostedNormals(exec, relief, boost)));
   const Buffer<Vec3f> points(moved.size());
   exec.forEach(moved.size(),
-               [=] ML_DEVICE(size_t vertex) { points[relief.pointOf[vertex]] = moved[vertex]; });
+               [=] ML_DEVICE(size_t vertex) { points[relief.sourcePoint[vertex]] = moved[vertex]; });
   return points;
 }
 

@@ -3,7 +3,7 @@
 #include "core/bits.hpp"
 #include "core/small_sort.hpp"
 #include "exec/threads.hpp"
-#include "mesh/bvh.hpp"
+#include "mesh/ordered_surface.hpp"
 #include "ops/simplify/elements.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -278,21 +278,11 @@ Array<float> normalsOf(Exec& exec, const Draft& draft) {
 
 bool hasScatteredUvs(Exec& exec, const Mesh& mesh) { return derive<Layout>(exec, mesh).hasScatteredUvs; }
 
-// Vertices go along a space-filling curve and triangles follow them, so that every round finds neighbours in
-// cache.
 Draft draftOf(Exec& exec, const Mesh& mesh) {
-  const Surface& surface = derive<Surface>(exec, mesh);
-  const size_t count = surface.points.size();
-  const Buffer<Index> sourcePoint = coherentOrder(exec, surface.points, surface.box), place(count);
-  exec.forEach(count, [=] ML_DEVICE(size_t vertex) { place[sourcePoint[vertex]] = vertex; });
-  const Buffer<Triangle> triangles = exec.gather(place, surface.triangles.as<Index>()).as<Triangle>();
-  const Buffer<Index> lowestVertex = exec.tabulate<Index>(triangles.size(), [=] ML_DEVICE(size_t t) {
-    const Triangle v = triangles[t];
-    return repeatsVertex(v) ? kNone : min(v.x, min(v.y, v.z));
-  });
-  const Buffer<Index> sourceTriangle = exec.group(lowestVertex, count).members;
-  return {exec.gather(surface.points, sourcePoint), exec.gather(triangles, sourceTriangle), sourcePoint,
-          exec.filled<uint8_t>(count, kUnexamined), wedgesOf(exec, mesh, sourceTriangle)};
+  const OrderedSurface ordered = OrderedSurface::of(exec, derive<Surface>(exec, mesh));
+  return {ordered.points, ordered.triangles, ordered.sourcePoint,
+          exec.filled<uint8_t>(ordered.points.size(), kUnexamined),
+          wedgesOf(exec, mesh, ordered.sourceTriangle)};
 }
 
 Mesh meshOf(Exec& exec, const Draft& last, const Mesh& original) {
