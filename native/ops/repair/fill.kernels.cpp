@@ -128,7 +128,7 @@ void tryCovers(Exec& exec, const Mesh& mesh, const Chords& chords, int attempt, 
       if (holes[i].fault > 0) tried[i] = coverFor(exec.job, holes[i].rim, chords, attempt);
     }
   });
-  if (std::ranges::none_of(tried, &std::optional<Cover>::has_value)) return;
+  if (std::ranges::none_of(tried, [](const auto& cover) { return cover.has_value(); })) return;
 
   std::vector<Triangle3d> triangles;
   std::vector<size_t> starts;
