@@ -35,7 +35,8 @@ export async function openOther(
 ): Promise<OpenedOther> {
   const uri = other.kind === 'file' ? vscode.Uri.parse(other.uri) : own;
   const head = other.kind === 'head' ? await committed(own, options.signal) : undefined;
-  const namesake = fileName(uri) === fileName(own) ? `${fileName(folderOf(uri))}/` : '';
+  const namesake =
+    fileName(uri) === fileName(own) && uri.path !== own.path ? `${fileName(folderOf(uri))}/` : '';
   const name = head ? `${fileName(own)} at HEAD` : namesake + fileName(uri);
   try {
     return { ...(await openMesh(engine, uri, options, head?.bytes)), name, commit: head?.commit };

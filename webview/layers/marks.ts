@@ -27,6 +27,8 @@ export interface Mark {
   width?: number;
   /** Also draws the triangles' edges, where there are few: a triangle may be smaller than a pixel. */
   outlined?: boolean;
+  /** Draws lines and points solid, also where the mesh hides them. */
+  onTop?: boolean;
 }
 
 const QUAD = [0, 1, 2, 1, 3, 2];
@@ -135,13 +137,13 @@ export class Marks extends Drawable {
     marks.forEach((mark, index) => this.addMark(mark, index / marks.length));
   }
 
-  private addMark({ highlight, color, width = 2.5, outlined }: Mark, order: number): void {
+  private addMark({ highlight, color, width = 2.5, outlined, onTop }: Mark, order: number): void {
     const { origin, triangles, lines, points } = highlight;
     const addStrokes = (values: Float32Array, stride: number, radius: number) => {
       if (values.length === 0) return;
       const geometry = strokes(values, stride);
       const rim: Rgba = [0.05, 0.06, 0.08, 0.7 * color[3]];
-      const pass = { geometry, shaders: STROKE, origin, lift: 0.02 };
+      const pass = { geometry, shaders: STROKE, origin, lift: 0.02, onTop };
       this.addPass({ ...pass, color, radius, order: 2 + order, hidden: true });
       this.addPass({ ...pass, color: rim, radius: radius + 0.8, order: 3 + order });
       this.addPass({ ...pass, color, radius, order: 3 + order + 1e-3 });
@@ -157,7 +159,7 @@ export class Marks extends Drawable {
     addStrokes(points, 3, (POINT_WIDTHS * width) / 2);
   }
 
-  private addPass({ geometry, shaders, origin, color, lift, order, radius = 0, hidden }: Pass): void {
+  private addPass({ geometry, shaders, origin, color, lift, order, radius = 0, hidden, onTop }: Pass): void {
     const fill = shaders === FILL;
     const uniforms = {
       color: { value: new Vector4().fromArray(color).setW(color[3] * (hidden ? (fill ? 0.2 : 0.35) : 1)) },
@@ -172,6 +174,7 @@ export class Marks extends Drawable {
       side: DoubleSide,
       forceSinglePass: true,
       transparent: true,
+      depthTest: !onTop,
       depthFunc: hidden ? GreaterDepth : LessEqualDepth,
       depthWrite: fill && !hidden && color[3] === 1,
     });
@@ -195,4 +198,5 @@ interface Pass {
   radius?: number;
   /** Draws only what lies behind the mesh. */
   hidden?: boolean;
+  onTop?: boolean;
 }

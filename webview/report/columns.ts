@@ -59,7 +59,7 @@ const volume: Column = {
 export const COLUMNS: Column[] = [
   { title: 'File', from: 0, width: 'minmax(0, 2fr)', key: ({ index }) => index },
   { title: 'Verdict', from: 0, width: 'minmax(0, 3fr)', key: severity },
-  counting('Triangles', 440, 92, (found) => found.triangles),
+  counting('Triangles', 560, 92, (found) => found.triangles),
   counting('Parts', 860, 68, (found) => found.components - found.cavities),
   counting('Holes', 640, 68, (found) => countOf(found, 'holes')),
   counting('Intersections', 980, 110, (found) => found.selfIntersections),

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'preact/hooks';
 import type { FindingKind, Inspection } from '../../../extension/protocol/operations/inspect';
 import { countOf, defectsOf, formatMeasure, KINDS, whyItMatters } from '../../../extension/protocol/verdict';
 import { Actions, Button, Icon } from '../../controls/buttons';
@@ -6,30 +7,33 @@ import { ColorChip, Figure, Figures, Note, Section } from '../../controls/layout
 import { formatCount } from '../../format';
 import { useDrawable } from '../../layers/hooks';
 import { Marks } from '../../layers/marks';
-import { CLAY, mix } from '../../layers/palette';
+import { CLAY, mix, rgba } from '../../layers/palette';
+import { paneSize } from '../../scene/camera';
 import { activeViewId } from '../../shell/active-view';
 import type { View, ViewProps } from '../../shell/view';
 import { ViewFrame } from '../../shell/view-frame';
-import { unit } from '../../state/appearance';
+import { appearance, unit } from '../../state/appearance';
 import { useInspection } from '../../state/inspection';
 import { useShortcuts } from '../../state/shortcuts';
 import { storedOptions } from '../../state/stored';
 import { useJob } from '../../state/use-job';
 import { KIND_COLORS, QUIET_BACK_FACE } from './colors';
-import { type KindMark, legendOf, markDefects, markOf } from './overview';
+import { type KindMark, legendOf, markDefects, markOf, showsBacks } from './overview';
 import { Places } from './places';
 import { type Found, select, showAll, useSelection } from './selection';
 
 const options = storedOptions('findings', { seeThrough: false });
 
 const GHOST_OPACITY = 0.4;
+const FADED = rgba('#ffffff', 0);
+const ROOMY_PIXELS = 560;
 
 /** Every defect; or the chosen place, and the rest of its kind more quietly. */
 function marksFor(all: KindMark[], chosen: Found | undefined): KindMark[] {
   if (!chosen) return all;
   const others = all
     .filter(({ kind }) => kind === chosen.kind && chosen.total > 1)
-    .map((mark) => ({ ...mark, color: mix(mark.color, CLAY, 0.55), width: 1.5, outlined: false }));
+    .map((mark) => ({ ...mark, color: mix(mark.color, FADED, 0.55), width: 1.5, outlined: false }));
   return [...others, { ...markOf(chosen.kind, chosen.highlight), width: 4 }];
 }
 
@@ -64,6 +68,8 @@ function Findings({ model }: ViewProps) {
   );
   const shown = marksFor(all.value ?? [], drawn);
   const marks = useDrawable(() => new Marks(shown), [all.value, drawn]);
+  const openItem = useRef<HTMLLIElement>(null);
+  useEffect(() => void openItem.current?.scrollIntoView({ block: 'nearest' }), [found?.kind]);
   useShortcuts([
     { keys: ['n'], label: 'Next finding; with Shift, previous', run: (_, shift) => step(shift ? -1 : 1) },
     { keys: ['a'], label: 'Show all findings', run: showAll },
@@ -72,11 +78,17 @@ function Findings({ model }: ViewProps) {
   const seeThrough = options.value.seeThrough || inside;
   const look = seeThrough ? { opacity: GHOST_OPACITY } : { backFaces: true, backColor: QUIET_BACK_FACE };
   const legend = legendOf(shown);
-  const backsShow = !seeThrough && defects.some((kind) => kind === 'holes' || kind === 'misorientedEdges');
-  if (backsShow) legend?.swatches!.push({ color: QUIET_BACK_FACE, label: 'back of a face', striped: true });
+  // Where room is short, the list is legend enough.
+  const crowded =
+    !drawn && !legend?.title && appearance.value.sidePanel && paneSize.value.width < ROOMY_PIXELS;
+  if (!seeThrough && showsBacks(inspection))
+    legend?.swatches!.push({ color: QUIET_BACK_FACE, label: 'back of a face', striped: true });
 
   return (
-    <ViewFrame panes={[{ surfaces: [{ model, color: CLAY, ...look }], objects: [marks] }]} legends={[legend]}>
+    <ViewFrame
+      panes={[{ surfaces: [{ model, color: CLAY, ...look }], objects: [marks] }]}
+      legends={[!crowded && legend]}
+    >
       <Section title="Findings">
         {!inspection && <Note>Checking for defects…</Note>}
         {inspection && defects.length === 0 && (
@@ -89,7 +101,7 @@ function Findings({ model }: ViewProps) {
         {inspection && (
           <ul class="kinds">
             {kinds.map((kind) => (
-              <li key={kind}>
+              <li key={kind} ref={kind === open ? openItem : undefined}>
                 <button
                   type="button"
                   aria-expanded={kind === open}

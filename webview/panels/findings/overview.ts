@@ -1,5 +1,5 @@
-import type { FindingKind, Highlight } from '../../../extension/protocol/operations/inspect';
-import { defectsOf, KINDS } from '../../../extension/protocol/verdict';
+import type { FindingKind, Highlight, Inspection } from '../../../extension/protocol/operations/inspect';
+import { countOf, defectsOf, KINDS } from '../../../extension/protocol/verdict';
 import type { Legend } from '../../layers/color-scale';
 import type { Mark } from '../../layers/marks';
 import type { Model } from '../../scene/model';
@@ -27,6 +27,11 @@ export async function markDefects(work: Work, model: Model): Promise<KindMark[]>
     ),
   );
 }
+
+/** Whether the back of a face may show from outside. */
+export const showsBacks = (inspection: Inspection | undefined) =>
+  !!inspection &&
+  (['holes', 'misorientedEdges', 'insideOutFaces'] as const).some((kind) => countOf(inspection, kind) > 0);
 
 export function legendOf(marks: KindMark[]): Legend | undefined {
   const kinds = [...new Set(marks.map(({ kind }) => kind))].toReversed();

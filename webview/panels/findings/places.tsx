@@ -7,7 +7,7 @@ import { useRowWindow } from '../../controls/row-window';
 import { NumberBox } from '../../controls/slider';
 import { formatCount, formatPoint } from '../../format';
 import type { Model } from '../../scene/model';
-import { centreOf, diagonalOf } from '../../scene/projection';
+import { centreOf } from '../../scene/projection';
 import { unit } from '../../state/appearance';
 import { useJob } from '../../state/use-job';
 import { type Found, select } from './selection';
@@ -17,6 +17,8 @@ const MOST_ROWS = 5.5;
 /** Each request takes two pages, so that the rows in sight are always in one request. */
 const PAGE = 20;
 const MOST_INDICES = 3;
+/** From here on, the numbers need the label's room. */
+const MANY = 10_000;
 
 interface PlacesProps {
   model: Model;
@@ -64,7 +66,7 @@ function PlaceList({ model, found: { kind, total }, index: active }: PlacesProps
               style={style}
               onClick={() => onMove(index)}
             >
-              <span class="ordinal">{formatCount(index + 1)}</span>{' '}
+              <span class="ordinal">#{formatCount(index + 1)}</span>{' '}
               <span class="ellipsis">{place ? counted(place.count, KINDS[kind].element) : '…'}</span>{' '}
               <span class="trailing">{place && sizeOf(place)}</span>
             </div>
@@ -80,13 +82,13 @@ const firstFew = (indices: number[]) =>
 
 /** One kind's places, and the facts of the chosen one. */
 export function Places(props: PlacesProps) {
-  const { model, found, index, step } = props;
+  const { found, index, step } = props;
   const { kind, total, place } = found;
   const byVertex = kind === 'nonManifoldVertices' || place.length !== null;
   return (
     <>
       <div class="stepper">
-        <span class="field-label">Place</span>
+        {total < MANY && <span class="field-label">Place</span>}
         <NumberBox
           label="Place"
           value={index + 1}
@@ -99,9 +101,7 @@ export function Places(props: PlacesProps) {
       </div>
       <PlaceList key={kind} {...props} />
       <Figures stale={place.index !== index}>
-        <Figure label="Centre">
-          {formatPoint(centreOf(place.bounds).toArray(), diagonalOf(model.info.bounds), 4)}
-        </Figure>
+        <Figure label="Centre">{formatPoint(centreOf(place.bounds).toArray(), place.radius, 3)}</Figure>
         {place.volume !== null && (
           <Figure label="Encloses">{formatMeasure(place.volume, 3, unit.value)}</Figure>
         )}

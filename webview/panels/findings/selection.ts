@@ -13,6 +13,7 @@ const LAST = -1;
 const MOST_DRAWN = 100_000;
 /** Of a place's radius. The camera leaves room of its own around what it flies to. */
 const FRAMED_SHARE = 0.36;
+const ASKEW: Vec3 = [0.25, 0.2, 0.22];
 
 const selection = stored<{ kind: FindingKind; index: number } | null>('finding', null);
 /** The camera follows the user's choice, and stays where it is when the file reloads. */
@@ -33,7 +34,7 @@ export function select(kind: FindingKind, index = 0): void {
 
 export function showAll(): void {
   selection.value = null;
-  camera.fit();
+  camera.home();
 }
 
 function flyTo({ bounds, radius, direction }: Place): void {
@@ -41,7 +42,9 @@ function flyTo({ bounds, radius, direction }: Place): void {
     centreOf(bounds)
       .addScalar(side * FRAMED_SHARE * radius)
       .toArray();
-  camera.flyTo({ min: corner(-1), max: corner(1) }, vector(direction));
+  // Seen square on, a flat face shows no depth.
+  const from = vector(direction).add(vector(ASKEW).projectOnPlane(vector(direction)));
+  camera.flyTo({ min: corner(-1), max: corner(1) }, from);
 }
 
 /** `kinds` are those that the model has, in the order in which to step through them. */

@@ -131,7 +131,8 @@ function Probe({ model }: ViewProps) {
   const ends = measuring ? spots.map(({ position, vertex }) => (snap && vertex?.position) || position) : [];
   const line = ends.length === 2 ? ends : [];
   const marks = useDrawable(
-    () => new Marks(spot ? spotMarks(spot) : [{ highlight: highlightOf(ends, line), color: DOT }]),
+    () =>
+      new Marks(spot ? spotMarks(spot) : [{ highlight: highlightOf(ends, line), color: DOT, onTop: true }]),
     [spots, snap],
   );
   const map = useMap(model);

@@ -16,7 +16,7 @@ import { unit } from '../../state/appearance';
 import { inspect, inspectionOf, useInspection } from '../../state/inspection';
 import { useJob } from '../../state/use-job';
 import type { Derived, Recipe } from '../../state/work';
-import { legendOf, markDefects } from '../findings/overview';
+import { legendOf, markDefects, showsBacks } from '../findings/overview';
 import { mendOptions, options } from './options';
 import { Outcome } from './outcome';
 import { Steps } from './steps';
@@ -34,11 +34,12 @@ const changeMarks = (preview: Preview | undefined, changes: (keyof Preview)[]) =
     ? changes.map((change) => ({ highlight: preview[change], ...CHANGES[change], outlined: true }))
     : [];
 
-function changeLegend(preview: Preview | undefined): Legend {
+function changeLegend(preview: Preview | undefined, backs: boolean): Legend | false {
   const made = changeMarks(preview, ['added', 'flipped', 'removed']).filter(
     ({ highlight }) => highlight.triangles.length > 0,
   );
-  return { swatches: [{ color: BACK_FACE, label: 'back of a face', striped: true }, ...made] };
+  const swatches = backs ? [{ color: BACK_FACE, label: 'back of a face', striped: true }, ...made] : made;
+  return swatches.length > 0 && { swatches };
 }
 
 function Rebuilding({ outcome, stale }: { outcome: PanelOutcome<'rebuild'> | undefined; stale: boolean }) {
@@ -105,13 +106,15 @@ function Repair({ model }: ViewProps) {
   const marks = [changeMarks(preview, ['removed']), changeMarks(preview, ['added', 'flipped'])].map(
     (changes, pane) => useDrawable(() => new Marks(defects?.[pane] ?? changes), [defects, preview]),
   );
-  const look = { color: CLAY, backFaces: show === 'changes' };
+  const look = { color: show === 'nothing' ? undefined : CLAY, backFaces: show === 'changes' };
   const panes = beforeAndAfter({ model, ...look }, { model: result?.model, ...look });
 
   return (
     <ViewFrame
       panes={panes.map((pane, index) => ({ ...pane, objects: [marks[index]] }))}
-      legends={[show === 'changes' ? changeLegend(preview) : legendOf(defects?.flat() ?? [])]}
+      legends={[
+        show === 'changes' ? changeLegend(preview, showsBacks(before)) : legendOf(defects?.flat() ?? []),
+      ]}
     >
       <Section title="Repair">
         <Segmented
@@ -132,12 +135,14 @@ function Repair({ model }: ViewProps) {
       </Section>
       <Section title="Result">
         <Segmented
+          wide
           label="Mark"
           value={show}
           onChange={(show) => options.set({ show })}
           choices={[
             { value: 'changes', label: 'Changes', tip: 'What was added, turned over and dropped' },
             { value: 'findings', label: 'Findings', tip: 'The defects before and after' },
+            { value: 'nothing', label: 'Unmarked', tip: 'Both as they are, in their own colours' },
           ]}
         />
         <Outcome before={before} after={after} />

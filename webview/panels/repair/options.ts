@@ -3,7 +3,7 @@ import { storedOptions } from '../../state/stored';
 
 export const options = storedOptions('repair', {
   method: 'mend' as 'mend' | 'rebuild',
-  show: 'changes' as 'changes' | 'findings',
+  show: 'changes' as 'changes' | 'findings' | 'nothing',
   resolution: 128,
 });
 
