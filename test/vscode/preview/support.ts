@@ -3,12 +3,7 @@ import { cube, merge, moved, reversed, type Shape, sphere } from '../../support/
 import { add } from '../../support/vectors';
 import { type Colour, eventually, isNear, type Panel, type Picture } from '../rig';
 
-export const objText = ({ points, faces }: Shape) =>
-  [
-    ...points.map((point) => `v ${point.join(' ')}`),
-    ...faces.map((face) => `f ${face.map((v) => v + 1).join(' ')}`),
-    '',
-  ].join('\n');
+export { objText } from '../../support/shapes';
 
 /** `properties` adds values to each vertex. */
 export function plyText(
