@@ -3,10 +3,11 @@ import { readFileSync } from 'node:fs';
 
 import { DEFECT_KINDS, type Inspection } from '../../extension/protocol/operations/inspect';
 import { connectionsOf } from '../references/connections';
+import { sumOfSolidAngles } from '../references/winding';
 import { describeAgreement, describeOnBackends, triples } from '../support/engine';
 import { casePath, modelPath } from '../support/files';
 import { cube, keepFaces, merge, moved, reversed, type Shape, sphere, unwelded } from '../support/shapes';
-import { add, assertClose, dot, length, type Point, scale } from '../support/vectors';
+import { add, assertClose, dot, length, type Point, scale, seededRandom } from '../support/vectors';
 import { assertFields, cracked, latticeSoup, SOUND } from './flawed';
 
 const twoHoles = keepFaces(sphere(4), (corners) => corners.every(([x, , z]) => z < 0.8 && x > -0.97));
@@ -56,6 +57,31 @@ describeOnBackends('inspect', ({ run, load, open }) => {
   it('tells a cavity from a shell that is inside out', async () => {
     const shape = merge(cube([0, 0, 0], 3), reversed(cube([1, 1, 1])), reversed(cube([5, 0, 0])));
     assertFields(await inspect(shape), { components: 3, cavities: 1, insideOutFaces: 12, volume: 25 });
+  });
+
+  it('counts buried and inside-out faces of a ragged mesh as a sum of solid angles does', async () => {
+    const random = seededRandom(4);
+    const balls = [
+      sphere(4),
+      moved(sphere(4), (point) => add(point, [0.9, 0, 0])),
+      reversed(moved(sphere(4), (point) => add(point, [-1.5, 0.1, 0]))),
+    ];
+    const shape = keepFaces(merge(...balls), ([[, y]]) => random() > 0.35 + 0.2 * y);
+    const centroids = shape.faces.map((face) =>
+      scale(face.map((vertex) => shape.points[vertex]).reduce(add), 1 / 3),
+    );
+    const corners = new Float64Array(shape.faces.flat().flatMap((vertex) => shape.points[vertex]));
+    const numbers = centroids.map(
+      (centroid, face) => sumOfSolidAngles(corners.slice().fill(9, 9 * face, 9 * face + 9), [centroid])[0],
+    );
+    const { buriedFaces, insideOutFaces } = await inspect(shape);
+    for (const [found, excess] of [
+      [buriedFaces, (w: number) => w - 1.01],
+      [insideOutFaces, (w: number) => -0.25 - w],
+    ] as const) {
+      const [least, most] = [1e-3, -1e-3].map((margin) => numbers.filter((w) => excess(w) > margin).length);
+      assert.ok(100 < least && least <= found && found <= most, `${found} is not from ${least} to ${most}`);
+    }
   });
 
   it('calls cracks rounding only when they are', async () => {

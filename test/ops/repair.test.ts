@@ -198,12 +198,25 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
     const mesh = await load(keepFaces(grid, (_, face) => face !== 270));
     const { steps, warnings } = await run('repair', { mesh });
     assert.equal(steps.fillHoles, 1);
-    assert.match(warnings.join(), /left open: 1\. .*flat sheet/);
+    assert.match(warnings.join(), /left open: 1\. .*outline of a sheet/);
     const { after } = await repair(
       keepFaces(capless, (_, face) => face !== 7000),
       { maxHoleEdges: 3 },
     );
     assert.ok(after.holes === 1 && after.boundaryEdges > 3);
+  });
+
+  it('fills the holes of a terrain, but covers its outline with nothing that crosses it', async () => {
+    const grid = keepFaces(await shapeOf(await open(casePath('flat-grid.obj'))), (_, face) => face !== 270);
+    const hills = moved(grid, ([x, y]) => [
+      x,
+      y,
+      0.1 * Math.sin(4 * Math.PI * x) * Math.sin(4 * Math.PI * y),
+    ]);
+    const { after } = await repair(hills);
+    assertFields(after, { selfIntersections: 0, boundaryEdges: after.closed ? 0 : 64 });
+    const dome = keepFaces(sphere(3), (corners) => corners.every(([, , z]) => z > 0.3));
+    assertFields((await repair(dome)).after, SOUND);
   });
 
   it('drops buried shells and debris, but no shell that shows', async () => {
@@ -288,6 +301,23 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
         `seed ${seed}`,
       );
     }
+  });
+
+  it('takes any choice of steps, on polygons too, and runs no other', async () => {
+    for (let seed = 0; seed < 60; seed++) {
+      const random = seededRandom(seed);
+      const { points, faces } = latticeSoup(seed, 20);
+      const polygons = faces.map((face, i) => (i % 3 ? face : [...face, ...faces[i + 1].slice(i % 2)]));
+      const options = Object.fromEntries(REPAIR_STEPS.map((step) => [step, random() < 0.6]));
+      const { done, after } = await repair({ points, faces: polygons }, options);
+      assert.ok(Object.keys(done).every((step) => options[step]));
+      if (options.splitNonManifold)
+        assertFields(after, { nonManifoldEdges: 0, nonManifoldVertices: 0 }, `seed ${seed}`);
+    }
+  });
+
+  it('welds everything into nothing, and says so, when the tolerance is huge', async () => {
+    await assert.rejects(repair(cracked(sphere(6), 1e-3), { weldTolerance: 10 }), /nothing would be left/);
   });
 
   it('says why it cannot', async () => {

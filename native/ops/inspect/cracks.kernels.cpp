@@ -55,36 +55,32 @@ RimPoints rimPoints(Exec& exec, const Mesh& mesh, float most, float share) {
 /// the nearest of them. Joining all that are near would instead run along a finely cut rim and shrink it to a
 /// point.
 Buffer<Index> gatherNearPoints(Exec& exec, const RimPoints& rim) {
-  enum State : uint8_t { undecided, stays, goes };
+  constexpr uint64_t kUndecided = UINT64_MAX;
   const size_t count = rim.pointOf.size();
-  const Buffer<uint8_t> states = exec.zeroed<uint8_t>(count);
+  // For each leaf, the nearest point that stays, below the bits of its distance.
+  const Buffer<uint64_t> nearest = exec.filled(count, kUndecided);
   for (Buffer<Index> open = DisjointSets::of(exec, count).parents; !open.empty();) {
-    const Buffer<uint8_t> decided = exec.tabulate<uint8_t>(open.size(), [=] ML_DEVICE(size_t i) {
-      State state = stays;
+    const Buffer<Index> staying = exec.select(open.size(), [=] ML_DEVICE(size_t i) {
+      bool isFirst = true;
       rim.forEachNear(open[i], [&](Index other, double) {
-        if (states[other] == stays) state = goes;
-        if (states[other] == undecided && mix(rim.pointOf[other]) < mix(rim.pointOf[open[i]]))
-          state = undecided;
-        return state != goes;
+        return isFirst = nearest[other] != kUndecided || mix(rim.pointOf[other]) > mix(rim.pointOf[open[i]]);
       });
-      return state;
+      return isFirst;
     });
-    exec.forEach(open.size(), [=] ML_DEVICE(size_t i) { states[open[i]] = decided[i]; });
-    open = exec.gather(open,
-                       exec.select(open.size(), [=] ML_DEVICE(size_t i) { return decided[i] == undecided; }));
+    exec.forEach(staying.size(), [=] ML_DEVICE(size_t i) {
+      const Index leaf = open[staying[i]], point = rim.pointOf[leaf];
+      nearest[leaf] = point;
+      rim.forEachNear(leaf, [&](Index other, double distance) {
+        fetchMin(nearest[other], uint64_t{bitCast<uint32_t>(static_cast<float>(distance))} << 32 | point);
+        return true;
+      });
+    });
+    open = exec.gather(
+        open, exec.select(open.size(), [=] ML_DEVICE(size_t i) { return nearest[open[i]] == kUndecided; }));
   }
   const Buffer<Index> target = DisjointSets::of(exec, rim.surface.points.size()).parents;
-  exec.forEach(count, [=] ML_DEVICE(size_t leaf) {
-    if (states[leaf] == stays) return;
-    double least = kInfinity;
-    rim.forEachNear(leaf, [&](Index other, double distance) {
-      if (states[other] == stays && distance < least) {
-        least = distance;
-        target[rim.pointOf[leaf]] = rim.pointOf[other];
-      }
-      return true;
-    });
-  });
+  exec.forEach(count,
+               [=] ML_DEVICE(size_t leaf) { target[rim.pointOf[leaf]] = static_cast<Index>(nearest[leaf]); });
   return target;
 }
 

@@ -42,28 +42,33 @@ Sources sourcesOf(const Job& job, const Revision& revision, const Edit& edit) {
     return corner < edit.firstSite ? rowIn(cut, Domain::corner, corner)
                                    : mesh.corners.size() + (corner - edit.firstSite);
   };
-  const Array<Index> moved(edit.moves.empty() ? 0 : mesh.corners.size(), kNone);
-  for (const Edit::Move move : edit.moves) moved[rowOf(move.corner)] = rowOf(move.site);
+  const Array<Index> siteAt(edit.moves.empty() ? 0 : edit.firstSite, kNone);
+  for (const Edit::Move move : edit.moves) siteAt[move.corner] = move.site;
+  const auto moves = [&](Index corner) { return !siteAt.empty() && siteAt[corner] != kNone; };
 
   Sources sources;
   sources.corners.reserve(mesh.corners.size() + 3 * edit.additions.size());
-  const auto addCorner = [&](Index row) {
-    sources.corners.push_back(moved.empty() || moved[row] == kNone ? row : moved[row]);
-  };
   for (Index face = 0; face < mesh.faceCount(); ++face) {
     job.throwIfCancelled();
     const Index begin = mesh.faceStart(face), end = mesh.faceStart(face + 1);
     const Index first = begin - 2 * face, last = end - 2 * face - 3;
     bool whole = fateOf(first) != Fate::drop;
     for (Index t = first + 1; t <= last; ++t) whole &= fateOf(t) == fateOf(first);
+    for (Index corner = 3 * first; edit.cutsWhatMoves && corner < 3 * last + 3; ++corner)
+      whole &= !moves(corner);
     if (whole) {
-      for (Index row = begin; row < end; ++row) addCorner(row);
+      const size_t start = sources.corners.size();
+      for (Index row = begin; row < end; ++row) sources.corners.push_back(row);
+      for (Index corner = 3 * first; corner < 3 * last + 3; ++corner) {
+        if (moves(corner)) sources.corners[start + (rowOf(corner) - begin)] = rowOf(siteAt[corner]);
+      }
       sources.endFace(face, lineageOf(face), fateOf(first) == Fate::flip);
       continue;
     }
     for (Index t = first; t <= last; ++t) {
       if (fateOf(t) == Fate::drop) continue;
-      for (int k = 0; k < 3; ++k) addCorner(cut.corner(t, k));
+      for (Index corner = 3 * t; corner < 3 * t + 3; ++corner)
+        sources.corners.push_back(rowOf(moves(corner) ? siteAt[corner] : corner));
       sources.endFace(face, lineageOf(face), fateOf(t) == Fate::flip);
     }
   }

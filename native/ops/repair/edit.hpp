@@ -34,6 +34,8 @@ struct Edit {
   std::vector<Site> sites;
   std::vector<Addition> additions;
   std::vector<Move> moves;
+  /// A polygon with a corner that moves becomes its triangles, which may then go different ways.
+  bool cutsWhatMoves = false;
   /// Of whatever the step counts. With zero, the edit changes nothing.
   uint64_t count = 0;
 

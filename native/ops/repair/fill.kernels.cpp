@@ -13,12 +13,15 @@ namespace {
 
 struct Hole {
   Rim rim;
+  /// The component that the rim is the outline of, as of a terrain, or kNone. Its cover must not cross it.
+  Index outlined;
   /// The best so far, and the share of its triangles that cross others.
   std::optional<Cover> cover;
   double fault = kInfinity;
 };
 
-std::vector<Rim> rimsToCover(Exec& exec, const Mesh& mesh, uint64_t mostEdges) {
+/// The outlines come last.
+std::vector<Hole> holesToCover(Exec& exec, const Mesh& mesh, uint64_t mostEdges) {
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Buffer<Index> open = derive<Topology>(exec, mesh).boundaryEdges;
   const Array<RimEdge> edges = exec.download(exec.tabulate<RimEdge>(open.size(), [=] ML_DEVICE(size_t i) {
@@ -36,14 +39,24 @@ std::vector<Rim> rimsToCover(Exec& exec, const Mesh& mesh, uint64_t mostEdges) {
   const Array<Index> componentOf = exec.download(components.groupOf);
   const Array<Extent> extents = exec.download(components.extents);
 
-  std::vector<Rim> rims, outlines;
+  const auto partOf = [&](const Rim& rim) { return componentOf[rim.edges[0].half / 3]; };
+  // 1 for the outline of a flat sheet, and a half for that of a hemisphere.
+  const auto shareOfPart = [&](const Rim& rim) {
+    const Extent& part = extents[partOf(rim)];
+    return -dot(rim.normal, normalized(part.normal)) / part.area;
+  };
+
+  std::vector<Rim> rims, flatOutlines;
   for (Rim& rim : traceRims(exec.job, edges)) {
-    // The outline of a flat sheet is no hole: its cover would lie on the sheet.
-    const Extent& part = extents[componentOf[rim.edges[0].half / 3]];
-    const bool isOutline = -dot(rim.normal, normalized(part.normal)) > 0.98 * part.area;
-    if (rim.size() <= mostEdges) (isOutline ? outlines : rims).push_back(std::move(rim));
+    if (rim.size() <= mostEdges) (shareOfPart(rim) > 0.98 ? flatOutlines : rims).push_back(std::move(rim));
   }
-  return withIslandsJoined(exec.job, std::move(rims), std::move(outlines));
+  std::vector<Hole> holes;
+  for (Rim& rim : withIslandsJoined(exec.job, std::move(rims), std::move(flatOutlines))) {
+    const Index outlined = shareOfPart(rim) > 0.4 ? partOf(rim) : kNone;
+    holes.push_back({std::move(rim), outlined});
+  }
+  std::ranges::stable_partition(holes, [](const Hole& hole) { return hole.outlined == kNone; });
+  return holes;
 }
 
 Chords chordsOf(Exec& exec, const Mesh& mesh) {
@@ -80,52 +93,62 @@ std::vector<Vec3d> placesOf(Exec& exec, const Mesh& mesh, const Rim& rim, const 
   return places;
 }
 
-/// The triangles, and after them those of the mesh that they may touch.
-Mesh withSurroundings(Exec& exec, const Mesh& mesh, const Array<Triangle3d>& triangles) {
+/// The mesh's triangles that these may touch.
+Buffer<Index> surroundingsOf(Exec& exec, const Mesh& mesh, const Buffer<Triangle3d>& covers) {
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Bvh& bvh = derive<Bvh>(exec, mesh);
-  const Buffer<Triangle3d> resident = exec.upload(triangles);
   const Buffer<uint8_t> touched = exec.zeroed<uint8_t>(mesh.triangleCount());
-  exec.forEach(resident.size(), [=] ML_DEVICE(size_t i) {
-    const Box3d exact = resident[i].box();
+  exec.forEach(covers.size(), [=] ML_DEVICE(size_t i) {
+    const Box3d exact = covers[i].box();
     const Box3f box{surface.frame.toLocal(exact.low), surface.frame.toLocal(exact.high)};
     bvh.forEachLeaf([&](const Box3f& other) { return other.overlaps(box); },
                     [&](Index leaf) { storeRelaxed(touched[bvh.triangleOf[leaf]], 1); });
   });
-  const Buffer<Index> near = exec.select(touched.size(), [=] ML_DEVICE(size_t t) { return touched[t] != 0; });
-  const Buffer<Triangle3d> all =
-      exec.tabulate<Triangle3d>(resident.size() + near.size(), [=] ML_DEVICE(size_t i) {
-        return i < resident.size() ? resident[i] : surface.source.corners(near[i - resident.size()]);
-      });
+  return exec.select(touched.size(), [=] ML_DEVICE(size_t t) { return touched[t] != 0; });
+}
+
+struct Fit {
+  /// It has no area, or does not share each edge with exactly one other triangle.
+  bool broken;
+  bool crosses;
+  /// Of the first triangle that it crosses; kNone for another cover.
+  Index crossedPart;
+};
+
+/// From a trial mesh of the covers' triangles and their surroundings.
+Array<Fit> fitOf(Exec& exec, const Mesh& mesh, const Buffer<Triangle3d>& covers) {
+  const Source& source = derive<Source>(exec, mesh);
+  const Buffer<Index> near = surroundingsOf(exec, mesh, covers),
+                      partOf = derive<Components>(exec, mesh).groupOf;
+  const size_t first = near.size();
+  const Buffer<Triangle3d> all = exec.tabulate<Triangle3d>(first + covers.size(), [=] ML_DEVICE(size_t i) {
+    return i < first ? source.corners(near[i]) : covers[i - first];
+  });
   Mesh trial;
   trial.positions.wide = exec.download(all).as<Vec3d>();
   trial.corners = exec.download(DisjointSets::of(exec, 3 * all.size()).parents);
-  return trial;
-}
-
-/// For each triangle: 0 where it fits, 1 where it crosses another, and infinite where it breaks the topology.
-Array<float> faultsOf(Exec& exec, const Mesh& mesh, const Array<Triangle3d>& triangles) {
-  const Mesh trial = withSurroundings(exec, mesh, triangles);
   const Buffer<Index> partner = derive<Intersections>(exec, trial).partner;
   const Buffer<uint8_t> degenerate = derive<Redundancy>(exec, trial).degenerate;
   const Buffer<Index> original = derive<Redundancy>(exec, trial).original;
   const Edges& edges = derive<Edges>(exec, trial);
-  return exec.download(exec.tabulate<float>(triangles.size(), [=] ML_DEVICE(size_t t) {
-    if (degenerate[t]) return float{kInfinity};
-    for (Index half = 3 * t; half < 3 * t + 3; ++half) {
+  return exec.download(exec.tabulate<Fit>(covers.size(), [=] ML_DEVICE(size_t i) {
+    const Index t = first + i;
+    bool broken = degenerate[t];
+    for (Index half = 3 * t; !broken && half < 3 * t + 3; ++half) {
       const Groups::Members halves = edges[edges.edgeOf[half]];
-      if (halves.size() != 2 || original[halves[0] / 3] == original[halves[1] / 3]) return float{kInfinity};
+      broken = halves.size() != 2 || original[halves[0] / 3] == original[halves[1] / 3];
     }
-    return partner[t] == kNone ? 0.0f : 1.0f;
+    return Fit{broken, partner[t] != kNone, partner[t] < first ? partOf[near[partner[t]]] : kNone};
   }));
 }
 
-/// Tries another cover on each hole whose best has a fault, beside the best of the others.
-void tryCovers(Exec& exec, const Mesh& mesh, const Chords& chords, int attempt, std::vector<Hole>& holes) {
+/// Tries another cover on each hole from `first` on whose best has a fault, beside the best of the others.
+void tryCovers(Exec& exec, const Mesh& mesh, const Chords& chords, int attempt, std::span<Hole> holes,
+               size_t first) {
   std::vector<std::optional<Cover>> tried(holes.size());
-  parallelBlocks(exec.job, holes.size(), divideUp(holes.size(), 1024), [&](size_t begin, size_t end) {
+  parallelBlocks(exec.job, holes.size(), holes.size() / 1024 + 1, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      if (holes[i].fault > 0) tried[i] = coverFor(exec.job, holes[i].rim, chords, attempt);
+      if (i >= first && holes[i].fault > 0) tried[i] = coverFor(exec.job, holes[i].rim, chords, attempt);
     }
   });
   if (std::ranges::none_of(tried, [](const auto& cover) { return cover.has_value(); })) return;
@@ -140,12 +163,14 @@ void tryCovers(Exec& exec, const Mesh& mesh, const Chords& chords, int attempt, 
     const std::vector<Vec3d> places = placesOf(exec, mesh, holes[i].rim, *cover);
     for (const Triangle t : cover->triangles) triangles.push_back({places[t.x], places[t.y], places[t.z]});
   }
-  const Array<float> faults = faultsOf(exec, mesh, Array<Triangle3d>::adopt(std::move(triangles)));
+  const Array<Fit> fits = fitOf(exec, mesh, exec.upload(Array<Triangle3d>::adopt(std::move(triangles))));
   for (size_t i = 0; i < holes.size(); ++i) {
     if (!tried[i]) continue;
     double fault = 0;
-    for (const float own : faults.slice(starts[i], tried[i]->triangles.size()))
-      fault += own / tried[i]->triangles.size();
+    for (const Fit fit : fits.slice(starts[i], tried[i]->triangles.size())) {
+      const bool ruledOut = fit.broken || (fit.crossedPart != kNone && fit.crossedPart == holes[i].outlined);
+      fault += ruledOut ? kInfinity : double(fit.crosses) / tried[i]->triangles.size();
+    }
     // Where crossing cannot be helped, as where one part enters another, the better-looking cover stays.
     if (fault < holes[i].fault / 2) holes[i].cover = std::move(tried[i]), holes[i].fault = fault;
   }
@@ -183,11 +208,14 @@ void addCover(Exec& exec, const Mesh& mesh, const Rim& rim, const Cover& cover, 
 Edit fillHoles(Exec& exec, const Mesh& mesh, uint64_t mostEdges) {
   Edit edit(mesh);
   if (derive<Topology>(exec, mesh).boundaryEdges.empty()) return edit;
-  std::vector<Hole> holes;
-  for (Rim& rim : rimsToCover(exec, mesh, mostEdges)) holes.push_back({std::move(rim)});
+  std::vector<Hole> holes = holesToCover(exec, mesh, mostEdges);
   if (holes.empty()) return edit;
   const Chords chords = chordsOf(exec, mesh);
-  for (int attempt = 0; attempt < kCoverAttempts; ++attempt) tryCovers(exec, mesh, chords, attempt, holes);
+  const size_t inner = std::ranges::count(holes, kNone, &Hole::outlined);
+  for (int attempt = 0; attempt < kCoverAttempts; ++attempt)
+    tryCovers(exec, mesh, chords, attempt, std::span(holes).first(inner), 0);
+  for (int attempt = 0; attempt < kCoverAttempts; ++attempt)
+    tryCovers(exec, mesh, chords, attempt, holes, inner);
   for (const Hole& hole : holes) {
     exec.job.throwIfCancelled();
     if (hole.cover) addCover(exec, mesh, hole.rim, *hole.cover, edit);

@@ -128,7 +128,7 @@ void warnOfWhatIsLeft(Exec& exec, const Mesh& mesh, const Value& params) {
     exec.job.warn("Part of the surface has only one side, like a Möbius strip, so it cannot be oriented.");
   if (params["fillHoles"].flag(true) && !params.has("maxHoleEdges") && topology.holes.size() > 0) {
     exec.job.warn("Holes left open: " + formatCount(topology.holes.size()) +
-                  ". Each is the outline of a flat sheet, or has no rim that a cover fits.");
+                  ". Each is the outline of a sheet that encloses nothing, or has a rim that no cover fits.");
   }
 }
 

@@ -69,7 +69,9 @@ Buffer<Exposure> exposureOf(Exec& exec, const Mesh& mesh, const Buffer<uint8_t>&
   exec.forEach(chosen.size() * rays, [=] ML_DEVICE(size_t i) {
     const Index sheet = chosen[i / rays];
     const uint64_t first = areas[sheets.starts[sheet]], span = areas[sheets.starts[sheet + 1]] - first;
-    const Index t = sheets.members[runHolding(areas, first + span * (2 * (i % rays) + 1) / (2 * rays))];
+    const uint64_t mark = first + span * (2 * (i % rays) + 1) / (2 * rays);
+    const Index t =
+        sheets.members[partitionPoint(areas.size(), [&](size_t k) { return areas[k] > mark; }) - 1];
     const Triangle3f face = surface.corners(t);
     const Vec3f origin = randomPointIn(face, 8 * i);
     const Vec3f direction = normalized(face.areaVector()) + randomDirection(8 * i + 2) * 0.9f;

@@ -139,6 +139,11 @@ struct Fan {
   }
   /// Zero where it is flat, and 1 at the tip of a needle.
   double sharpness() const { return weight > 0 ? length(pull) / weight : 1; }
+  /// The way into it, or any way for a fan without area.
+  Vec3d retreat() const {
+    const Vec3d way = normalized(sharpness() > 1e-3 ? pull : -normal);
+    return squaredLength(way) > 0 ? way : Vec3d{0, 0.6, 0.8};
+  }
 };
 
 Array<Fan> measureFans(Exec& exec, const Mesh& mesh, const Groups& fans) {
@@ -165,6 +170,7 @@ Edit splitFans(Exec& exec, const Mesh& mesh, Pairing pairing, bool lonePoints) {
   Edit edit(mesh);
   const Topology& topology = derive<Topology>(exec, mesh);
   if (topology.nonManifoldEdges.empty() && (!lonePoints || topology.nonManifoldVertices.empty())) return edit;
+  edit.cutsWhatMoves = pairing == Pairing::none;
   const Partition groups = fansToSplit(exec, mesh, pairing, lonePoints);
   const Array<Fan> fans = measureFans(exec, mesh, groups);
   const Array<Index> starts = exec.download(groups.starts), corners = exec.download(groups.members);
@@ -185,11 +191,12 @@ Edit splitFans(Exec& exec, const Mesh& mesh, Pairing pairing, bool lonePoints) {
     if (stayer[fan.point] == i) continue;
     edit.count += !std::exchange(isSplit[fan.point], 1);
     const double least = largestComponent(absolute(fan.position)) * (needsDoubles ? 0x1p-49 : 0x1p-21);
+    const double size = surface.box.diagonal();
     const double wanted =
-        surface.frame.toWorldLength(min(1e-5 * surface.box.diagonal(), 0.05 * fan.leastHeight));
+        surface.frame.toWorldLength(clamp(0.05 * fan.leastHeight, 1e-9 * size, 1e-5 * size));
     // Two fans that lie on each other must not move to the same place.
     const double step = max(wanted, least) * (1 + randomUnit(i));
-    const Vec3d place = fan.position + normalized(fan.sharpness() > 1e-3 ? fan.pull : -fan.normal) * step;
+    const Vec3d place = fan.position + fan.retreat() * step;
     for (Index k = starts[i]; k < starts[i + 1]; ++k) edit.move(corners[k], place);
   }
   return edit;

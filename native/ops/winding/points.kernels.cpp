@@ -22,6 +22,17 @@ ML_DEVICE float windingAt(const Bvh& bvh, const Boundary& boundary, bool exact, 
   return crossings + sum.turns(0);
 }
 
+/// The same boundary, with slivers standing in from much nearer. Its sums are off by a few hundredths.
+Boundary roughened(Exec& exec, Boundary boundary) {
+  const Buffer<BoundaryNode> nodes = boundary.nodes;
+  boundary.nodes = exec.tabulate<BoundaryNode>(nodes.size(), [=] ML_DEVICE(size_t i) {
+    BoundaryNode node = nodes[i];
+    node.farSquared = min(node.farSquared, 2 * node.radiusSquared);
+    return node;
+  });
+  return boundary;
+}
+
 }  // namespace
 
 Buffer<float> windingAtPoints(Exec& exec, const Mesh& mesh, WindingMethod method,
@@ -44,6 +55,7 @@ Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh) {
   const Boundary& boundary = derive<Boundary>(exec, mesh);
   const size_t count = bvh.leaves.size();
   const WindingMethod method = WindingMethod::choose(exec, mesh, 2 * count);
+  const Boundary rough = method.exact ? Boundary{} : roughened(exec, boundary);
   const Buffer<float> values(count);
   // A face adds +½ just behind itself and −½ just in front, so the mean of the two leaves it out.
   const Box3f box = derive<Surface>(exec, mesh).box;
@@ -53,11 +65,16 @@ Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh) {
     exec.forEach(chunk.count, [=] ML_DEVICE(size_t i) {
       const Triangle3f triangle = bvh.leaves[chunk.first + i];
       const Vec3f offset = normalized(triangle.areaVector()) * step;
-      float sum = offset == Vec3f{0, 0, 0} ? NAN : 0;
-      for (float side = -1; side <= 1; side += 2) {
-        sum += windingAt(bvh, boundary, method.exact, snapped(triangle.centroid() + offset * side));
-      }
-      values[bvh.triangleOf[chunk.first + i]] = sum / 2;
+      const auto mean = [&](const Boundary& edges) {
+        float sum = offset == Vec3f{0, 0, 0} ? NAN : 0;
+        for (float side = -1; side <= 1; side += 2)
+          sum += windingAt(bvh, edges, method.exact, snapped(triangle.centroid() + offset * side));
+        return sum / 2;
+      };
+      // Only values near the limits for buried and inside-out faces need to be precise.
+      const float estimate = method.exact ? NAN : mean(rough);
+      const bool isPlain = estimate < -0.55f || (estimate > 0.05f && estimate < 0.65f) || estimate > 1.3f;
+      values[bvh.triangleOf[chunk.first + i]] = isPlain ? estimate : mean(boundary);
     });
     exec.finish();
   });
