@@ -23,7 +23,7 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   map: WITH_BVH,
   compare: WITH_BVH,
   distanceMap: WITH_BVH,
-  simplify: 145,
+  simplify: 215,
   enhance: 175,
   inspect: 190,
   repair: 200,

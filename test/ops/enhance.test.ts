@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { highBoost } from '../references/high-boost';
 import { type Bound, describeAgreement, describeOnBackends, triples } from '../support/engine';
 import { casePath, modelPath } from '../support/files';
-import { merge, moved, type Shape, sphere, unwelded } from '../support/shapes';
+import { cube, merge, moved, type Shape, sphere, unwelded } from '../support/shapes';
 import { add, assertClose, dot, length, scale, seededRandom, subtract, unit } from '../support/vectors';
 import { latticeSoup } from './flawed';
 import { areaVectors, quadSheet, sheet } from './sheets';
@@ -75,6 +75,11 @@ describeOnBackends('high-boost filtering', (bound) => {
     assert.deepEqual(await enhanced(bound, quadSheet(7)), quadSheet(7));
     const collapsed = moved(sheet(1), () => [1, 2, 3]);
     assert.deepEqual(await enhanced(bound, collapsed), collapsed);
+  });
+
+  it('leaves a part of few faces as it is', async () => {
+    const boxes = moved(merge(cube(), cube([0.5, 0.5, 0.5], 2)), ([x, y, z]) => [2 * x, y, z]);
+    assertClose((await enhanced(bound, boxes, 5)).points.flat(), boxes.points.flat(), 1e-4);
   });
 
   it('keeps an unwelded mesh together, and leaves unused vertices alone', async () => {

@@ -21,9 +21,14 @@ export function highBoost({ points, faces }: Shape, boost: number): Point[] {
   let smooth = normals;
   for (let pass = 0; pass < 100; pass++) {
     const weighted = smooth.map((normal, f) => scale(normal, areas[f]));
-    smooth = neighbours.map((around) => unit(sum(around.map((g) => weighted[g]))));
+    smooth = neighbours.map((around) =>
+      scale(sum(around.map((g) => weighted[g])), 1 / around.reduce((total, g) => total + areas[g], 0)),
+    );
   }
-  const boosted = normals.map((n, f) => unit(subtract(scale(n, 1 + boost), scale(smooth[f], boost))));
+  const boosted = normals.map((n, f) => {
+    const alpha = boost * Math.min(length(smooth[f]) / 0.3, 1);
+    return unit(subtract(scale(n, 1 + alpha), scale(unit(smooth[f]), alpha)));
+  });
   const wanted = neighbours.map((around, f) => {
     const weights = around.map(
       (g) =>

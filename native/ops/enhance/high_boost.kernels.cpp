@@ -8,6 +8,9 @@ namespace meshlens::ML_BACKEND {
 namespace {
 
 constexpr int kSmoothingPasses = 100, kFittingSteps = 100;
+/// Around a part of few faces the normals cancel, and there is no smoother shape for detail to stand out
+/// from. So the boost fades where the smoothed normal is shorter than this.
+constexpr float kFullAgreement = 0.3f;
 /// Boosted normals that differ by much more than this do not mix.
 constexpr float kNormalSpread = 0.35f;
 /// Of the faces at one vertex, about how many the bilateral pass looks at. All pairs in a fan would be a
@@ -88,23 +91,29 @@ Relief oriented(Exec& exec, const Mesh& mesh) {
 /// the vertices keeps the work linear, however many faces meet at one.
 Buffer<Padded> smoothed(Exec& exec, const Buffer<Triangle>& triangles, const Groups& corners,
                         const Buffer<Face>& faces) {
-  const Buffer<Padded> weighted = exec.tabulate<Padded>(
-      faces.size(), [=] ML_DEVICE(size_t t) { return Padded{faces[t].normal * faces[t].area}; });
-  const Buffer<Padded> sums(corners.size());
-  for (int pass = 1; pass <= kSmoothingPasses; ++pass) {
-    exec.job.progress("Smoothing normals", (pass - 1.0) / kSmoothingPasses);
+  // Each is a normal times an area, and that area.
+  const Buffer<Face> weighted = exec.tabulate<Face>(
+      faces.size(), [=] ML_DEVICE(size_t t) { return Face{faces[t].normal * faces[t].area, faces[t].area}; });
+  const Buffer<Face> sums(corners.size());
+  for (int pass = 0; pass < kSmoothingPasses; ++pass) {
+    exec.job.progress("Smoothing normals", static_cast<double>(pass) / kSmoothingPasses);
     exec.forEach(sums.size(), [=] ML_DEVICE(size_t vertex) {
-      Vec3f sum{0, 0, 0};
-      for (const Index corner : corners[vertex]) sum += weighted[corner / 3].value;
-      sums[vertex] = {sum};
+      Face sum{{0, 0, 0}, 0};
+      for (const Index corner : corners[vertex]) {
+        const Face face = weighted[corner / 3];
+        sum = {sum.normal + face.normal, sum.area + face.area};
+      }
+      sums[vertex] = sum;
     });
     exec.forEach(faces.size(), [=] ML_DEVICE(size_t t) {
-      const Triangle v = triangles[t];
-      const Vec3f normal = normalized(sums[v.x].value + sums[v.y].value + sums[v.z].value);
-      weighted[t] = {pass < kSmoothingPasses ? normal * faces[t].area : normal};
+      const Face a = sums[triangles[t].x], b = sums[triangles[t].y], c = sums[triangles[t].z];
+      weighted[t].normal =
+          (a.normal + b.normal + c.normal) * (weighted[t].area / (a.area + b.area + c.area + 1e-30f));
     });
   }
-  return weighted;
+  return exec.tabulate<Padded>(faces.size(), [=] ML_DEVICE(size_t t) {
+    return Padded{weighted[t].normal / (weighted[t].area + 1e-30f)};
+  });
 }
 
 Relief Relief::build(Exec& exec, const Mesh& mesh) {
@@ -147,7 +156,9 @@ Buffer<Padded> boostedNormals(Exec& exec, const Relief& relief, float boost) {
   const size_t count = relief.faces.size();
   const Buffer<Boosted> boosted = exec.tabulate<Boosted>(count, [=] ML_DEVICE(size_t t) {
     const Face face = relief.faces[t];
-    const Vec3f normal = normalized(face.normal + (face.normal - relief.smoothNormals[t].value) * boost);
+    const Vec3f smooth = relief.smoothNormals[t].value;
+    const float strength = boost * min(length(smooth) / kFullAgreement, 1.0f);
+    const Vec3f normal = normalized(face.normal + (face.normal - normalized(smooth)) * strength);
     return Boosted{normal, normal - face.normal, relief.corners(t).centroid(), face.area};
   });
   const float placeFalloff = 0.5f / (relief.meanEdge * relief.meanEdge);

@@ -15,11 +15,10 @@ constexpr float kRounding = 4e-7f;
 constexpr int kPatience = 2;
 constexpr double kWorthwhile = 0.02;
 
-Buffer<Patch> patchesOf(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles) {
-  return exec.tabulate<Patch>(triangles.size(), [=] ML_DEVICE(size_t t) {
-    const Triangle v = triangles[t];
-    return Patch{{points[v.x], points[v.y], points[v.z]}, 0};
-  });
+/// In the tree's order, in which each query's answer is a good guess for the next.
+Buffer<Patch> patchesOf(Exec& exec, const Bvh& bvh) {
+  return exec.tabulate<Patch>(bvh.leaves.size(),
+                              [=] ML_DEVICE(size_t leaf) { return Patch{bvh.leaves[leaf], 0}; });
 }
 
 /// Triangles that belong to collapses, to be found by place.
@@ -88,8 +87,8 @@ struct Bound {
     const auto isCovered = [&](const Buffer<Patch>& patches, const Bvh& surface) {
       return !exec.read(uncoveredOwners(exec, patches, 1, surface, reach), 0);
     };
-    return isCovered(originalPatches, bvhOf(draft)) &&
-           isCovered(patchesOf(exec, draft.points, draft.triangles), originalBvh);
+    const Bvh bvh = bvhOf(draft);
+    return isCovered(originalPatches, bvh) && isCovered(patchesOf(exec, bvh), originalBvh);
   }
 };
 
@@ -177,8 +176,7 @@ Draft reduceWithin(Exec& exec, const Mesh& mesh, Method method, double maxError)
       kRounding * largestComponent(highest(absolute(surface.box.low), absolute(surface.box.high)));
   const float reach = min(surface.frame.toLocalLength(maxError), 1e3) - rounding;
   if (reach < rounding) return {};
-  const Bound bound{exec, surface, derive<Bvh>(exec, mesh),
-                    patchesOf(exec, surface.points, surface.triangles), reach};
+  const Bound bound{exec, surface, derive<Bvh>(exec, mesh), patchesOf(exec, derive<Bvh>(exec, mesh)), reach};
 
   Draft draft = draftOf(exec, mesh);
   const size_t proper = draft.triangles.size();
