@@ -1,11 +1,13 @@
-import { constants, rmSync } from 'node:fs';
+import { constants } from 'node:fs';
 import { access, stat, statfs, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { replaceFile } from '../engine/files/replace-file';
+import { isSameFile, replaceFile, temporaryFiles } from '../engine/files/replace-file';
 import { about, causeOf, FileError } from './errors';
 import { size } from './terminal/text';
 
-const statIfThere = (file: string) => stat(file, { bigint: true }).catch(() => undefined);
+process.once('exit', () => temporaryFiles.removeAll()); // A second Ctrl-C does not wait.
+
+const statIfThere = (file: string) => stat(file).catch(() => undefined);
 
 /** Refuses, before any work is done, an output that could not be written or would replace an input. */
 export function checkOutput(output: string, extensions: readonly string[], inputs: string[]): Promise<void> {
@@ -22,8 +24,8 @@ export function checkOutput(output: string, extensions: readonly string[], input
 
     const existing = await statIfThere(output);
     if (existing && !existing.isFile()) throw new Error('is a folder or a device. Name a file.');
-    for (const input of await Promise.all(inputs.map(statIfThere))) {
-      if (existing && input?.dev === existing.dev && input.ino === existing.ino) {
+    for (const input of inputs) {
+      if (await isSameFile(input, output)) {
         throw new Error('is also an input, which would be lost. Choose another name.');
       }
     }
@@ -48,7 +50,6 @@ export async function writeWhole<T>(
   let result!: T;
   try {
     await replaceFile(output, async (temporary) => {
-      process.once('exit', () => rmSync(temporary, { force: true })); // a second Ctrl-C does not wait
       await writeFile(temporary, header, { flag: 'wx' });
       result = await append(temporary);
     });

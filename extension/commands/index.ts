@@ -7,7 +7,7 @@ import { toFailure } from '../protocol/errors';
 import type { HostEvent, ViewId } from '../protocol/messages';
 import { askForFolder, showReport } from './inspect';
 import { showDevices } from './show-devices';
-import { targetOf, urisIn } from './target';
+import { namesFile, targetOf, urisIn } from './target';
 
 type Command = (...parameters: unknown[]) => Promise<unknown>;
 
@@ -15,22 +15,23 @@ export function registerCommands(previews: PreviewProvider, services: Services):
   /** A command that opens its file's panel, and then tells it something. */
   const inPanel =
     (event?: HostEvent): Command =>
-    async (argument) => {
+    async (argument, context) => {
       const uri = await targetOf(argument, previews);
       const preview = uri && (await previews.show(uri));
+      if (namesFile(argument, context)) preview?.showOwnFile();
       if (event) preview?.send(event);
     };
 
   const inspect: Command = async (...parameters) =>
     (await showReport(urisIn(parameters), services)) ||
-    inPanel({ type: 'showView', view: 'findings' })(parameters[0]);
+    inPanel({ type: 'showView', view: 'findings' })(...parameters);
 
   const compare: Command = async (...parameters) => {
     const [first, second, ...more] = urisIn(parameters);
     if (more.length > 0) throw new Error(`select two meshes to compare, not ${more.length + 2}.`);
     const uri = await targetOf(first, previews);
     const other = second ? otherFile(second) : uri && (await chooseOther(uri));
-    if (other) await inPanel({ type: 'compareWith', other })(uri);
+    if (other) await inPanel({ type: 'compareWith', other })(uri, first ? parameters[1] : {});
   };
 
   /** The walkthrough names a view, and ticks off its step by the context. */

@@ -20,3 +20,7 @@ export function urisIn(parameters: unknown[]): vscode.Uri[] {
   const uris = parameters.flat().filter((parameter) => parameter instanceof vscode.Uri);
   return [...new Map(uris.map((uri) => [uri.toString(), uri])).values()];
 }
+
+/** False from the palette, and from a tab's menus, which pass their group: those mean whatever the tab shows. */
+export const namesFile = (argument: unknown, context: unknown): boolean =>
+  argument instanceof vscode.Uri && (context === undefined || Array.isArray(context));

@@ -15,6 +15,9 @@ export interface CallContext {
   onProgress: (progress: Progress) => void;
 }
 
+/** The reason of a call's abortion when its panel has gone, and nobody asked to cancel it. */
+export const PANEL_GONE = Symbol('panel gone');
+
 export type CallHandlers = {
   [Name in CallName]: (
     params: HostCalls[Name]['params'],
@@ -51,7 +54,7 @@ export class CallServer {
   }
 
   cancelAll(): void {
-    for (const controller of this.running.values()) controller.abort();
+    for (const controller of this.running.values()) controller.abort(PANEL_GONE);
   }
 
   private async send(id: number, result: unknown, signal: AbortSignal): Promise<void> {

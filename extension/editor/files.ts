@@ -1,4 +1,4 @@
-import { open } from 'node:fs/promises';
+import { constants, open } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { EngineError } from '../protocol/errors';
@@ -12,9 +12,10 @@ export const folderOf = (uri: vscode.Uri) => vscode.Uri.joinPath(uri, '..');
 
 /** In an untrusted workspace, a mesh may name side files only in its own folder or the workspace. */
 function sideFileRoots(uri: vscode.Uri): string[] | undefined {
+  if (uri.scheme !== 'file') return [];
   if (vscode.workspace.isTrusted) return undefined;
   const folders = vscode.workspace.workspaceFolders?.map((folder) => folder.uri) ?? [];
-  return [folderOf(uri), ...folders].map((folder) => folder.fsPath);
+  return [folderOf(uri), ...folders].filter(({ scheme }) => scheme === 'file').map((folder) => folder.fsPath);
 }
 
 async function sizeOf(uri: vscode.Uri): Promise<number> {
@@ -29,7 +30,7 @@ async function sizeOf(uri: vscode.Uri): Promise<number> {
 }
 
 async function lacksFinalLineEnd(file: string, size: number): Promise<boolean> {
-  const handle = await open(file);
+  const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK); // A named pipe would block.
   const last = await handle.read(Buffer.alloc(1), 0, 1, Math.max(0, size - 1)).finally(() => handle.close());
   return !/[\r\n]/.test(last.buffer.toString());
 }

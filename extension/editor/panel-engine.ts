@@ -1,5 +1,5 @@
 import type { MeshEngine, Outcome, RunOptions } from '../protocol/engine';
-import { EngineError } from '../protocol/errors';
+import { cancelled, EngineError } from '../protocol/errors';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { PANEL_OPERATIONS, type PanelOperation } from '../protocol/messages';
 import type { OperationName, Params } from '../protocol/operations';
@@ -33,7 +33,7 @@ export class PanelEngine {
     if (made) this.budgets.set(made.id, budget);
     if (options.signal?.aborted) {
       if (made) this.release(made.id);
-      throw new EngineError('cancelled', 'cancelled');
+      throw cancelled();
     }
     return outcome;
   }

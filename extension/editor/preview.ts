@@ -63,6 +63,11 @@ export class Preview {
     else void this.post(event);
   }
 
+  /** Undoes the user's steps through numbered files. */
+  showOwnFile(): void {
+    this.file.goTo(fileName(this.uri));
+  }
+
   private async post(message: HostMessage): Promise<void> {
     if (!this.disposed) await this.panel.webview.postMessage(message);
   }

@@ -2,12 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { replaceFile } from '../engine/files/replace-file';
+import { isSameFile, replaceFile } from '../engine/files/replace-file';
 import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
-import { EngineError } from '../protocol/errors';
+import { EngineError, toFailure } from '../protocol/errors';
 import type { MeshId } from '../protocol/mesh';
 import { MESH_EXTENSIONS } from '../protocol/operations/files';
+import { type CallContext, PANEL_GONE } from './call-server';
 import { fileName, folderOf, withoutLinks } from './files';
 import type { PanelEngine } from './panel-engine';
 
@@ -25,7 +26,7 @@ function offeredFolder({ source, extensionUri }: SaveOrigin): vscode.Uri {
 
 export function requireOnDisk({ scheme }: vscode.Uri): void {
   if (scheme !== 'file')
-    throw new EngineError('usage', 'choose a folder on the machine where Mesh Lens runs.');
+    throw new EngineError('usage', 'Choose a folder on the machine where Mesh Lens runs.');
 }
 
 /** The first of `extensions` is the one offered. */
@@ -49,24 +50,57 @@ export async function announceSaved(target: vscode.Uri, warnings: string[]): Pro
   await vscode.commands.executeCommand(isMeshFile(target.path) ? 'meshlens.open' : 'vscode.open', target);
 }
 
+/** The engine's messages follow a file's name. */
+const naming =
+  (target: vscode.Uri) =>
+  (error: unknown): never => {
+    const { kind, message } = toFailure(error);
+    throw new EngineError(kind, `${fileName(target)}: ${message}`);
+  };
+
+/** A save goes on when its tab is closed, as a click on another file may do. */
+function onlyWhenCancelled(signal: AbortSignal): AbortSignal {
+  const controller = new AbortController();
+  const follow = () => signal.reason !== PANEL_GONE && controller.abort();
+  if (signal.aborted) follow();
+  signal.addEventListener('abort', follow);
+  return controller.signal;
+}
+
 export async function saveMeshAs(
   engine: PanelEngine,
   origin: SaveOrigin,
   { mesh, suffix }: { mesh: MeshId; suffix: string },
-  options: RunOptions,
+  options: RunOptions & CallContext,
 ): Promise<void> {
   const own = path.extname(origin.source.path).slice(1).toLowerCase();
   const extensions = MESH_EXTENSIONS.toSorted((a, b) => Number(b === own) - Number(a === own));
   const target = await askWhere(origin, 'Save Result As', `-${suffix}`, extensions);
   if (!target) return;
+  if (await isSameFile(target.fsPath, origin.source.fsPath)) {
+    throw new EngineError(
+      'usage',
+      `${fileName(target)} is the original, which would be lost. Choose another name.`,
+    );
+  }
   options.onProgress?.({ stage: `Saving ${fileName(target)}`, fraction: 0 });
-  const { warnings } = await engine.run('save', { mesh, path: target.fsPath }, options);
-  void announceSaved(target, warnings);
+  try {
+    const signal = onlyWhenCancelled(options.signal);
+    const { warnings } = await engine
+      .run('save', { mesh, path: target.fsPath }, { ...options, signal })
+      .catch(naming(target));
+    void announceSaved(target, warnings);
+  } catch (error) {
+    // The panel no longer listens.
+    if (options.signal.aborted)
+      void vscode.window.showWarningMessage(withoutLinks(`Nothing was saved. ${toFailure(error).message}`));
+    throw error;
+  }
 }
 
 export async function saveScreenshotAs(origin: SaveOrigin, png: Uint8Array): Promise<void> {
   const target = await askWhere(origin, 'Save Screenshot', '-screenshot', ['png']);
   if (!target) return;
-  await replaceFile(target.fsPath, (temporary) => writeFile(temporary, png));
+  await replaceFile(target.fsPath, (temporary) => writeFile(temporary, png)).catch(naming(target));
   void announceSaved(target, []);
 }

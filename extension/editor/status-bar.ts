@@ -23,7 +23,7 @@ export function showBackendInStatusBar(engine: MeshEngine, previews: PreviewProv
 
   async function discover(): Promise<void> {
     try {
-      const devices = await engine.devices(computeOptions());
+      const devices = await engine.devices({ ...computeOptions(), lookOnly: true });
       item.text = `$(chip) ${describeBackend(devices)}`;
       item.tooltip = `Mesh Lens: ${devices.reason}`;
     } catch (error) {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
 import type { SequencePlace } from '../protocol/messages';
 import { fileName, folderOf } from './files';
@@ -7,6 +8,8 @@ import { numberedSiblings } from './sequence';
 const QUIET_MILLISECONDS = 150;
 /** A script that never pauses is still followed. */
 const LONGEST_WAIT_MILLISECONDS = 2000;
+/** Exporters write these beside a mesh and under its name, often after it. */
+const SIDE_FILES = /^\.(mtl|bin|png|jpe?g)$/i;
 
 interface Listeners {
   onChange(): void;
@@ -43,7 +46,10 @@ export class WatchedFile implements vscode.Disposable {
 
   /** Stops at either end of the series. */
   step(by: number): void {
-    const name = this.siblings[Math.max(0, Math.min(this.siblings.length - 1, this.index + by))];
+    this.goTo(this.siblings[Math.max(0, Math.min(this.siblings.length - 1, this.index + by))]);
+  }
+
+  goTo(name: string | undefined): void {
     if (name === undefined || name === fileName(this.uri)) return;
     this.uri = vscode.Uri.joinPath(folderOf(this.uri), name);
     this.reportPlace();
@@ -73,7 +79,8 @@ export class WatchedFile implements vscode.Disposable {
   }
 
   private noticeContent(changed: vscode.Uri): void {
-    if (fileName(changed) !== fileName(this.uri)) return;
+    const [own, other] = [this.uri, changed].map((uri) => path.posix.parse(uri.path));
+    if (other.name !== own.name || (other.ext !== own.ext && !SIDE_FILES.test(other.ext))) return;
     this.changingSince ??= Date.now();
     if (Date.now() - this.changingSince > LONGEST_WAIT_MILLISECONDS) return;
     clearTimeout(this.changeTimer);

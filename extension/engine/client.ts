@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import type { ComputeOptions, Devices, MeshEngine, Outcome, RunOptions } from '../protocol/engine';
-import { cancelled, EngineError } from '../protocol/errors';
+import { cancelled, EngineError, isCancellation } from '../protocol/errors';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import type { OperationName, Params } from '../protocol/operations';
 import { Connection, type ProcessOptions } from './connection';
@@ -106,7 +106,8 @@ export class EngineClient implements MeshEngine {
     const params: Record<string, unknown> = { ...step.params };
     for (const [, recipe] of step.inputs) recipe.holds++;
     try {
-      for (const [param, recipe] of step.inputs) params[param] = await this.revive(connection, recipe);
+      for (const [param, recipe] of step.inputs)
+        params[param] = await this.revive(connection, recipe, options);
       return await connection.ask({ type: 'run', name: step.name, params }, options);
     } finally {
       for (const [, recipe] of step.inputs) this.letGo(recipe);
@@ -121,19 +122,27 @@ export class EngineClient implements MeshEngine {
     return info;
   }
 
-  private revive(connection: Connection, recipe: Recipe): Promise<MeshId> {
-    if (recipe.live?.connection !== connection) {
-      const live = { connection, id: this.replay(connection, recipe) };
-      recipe.live = live;
-      live.id.catch(() => {
-        if (recipe.live === live) recipe.live = undefined;
-      });
+  /** The first request to need a mesh replays it, with that request's progress and cancelling. */
+  private async revive(connection: Connection, recipe: Recipe, options: RunOptions): Promise<MeshId> {
+    if (recipe.live?.connection !== connection)
+      recipe.live = { connection, id: this.replay(connection, recipe, options) };
+    const { live } = recipe;
+    try {
+      return await live.id;
+    } catch (error) {
+      if (recipe.live === live) recipe.live = undefined;
+      const cancelledByAnother = isCancellation(error) && !options.signal?.aborted && connection.isAlive;
+      if (cancelledByAnother) return this.revive(connection, recipe, options);
+      throw error;
     }
-    return recipe.live.id;
   }
 
-  private async replay(connection: Connection, recipe: Recipe): Promise<MeshId> {
-    const { mesh } = await this.perform(connection, recipe, recipe.options);
+  private async replay(
+    connection: Connection,
+    recipe: Recipe,
+    { signal, onProgress }: RunOptions,
+  ): Promise<MeshId> {
+    const { mesh } = await this.perform(connection, recipe, { ...recipe.options, signal, onProgress });
     if (mesh && isDeepStrictEqual({ ...mesh, id: recipe.info.id }, recipe.info)) return mesh.id;
     if (mesh) connection.tell({ type: 'release', mesh: mesh.id });
     throw new EngineError(

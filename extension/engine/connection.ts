@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { rm } from 'node:fs/promises';
 
 import type { EngineReply, EngineRequest, RunOptions } from '../protocol/engine';
 import { cancelled, EngineError } from '../protocol/errors';
@@ -23,6 +24,7 @@ export class Connection {
   private readonly child: ChildProcess;
   private readonly pending = new Map<number, Pending>();
   private lastId = 0;
+  private temporaryFiles: string[] = [];
   private death?: EngineError;
 
   constructor(private readonly options: ProcessOptions) {
@@ -34,6 +36,7 @@ export class Connection {
     });
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => options.log?.(text.trimEnd()));
     this.child.on('message', (reply: EngineReply) => this.receive(reply));
+    this.child.on('exit', () => void Promise.allSettled(this.temporaryFiles.map((file) => rm(file))));
     this.child.on('error', (error) => this.died(error.message));
     this.child.on('exit', (code, signal) =>
       this.died(
@@ -80,6 +83,7 @@ export class Connection {
 
   private receive(reply: EngineReply): void {
     if (reply.type === 'poisoned') return this.died('CUDA failed');
+    if (reply.type === 'writing') return void (this.temporaryFiles = reply.paths);
     const request = this.pending.get(reply.id);
     if (reply.type === 'progress') request?.onProgress?.(reply.progress);
     else if (reply.type === 'result') request?.resolve(reply.result);

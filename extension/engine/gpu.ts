@@ -36,12 +36,13 @@ export class Gpu {
     return (await this.startBest(await this.list(), chosen)).problem;
   }
 
-  async describe({ backend, device: chosen }: ComputeOptions): Promise<Devices> {
+  async describe({ backend, device: chosen, lookOnly }: ComputeOptions): Promise<Devices> {
     let listing = await this.list();
+    const foreseen = lookOnly && !this.serves(chosen) && rankDevices(listing.devices, chosen).at(0);
     if (backend === 'cpu') listing.problem = this.addon.whyWasm ?? 'The CPU was chosen.';
-    else if (!this.serves(chosen)) listing = await this.startBest(listing, chosen);
+    else if (!this.serves(chosen) && !foreseen) listing = await this.startBest(listing, chosen);
     const { devices, problem } = listing;
-    const used = problem ? undefined : devices.find((device) => device.index === this.started);
+    const used = problem ? undefined : foreseen || devices.find((device) => device.index === this.started);
     const why =
       chosen !== undefined ? ', as chosen' : devices.length > 1 ? ', which had the most free memory' : '';
     return {

@@ -3,6 +3,7 @@ import type { EngineReply, EngineRequest } from '../protocol/engine';
 import { toFailure } from '../protocol/errors';
 import type { OperationName, Params } from '../protocol/operations';
 import { Engine } from './engine';
+import { temporaryFiles } from './files/replace-file';
 
 const running = new Map<number, AbortController>();
 let engine: Engine | undefined;
@@ -34,6 +35,8 @@ async function answer(request: Extract<EngineRequest, { options: unknown }>): Pr
   if (!process.connected && running.size === 0) process.exit();
 }
 
+temporaryFiles.onChange = () => send({ type: 'writing', paths: [...temporaryFiles.paths] });
+
 process.on('message', (request: EngineRequest) => {
   if (request.type === 'run' || request.type === 'devices') void answer(request);
   else if (request.type === 'cancel') running.get(request.id)?.abort();
@@ -43,5 +46,8 @@ process.on('message', (request: EngineRequest) => {
 process.on('disconnect', () => {
   if (running.size === 0) process.exit();
   for (const controller of running.values()) controller.abort();
-  setTimeout(() => process.kill(process.pid, 'SIGKILL'), 3000);
+  setTimeout(() => {
+    temporaryFiles.removeAll();
+    process.kill(process.pid, 'SIGKILL');
+  }, 3000);
 });

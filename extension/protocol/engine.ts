@@ -12,6 +12,8 @@ export interface ComputeOptions {
   memoryLimit?: number;
   /** Waits for other requests, and gives way to one that arrives meanwhile. */
   background?: boolean;
+  /** For `devices`: names the GPU that would be tried first, without starting it. */
+  lookOnly?: boolean;
 }
 
 export interface Progress {
@@ -93,5 +95,7 @@ export type EngineReply =
   | { type: 'progress'; id: number; progress: Progress }
   | { type: 'result'; id: number; result: unknown }
   | { type: 'failure'; id: number; failure: Failure }
+  /** The temporary files to remove, should this process die. */
+  | { type: 'writing'; paths: string[] }
   /** CUDA has failed in this process, which should be replaced. */
   | { type: 'poisoned' };

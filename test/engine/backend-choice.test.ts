@@ -75,6 +75,12 @@ describe('choosing a back end', () => {
     await assert.rejects(grid(8, { backend: 'cuda', device: 3 }), /no GPU 3: this machine has 3/);
   });
 
+  it('can name the GPU without taking any of its memory', async () => {
+    const { engine, calls } = machine([2, 20, 9]);
+    assert.equal((await engine.devices({ lookOnly: true })).device, 1);
+    assert.deepEqual(calls, ['listDevices']);
+  });
+
   it('passes over a GPU that cannot start', async () => {
     const { engine } = machine([2, 20, 9], (call) => call === 'startDevice 1' && 'device');
     const { device, devices } = await engine.devices();

@@ -1,6 +1,6 @@
 // The engine in its own process, and what may befall that process.
 import assert from 'node:assert/strict';
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -97,6 +97,40 @@ describe("the engine's process", () => {
     await assert.rejects(job, { kind: 'cancelled' });
     await untilGone(client.pid!);
   });
+
+  it('goes on replaying a mesh for one request when another is cancelled', async () => {
+    const client = startClient();
+    const mesh = await openCubes(client);
+    process.kill(client.pid!, 'SIGKILL');
+    await untilGone(client.pid!);
+    const controller = new AbortController();
+    const [first, second] = [inOverlap(client, mesh, { signal: controller.signal }), inOverlap(client, mesh)];
+    controller.abort();
+    await assert.rejects(first, { kind: 'cancelled' });
+    await second;
+  });
+
+  for (const [how, end] of Object.entries({
+    'is killed': (client: EngineClient) => (process.kill(client.pid!, 'SIGKILL'), client.dispose()),
+    'loses its client': (client: EngineClient) => client.dispose(),
+  })) {
+    it(`leaves no file behind when it ${how} while saving`, async () => {
+      const [client, folder] = [startClient(), scratchFolder()];
+      const positions = new Float32Array(9e6).map((_, i) => Math.sin(i));
+      const { mesh } = await client.run('create', {
+        positions,
+        corners: new Uint32Array(3e6).map((_, i) => i),
+      });
+      const saving = client.run('save', { mesh: mesh.id, path: join(folder, 'a.stl'), text: true });
+      while (readdirSync(folder).length === 0) await sleep(1);
+      await sleep(5);
+      end(client);
+      await assert.rejects(saving);
+      await untilGone(client.pid!);
+      for (let i = 0; i < 200 && readdirSync(folder).length > 0; i++) await sleep(10);
+      assert.deepEqual(readdirSync(folder), []);
+    });
+  }
 
   it('rejects, and does not loop, when it cannot start', async () => {
     const client = new EngineClient({ script: join(scratchFolder(), 'missing.js') });

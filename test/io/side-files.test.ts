@@ -164,6 +164,10 @@ describe('saving', () => {
     };
     await assert.rejects(replaceFile(link, failing), /interrupted/);
     assert.deepEqual([readFileSync(real, 'utf8'), readdirSync(folder).length], ['old', 2]);
+    const { mode } = statSync(link);
+    chmodSync(link, 0o444);
+    await assert.rejects(replaceFile(link, failing), /read-only/);
+    chmodSync(link, mode);
     await replaceFile(link, async (temporary) => writeFileSync(temporary, 'new'));
     assert.deepEqual(
       [readFileSync(real, 'utf8'), statSync(real).mode & 0o777, lstatSync(link).isSymbolicLink()],

@@ -17,9 +17,14 @@ export function modelPath(test: Mocha.Context, name: string) {
   return path;
 }
 
+const scratchFolders: string[] = [];
+process.on('exit', () =>
+  scratchFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true })),
+);
+
 /** A folder that is removed when the tests end. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'meshlens-test-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  scratchFolders.push(folder);
   return folder;
 }

@@ -1,5 +1,5 @@
 import type { Progress } from '../../extension/protocol/engine';
-import { EngineError } from '../../extension/protocol/errors';
+import { cancelled, EngineError } from '../../extension/protocol/errors';
 import type { MeshInfo } from '../../extension/protocol/mesh';
 import type { CallName, HostCalls, HostReply, WebviewMessage } from '../../extension/protocol/messages';
 import { attachArrays } from '../../extension/protocol/pieces';
@@ -35,11 +35,11 @@ export class CallClient {
     params: HostCalls[Name]['params'],
     options: CallOptions = {},
   ): Promise<HostCalls[Name]['result']> {
-    if (options.signal?.aborted) throw new EngineError('cancelled', 'cancelled');
+    if (options.signal?.aborted) throw cancelled();
     const id = this.nextId++;
     const cancel = () => {
       this.post({ type: 'cancel', id });
-      this.fail(id, new EngineError('cancelled', 'cancelled'));
+      this.fail(id, cancelled());
     };
     options.signal?.addEventListener('abort', cancel);
     try {

@@ -11,7 +11,7 @@ import { BACK_FACE, CLAY, COMPUTED_NORMAL, STORED_NORMAL } from '../layers/palet
 import { diagonalOf } from '../scene/projection';
 import type { View, ViewProps } from '../shell/view';
 import { ViewFrame } from '../shell/view-frame';
-import { appearance } from '../state/appearance';
+import { hiddenPartsOf } from '../state/appearance';
 import { storedOptions } from '../state/stored';
 import { useJob } from '../state/use-job';
 
@@ -52,13 +52,13 @@ function Normals({ model }: ViewProps) {
     isPointCloud || (options.value.surface === 'deviation' && !storedOn) ? 'plain' : options.value.surface;
   const most = Math.min(MOST_ARROWS, per === 'face' ? info.faces : info.vertices);
   const count = Math.min(options.value.count, most);
-  const { hiddenParts } = appearance.value;
+  const hiddenParts = hiddenPartsOf(model.info);
 
   const sampled = useJob(
     'Computing normals',
     model,
     arrows ? (work) => work.run('normalGlyphs', { mesh, per, weight, count, hiddenParts }) : null,
-    [per, weight, count, hiddenParts],
+    [per, weight, count, hiddenParts.join()],
   );
   const colored = useJob(
     'Computing normals',

@@ -35,8 +35,6 @@ export interface Look {
   /** A stand-in leaves this ball to its detail, which is drawn only there. */
   focus?: Focus & { inside: boolean };
   /** Override the user's choice for all views. */
-  wireframe?: boolean;
-  flat?: boolean;
 }
 
 export interface SharedLook {
@@ -95,7 +93,7 @@ export class Surface {
     this.look = look;
     const { model, paint } = look;
     const { display, isPointCloud } = model;
-    const wireframe = !isPointCloud && (look.wireframe ?? shared.wireframe);
+    const wireframe = !isPointCloud && shared.wireframe;
     const onFaces = paint?.layer.domain === 'face';
     const ownColors = !paint && !look.color;
     const defines = {
@@ -113,7 +111,7 @@ export class Surface {
     };
     this.object.geometry = model.geometry(defines.CORNERS);
     this.object.renderOrder = defines.GHOST ? 10 : 0;
-    this.uniforms.flatShading.value = look.flat ?? shared.flat;
+    this.uniforms.flatShading.value = shared.flat;
     this.uniforms.backColor.value.fromArray(look.backColor ?? BACK_FACE).setW(look.backFaces ? 1 : 0);
     this.uniforms.opacity.value = look.opacity ?? 1;
     this.pointScale = shared.pointSize;

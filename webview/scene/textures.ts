@@ -21,7 +21,7 @@ export interface SharedTexture {
 
 type Fetch = () => Promise<{ mimeType: string; bytes: Uint8Array }>;
 
-const cache = new Map<string, { shared: SharedTexture; holders: number }>();
+const cache = new Map<string, SharedTexture>();
 
 const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 
@@ -60,7 +60,8 @@ async function decode({ wrapU, wrapV, nearest }: DisplayTexture, fetch: Fetch): 
 export function acquireTexture(description: DisplayTexture, fetch: Fetch): SharedTexture {
   const key = JSON.stringify(description);
   const known = cache.get(key);
-  if (known) return known.shared.retain();
+  if (known && !known.warning) return known.retain();
+  let holders = 1;
   const shared: SharedTexture = {
     texture: null,
     warning: null,
@@ -70,18 +71,18 @@ export function acquireTexture(description: DisplayTexture, fetch: Fetch): Share
         void (shared.warning = `The texture ${description.name} is not shown: ${toFailure(error).message}`),
     ),
     retain() {
-      cache.get(key)!.holders++;
+      holders++;
       return shared;
     },
     dispose() {
-      if (--cache.get(key)!.holders > 0) return;
-      cache.delete(key);
+      if (--holders > 0) return;
+      if (cache.get(key) === shared) cache.delete(key);
       void shared.ready.then(() => {
         shared.texture?.dispose();
         (shared.texture?.image as ImageBitmap | undefined)?.close();
       });
     },
   };
-  cache.set(key, { shared, holders: 1 });
+  cache.set(key, shared);
   return shared;
 }

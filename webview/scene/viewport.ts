@@ -11,7 +11,7 @@ import {
   WebGLRenderer,
 } from 'three';
 import { toFailure } from '../../extension/protocol/errors';
-import { appearance, theme, upAxis } from '../state/appearance';
+import { appearance, hiddenPartsOf, theme, upAxis } from '../state/appearance';
 import { file } from '../state/document';
 import { camera, companion, paneSize, projection, sceneBounds } from './camera';
 import { paintCaptions } from './captions';
@@ -26,8 +26,6 @@ export interface Pane {
   surfaces: Look[];
   /** In the file's coordinates. Whoever made them disposes of them. */
   objects?: (Object3D | null | undefined)[];
-  /** Leaves out the grid under the mesh. */
-  noGround?: boolean;
 }
 
 /** A pointer's place in the pane that it is over. */
@@ -177,15 +175,13 @@ class Viewport {
   }
 
   private updateSurfaces(panes: Pane[]): void {
-    const { hiddenParts, ...shared } = appearance.value;
-    const fileParts = file.peek()?.mesh.parts.length;
+    const shared = appearance.value;
     const unused = this.surfaces.flat();
     this.surfaces = panes.map(({ surfaces }) =>
       surfaces.flatMap(this.refine.value).map((look) => {
         const known = unused.findIndex((surface) => surface.look.model === look.model);
         const surface = known < 0 ? new Surface(look) : unused.splice(known, 1)[0];
-        const sameParts = look.model.info.parts.length === fileParts && fileParts > 1;
-        surface.update(look, { ...shared, hiddenParts: new Set(sameParts ? hiddenParts : []) });
+        surface.update(look, { ...shared, hiddenParts: new Set(hiddenPartsOf(look.model.info)) });
         return surface;
       }),
     );
@@ -203,7 +199,7 @@ class Viewport {
       this.root.add(surface.object);
     }
     for (const object of pane?.objects ?? []) if (object) this.root.add(object);
-    if (appearance.value.grid && pane && !pane.noGround) {
+    if (appearance.value.grid && pane) {
       this.ground.placeUnder(bounds, now.lens.up, theme.peek().light);
       this.root.add(this.ground);
     }

@@ -3,7 +3,7 @@ import { Button, IconButton } from '../controls/buttons';
 import { Checkbox } from '../controls/choices';
 import { Note, Section } from '../controls/layout';
 import { formatCount } from '../format';
-import { appearance } from '../state/appearance';
+import { appearance, hiddenPartsOf } from '../state/appearance';
 import { currentStep } from '../state/document';
 
 /** Past these counts the list gets a filter, and is cut short. */
@@ -12,12 +12,13 @@ const MOST_LISTED = 200;
 
 export function Parts() {
   const [filter, setFilter] = useState('');
-  const { parts } = currentStep.value!.model.info;
+  const { info } = currentStep.value!.model;
+  const { parts } = info;
   if (parts.length < 2) return null;
 
   const all = parts.map((name, index) => ({ name: name || `Part ${index + 1}`, index }));
   const matching = all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
-  const hidden = new Set(appearance.value.hiddenParts.filter((index) => index < parts.length));
+  const hidden = new Set(hiddenPartsOf(info));
   const hideWhere = (condition: (index: number) => boolean) =>
     appearance.set({ hiddenParts: [...parts.keys()].filter(condition) });
   const shownCount = parts.length - hidden.size;

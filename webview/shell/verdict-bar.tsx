@@ -1,7 +1,7 @@
 import { verdictOf } from '../../extension/protocol/verdict';
 import { VerdictIcon } from '../controls/verdict-icon';
 import { unit } from '../state/appearance';
-import { useInspection } from '../state/inspection';
+import { uninspectable, useInspection } from '../state/inspection';
 import { activeViewId } from './active-view';
 import type { ViewProps } from './view';
 
@@ -9,12 +9,13 @@ import type { ViewProps } from './view';
 export function VerdictBar({ model }: ViewProps) {
   const inspection = useInspection(model, true);
   const verdict = inspection && verdictOf(inspection, unit.value);
+  const failed = !verdict && uninspectable.value === model;
   const flawed = verdict?.level === 'minor' || verdict?.level === 'unsound';
   return (
     <div class="verdict-bar" data-level={verdict?.level ?? 'pending'}>
-      <VerdictIcon level={verdict?.level} />
+      <VerdictIcon level={failed ? 'empty' : verdict?.level} />
       <span class="verdict ellipsis" role="status" data-tip={flawed ? verdict.text : undefined}>
-        {verdict?.text ?? 'Checking for defects…'}
+        {verdict?.text ?? (failed ? 'Could not be checked for defects' : 'Checking for defects…')}
       </span>
       {flawed && activeViewId.value !== 'findings' && (
         <button type="button" class="link" onClick={() => (activeViewId.value = 'findings')}>

@@ -1,5 +1,6 @@
 // How meshes are drawn, whatever the view.
 import { computed, signal } from '@preact/signals';
+import type { MeshInfo } from '../../extension/protocol/mesh';
 import type { Axis, PanelSettings } from '../../extension/protocol/messages';
 import { file } from './document';
 import { storedOptions } from './stored';
@@ -27,6 +28,12 @@ export const upAxis = computed<Axis>(() => {
   if (chosen !== 'auto') return chosen;
   return /stl|3mf/i.test(file.value?.format ?? '') ? 'z' : 'y';
 });
+
+/** None on a mesh whose parts are not the file's, or that has no list to bring them back from. */
+export function hiddenPartsOf({ parts }: MeshInfo): number[] {
+  const listed = parts.length > 1 && parts.length === file.peek()?.mesh.parts.length;
+  return listed ? appearance.value.hiddenParts.filter((part) => part < parts.length) : [];
+}
 
 export const unit = computed(() => {
   const chosen = file.value?.mesh.unit ?? appearance.value.unit ?? settings.value.assumedUnit;

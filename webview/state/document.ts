@@ -61,11 +61,15 @@ export function discardResults(): void {
 }
 
 const loads = new Latest(RELOAD_PATIENCE_MILLISECONDS);
-let removeNotices: (() => void)[] = [];
+const removeNotices: (() => void)[] = [];
+
+function addNotice(text: string, action?: Notice['action']): void {
+  removeNotices.push(showNotice({ severity: 'warning', text: sentence(text), action }));
+}
 
 function replaceNotices(texts: string[], action?: Notice['action']): void {
-  for (const remove of removeNotices) remove();
-  removeNotices = texts.map((text) => showNotice({ severity: 'warning', text: sentence(text), action }));
+  for (const remove of removeNotices.splice(0)) remove();
+  for (const text of texts) addNotice(text, action);
 }
 
 /** Half an OBJ is still a valid one, with fewer faces or none. */
@@ -106,21 +110,28 @@ async function load({ signal: abortSignal }: Turn, asItIs: boolean): Promise<voi
       });
     const next = [{ label: 'Original', model: await work.load(opened.mesh, first ? showSketch : undefined) }];
     const warnings = [...opened.warnings, ...next[0].model.warnings];
-    for (const recipe of recipes.peek()) {
+    const repeated = recipes.peek();
+    let unrepeated: string | undefined;
+    for (const recipe of repeated) {
       try {
         next.push({ label: recipe.label, model: (await work.derive(next.at(-1)!.model, recipe)).model });
       } catch (error) {
+        if (isCancellation(error) && !first) throw error;
         const cause = isCancellation(error) ? 'it was cancelled.' : toFailure(error).message;
-        warnings.push(`The step "${recipe.label}" was not repeated: ${cause}`);
+        unrepeated = `The step "${recipe.label}" was not repeated: ${cause}`;
         break;
       }
     }
+    // The user has kept or discarded a result meanwhile.
+    if (recipes.peek() !== repeated) return loads.request((turn) => load(turn, asItIs));
     batch(() => {
       openFailure.value = null;
       file.value = opened;
-      recipes.value = recipes.peek().slice(0, next.length - 1);
       setSteps(next);
       replaceNotices(warnings);
+      // It stays in the chain, since the file's next version may suit it.
+      const forget = () => (recipes.value = recipes.peek().slice(0, steps.peek().length - 1));
+      if (unrepeated) addNotice(unrepeated, { label: 'Forget the Step', run: forget });
     });
   } catch (error) {
     if (isCancellation(error)) return;

@@ -1,8 +1,12 @@
 import { type Signal, signal } from '@preact/signals';
+import { isCancellation } from '../../extension/protocol/errors';
 import type { Inspection } from '../../extension/protocol/operations/inspect';
 import type { Model } from '../scene/model';
 import { useJob } from './use-job';
 import type { Work } from './work';
+
+/** The model whose inspection failed last. */
+export const uninspectable = signal<Model | null>(null);
 
 const known = new WeakMap<Model, Signal<Inspection | undefined>>();
 
@@ -14,7 +18,12 @@ export function inspectionOf(model: Model): Signal<Inspection | undefined> {
 
 export async function inspect(work: Work, model: Model): Promise<Inspection> {
   const state = inspectionOf(model);
-  return state.peek() ?? (state.value = (await work.run('inspect', { mesh: model.id })).inspection);
+  try {
+    return state.peek() ?? (state.value = (await work.run('inspect', { mesh: model.id })).inspection);
+  } catch (error) {
+    if (!isCancellation(error)) uninspectable.value = model;
+    throw error;
+  }
 }
 
 /** In the background, it shows no progress and gives way to all other work. */

@@ -3,22 +3,24 @@ import { isCancellation, toFailure } from '../../extension/protocol/errors';
 import { sentence } from '../format';
 import { viewport } from '../scene/viewport';
 import { busy, pause, showNotice, until } from './activity';
-import { currentStep, stepIndex } from './document';
-import { type Derived, Work } from './work';
+import { currentStep, openFailure, stepIndex } from './document';
+import { cancellations, type Derived, Work } from './work';
 
 /** The result that the present view previews, if it has one. */
 export const previewed = signal<Derived | null>(null);
 
 /** A command can arrive before the file is read, or while its result is still being computed. */
-async function untilShown(): Promise<void> {
+async function untilShown(): Promise<boolean> {
+  const before = cancellations.peek();
   do {
-    await until(() => currentStep.value !== undefined && !busy.value);
+    await until(() => (currentStep.value !== undefined || openFailure.value !== null) && !busy.value);
     await pause(50);
   } while (busy.peek());
+  return currentStep.peek() !== undefined && cancellations.peek() === before;
 }
 
 async function save(task: (work: Work) => Promise<unknown>): Promise<void> {
-  await untilShown();
+  if (!(await untilShown())) return void showNotice({ severity: 'info', text: 'Nothing was saved.' });
   const controller = new AbortController();
   const work = new Work('Choosing where to save', {
     signal: controller.signal,
@@ -28,7 +30,7 @@ async function save(task: (work: Work) => Promise<unknown>): Promise<void> {
     await task(work);
   } catch (error) {
     if (isCancellation(error)) return;
-    showNotice({ severity: 'error', text: sentence(`Nothing was saved: ${toFailure(error).message}`) });
+    showNotice({ severity: 'error', text: sentence(`Nothing was saved. ${toFailure(error).message}`) });
   } finally {
     work.finish();
     work.dispose();

@@ -24,7 +24,9 @@ export function useShortcuts(shortcuts: Shortcut[]): void {
 }
 
 export function handleShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  // Many keyboards need AltGr or Option for a bracket.
+  const composed = event.getModifierState('AltGraph') || (event.altKey && '[]{}'.includes(event.key));
+  if (event.defaultPrevented || event.metaKey || (!composed && (event.ctrlKey || event.altKey))) return;
   const target = event.target as Element;
   if (target.matches('input[type=text], input[type=search], select')) return;
   const key = event.key.toLowerCase();

@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { EngineError } from '../../extension/protocol/errors';
+import { cancelled } from '../../extension/protocol/errors';
 import type { MeshInfo } from '../../extension/protocol/mesh';
 import type { CallName, HostCalls, PanelOperation, PanelOutcome } from '../../extension/protocol/messages';
 import type { Params } from '../../extension/protocol/operations';
@@ -13,6 +13,9 @@ import { dragging, pause, showActivity } from './activity';
 const POLL_MILLISECONDS = 15;
 /** In triangles or points. A sketch takes about a megabyte, and under a second on a slow link. */
 const SKETCH = { from: 300_000, budget: 80_000 };
+
+/** How often the user has pressed Cancel. */
+export const cancellations = signal(0);
 
 /** The operations that make a mesh from a mesh. */
 export type MeshOperation = {
@@ -52,7 +55,11 @@ export class Work {
   constructor(label: string, { signal: abortSignal, onCancel, background }: WorkOptions) {
     const progress = signal({ stage: label, fraction: 0 });
     this.options = { signal: abortSignal, background, onProgress: (next) => (progress.value = next) };
-    this.finish = background ? () => {} : showActivity({ progress, cancel: onCancel });
+    const cancel = () => {
+      cancellations.value++;
+      onCancel();
+    };
+    this.finish = background ? () => {} : showActivity({ progress, cancel });
   }
 
   run<Name extends PanelOperation>(name: Name, params: Params<Name>): Promise<PanelOutcome<Name>> {
@@ -89,7 +96,9 @@ export class Work {
         : null,
     );
     const model = this.own(new Model(info, display, textures, release));
-    await Promise.all(textures.map((texture) => texture?.ready));
+    const aborted = new Promise((resolve) => this.options.signal?.addEventListener('abort', resolve));
+    this.throwIfCancelled();
+    await Promise.race([Promise.all(textures.map((texture) => texture?.ready)), aborted]);
     this.throwIfCancelled();
     return model;
   }
@@ -124,6 +133,6 @@ export class Work {
   }
 
   private throwIfCancelled(): void {
-    if (this.options.signal?.aborted) throw new EngineError('cancelled', 'cancelled');
+    if (this.options.signal?.aborted) throw cancelled();
   }
 }

@@ -49,11 +49,11 @@ function describe(found: Inspection): Row[] {
 async function inspect(session: Session, paths: string[], failOn: Count[] = []): Promise<void> {
   const files = await findMeshFiles(paths, session.signal);
   if (files.length === 0) throw new FileError(paths.join(', '), 'holds no mesh files.');
-  const tally = { sound: 0, flawed: 0 };
+  const tally = { sound: 0, flawed: 0, clouds: 0 };
   for (const file of files) {
     await session.answer(file, async (task) => {
       const { inspection } = await task.compute('inspect', { mesh: (await task.open(file)).id });
-      tally[defectsOf(inspection).length > 0 ? 'flawed' : 'sound']++;
+      tally[inspection.triangles === 0 ? 'clouds' : defectsOf(inspection).length > 0 ? 'flawed' : 'sound']++;
       const rows = describe(inspection);
       const failed = failOn.filter((field) => inspection[field] > 0);
       if (failed.length > 0) {
@@ -64,9 +64,11 @@ async function inspect(session: Session, paths: string[], failOn: Count[] = []):
     });
   }
   if (files.length === 1) return;
-  const unread = files.length - tally.sound - tally.flawed;
-  const summary = `${count(files.length)} files: ${count(tally.sound)} sound, ${count(tally.flawed)} with defects`;
-  session.tell(paint('bold', unread > 0 ? `${summary}, ${count(unread)} not read` : summary));
+  const parts = [`${count(tally.sound)} sound`, `${count(tally.flawed)} with defects`];
+  if (tally.clouds > 0) parts.push(`${count(tally.clouds)} without faces`);
+  const unread = files.length - tally.sound - tally.flawed - tally.clouds;
+  if (unread > 0) parts.push(`${count(unread)} not read`);
+  session.tell(paint('bold', `${count(files.length)} files: ${parts.join(', ')}`));
 }
 
 export function addInspect(program: Command): void {

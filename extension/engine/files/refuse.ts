@@ -1,4 +1,4 @@
-import { EngineError } from '../../protocol/errors';
+import { cancelled, EngineError } from '../../protocol/errors';
 
 /** The message names the place and the cause, and follows the file's name. */
 export function refuse(message: string): never {
@@ -17,5 +17,5 @@ export function causeOf(error: unknown): string {
 }
 
 export function throwIfCancelled(signal: AbortSignal): void {
-  if (signal.aborted) throw new EngineError('cancelled', 'cancelled');
+  if (signal.aborted) throw cancelled();
 }

@@ -1,7 +1,40 @@
 import { randomUUID } from 'node:crypto';
-import { chmod, realpath, rename, rm, stat } from 'node:fs/promises';
+import { constants, rmSync, type Stats } from 'node:fs';
+import { access, chmod, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { causeOf, refuse } from './refuse';
+
+/** The files that are being written. `onChange` lets another process clear up after this one. */
+export const temporaryFiles = {
+  paths: new Set<string>(),
+  onChange(): void {},
+  removeAll(): void {
+    for (const file of this.paths) rmSync(file, { force: true });
+  },
+};
+
+export async function isSameFile(first: string, second: string): Promise<boolean> {
+  const [a, b] = await Promise.all(
+    [first, second].map((file) => stat(file, { bigint: true }).catch(() => null)),
+  );
+  return a !== null && a.dev === b?.dev && a.ino === b.ino;
+}
+
+/** Renaming asks only for the folder's permission, and would replace a file that the user has protected. */
+async function requireReplaceable(file: string, status: Stats): Promise<void> {
+  if (!status.isFile())
+    refuse(`cannot be written: it is ${status.isDirectory() ? 'a folder' : 'not a file'}`);
+  const denied = await access(file, constants.W_OK).then(
+    () => false,
+    () => true,
+  );
+  if (denied || (status.mode & 0o222) === 0) refuse('cannot be written: it is read-only');
+}
+
+async function flush(file: string): Promise<void> {
+  const handle = await open(file, 'r+');
+  await handle.sync().finally(() => handle.close());
+}
 
 /**
  * Has `write` fill a temporary file beside `file`, and renames that into place, so that a failure leaves the
@@ -13,17 +46,24 @@ export async function replaceFile(
 ): Promise<void> {
   const target = await realpath(file).catch(() => path.resolve(file));
   const old = await stat(target).catch(() => undefined);
-  if (old && !old.isFile())
-    refuse(`cannot be written: it is ${old.isDirectory() ? 'a folder' : 'not a file'}`);
+  if (old) await requireReplaceable(target, old);
 
   const temporary = path.join(path.dirname(target), `.meshlens-${randomUUID()}.tmp`);
+  temporaryFiles.paths.add(temporary);
+  temporaryFiles.onChange();
   try {
     await write(temporary);
-    if (old) await chmod(temporary, old.mode).catch(() => {});
+    if (old) {
+      await flush(temporary); // Or a power cut could lose both versions.
+      await chmod(temporary, old.mode).catch(() => {});
+    }
     await rename(temporary, target);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
     if (error instanceof Error && 'syscall' in error) refuse(`cannot be written: ${causeOf(error)}`);
     throw error;
+  } finally {
+    temporaryFiles.paths.delete(temporary);
+    temporaryFiles.onChange();
   }
 }

@@ -5,7 +5,7 @@ import { camera, projection } from '../../scene/camera';
 import type { Model } from '../../scene/model';
 import { axisVector, diagonalOf, EYE_DISTANCE, vector } from '../../scene/projection';
 import { type PanePoint, viewport } from '../../scene/viewport';
-import { appearance, upAxis } from '../../state/appearance';
+import { hiddenPartsOf, upAxis } from '../../state/appearance';
 import type { Work } from '../../state/work';
 
 export interface Spot {
@@ -27,7 +27,7 @@ const spotAt = (vertex: ProbedVertex): Spot => ({ position: vertex.position, ver
 export async function pickSpot(work: Work, model: Model, point: PanePoint): Promise<Spot | null> {
   const query = { mesh: model.id, ...viewport.rayAt(point) };
   if (!model.isPointCloud) {
-    const hiddenParts = appearance.value.hiddenParts.filter((part) => part < model.info.parts.length);
+    const hiddenParts = hiddenPartsOf(model.info);
     return (await work.run('pick', { ...query, hiddenParts, up: upVector() })).hit;
   }
   const { lens, pose, pixelsPerUnit } = projection.peek();
