@@ -33,6 +33,7 @@ export function configurations(release: boolean): Configuration[] {
     entry: entries({
       extension: './extension/extension.ts',
       engine: './extension/engine/process.ts',
+      images: './extension/engine/image-worker.ts',
       cli: './extension/cli/main.ts',
     }),
     output: { path: dist, chunkFilename: 'chunks/[name].js', library: { type: 'commonjs2' } },

@@ -1,41 +1,27 @@
 // Where nearly every face is a UV island of its own, no UVs on fewer faces can show the same picture. So the
 // simplified mesh gets a new atlas, which native/ops/simplify/bake.kernels.cpp paints.
-import { decode as decodeJpeg } from 'jpeg-js';
-import { PNG } from 'pngjs';
-
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { TEXTURE_SLOTS, type TextureData } from '../protocol/mesh-data';
 import type { Result } from '../protocol/operations';
 import type { HostCall } from './host-call';
+import { decodeImage, encodePng, type Pixels } from './images';
 
-const MOST_PIXELS = 2 ** 26;
-const PAETH_FILTER = 4;
+type Image = Pixels & Pick<TextureData, 'wrapU' | 'wrapV' | 'nearest'>;
 
-interface Pixels {
-  width: number;
-  height: number;
-  data: Uint8Array;
-}
+const KEEP_IMAGES_MILLISECONDS = 30_000;
+/** The last mesh's images are kept for a while, so that a slider decodes them once. */
+let kept: { mesh: MeshId; images: Image[]; expiry: NodeJS.Timeout } | undefined;
 
-function pixelsOf({ mimeType, bytes }: TextureData): Pixels {
-  if (mimeType === 'image/jpeg') {
-    return decodeJpeg(bytes, {
-      useTArray: true,
-      maxResolutionInMP: MOST_PIXELS / 1e6 + 1,
-      maxMemoryUsageInMB: 2048,
-    });
+async function imagesOf(call: HostCall, mesh: MeshId, textures: TextureData[]): Promise<Image[]> {
+  const images = kept?.mesh === mesh ? kept.images : [];
+  for (const texture of textures.slice(images.length)) {
+    call.progress('Decoding the texture', images.length / textures.length);
+    const { wrapU, wrapV, nearest } = texture;
+    images.push({ ...(await decodeImage(texture, call.signal)), wrapU, wrapV, nearest });
   }
-  if (mimeType !== 'image/png') throw new Error('it is neither PNG nor JPEG');
-  const file = Buffer.from(bytes);
-  if (file.readUInt32BE(16) * file.readUInt32BE(20) > MOST_PIXELS)
-    throw new Error('it is larger than 8192 × 8192');
-  return PNG.sync.read(file);
-}
-
-function textureOf(name: string, size: number, data: Uint8Array): TextureData {
-  const png = Object.assign(new PNG(), { width: size, height: size, data: Buffer.from(data) });
-  const bytes = PNG.sync.write(png, { filterType: PAETH_FILTER });
-  return { name, mimeType: 'image/png', bytes, wrapU: 'clamp', wrapV: 'clamp', nearest: false };
+  clearTimeout(kept?.expiry);
+  kept = { mesh, images, expiry: setTimeout(() => (kept = undefined), KEEP_IMAGES_MILLISECONDS).unref() };
+  return images;
 }
 
 /** Returns `simplified` itself, with a warning, where it cannot bake. */
@@ -56,13 +42,11 @@ export async function bakeTextures(
   if (slots.includes('normalTexture'))
     return giveUp('a normal map holds only for the UVs that it was made for');
 
-  let images: (Pixels & Omit<TextureData, 'bytes'>)[];
+  let images: Image[];
   try {
-    images = textures.map((texture) => {
-      const { width, height, data } = pixelsOf(texture);
-      return { ...texture, bytes: undefined, width, height, data };
-    });
+    images = await imagesOf(call, original, textures);
   } catch (error) {
+    if (call.signal.aborted) throw error;
     return giveUp(`an image cannot be decoded: ${(error as Error).message}`);
   }
 
@@ -78,7 +62,9 @@ export async function bakeTextures(
     );
     if (!atlas) return giveUp('the triangles are too many for one atlas');
     for (const material of materials) if (material[slot] !== undefined) material[slot] = baked.length;
-    baked.push(textureOf(slot.replace('Texture', ''), atlas.size, atlas.data));
+    const bytes = await encodePng({ width: atlas.size, height: atlas.size, data: atlas.data }, call.signal);
+    const name = slot.replace('Texture', '');
+    baked.push({ name, mimeType: 'image/png', bytes, wrapU: 'clamp', wrapV: 'clamp', nearest: false });
     mesh = atlas.mesh.id;
   }
   report('the result has new UVs, and its texture was baked from the original');

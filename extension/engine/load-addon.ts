@@ -8,12 +8,12 @@ import { loadWasm } from './wasm';
 const platform = `${process.platform}-${process.arch}`;
 
 /** Beside the bundle that is running; from source, in the build's output. */
-const folder = existsSync(join(__dirname, 'cli.js')) ? __dirname : join(process.cwd(), 'dist');
+export const distFolder = existsSync(join(__dirname, 'cli.js')) ? __dirname : join(process.cwd(), 'dist');
 
 /** The native addon, or why it does not run. */
 function loadNative(): Addon | string {
   if (process.env.MESHLENS_ENGINE === 'wasm') return 'MESHLENS_ENGINE is set to wasm';
-  const file = join(folder, 'native', 'meshlens.node');
+  const file = join(distFolder, 'native', 'meshlens.node');
   if (!existsSync(file) || process.platform !== 'linux')
     return `This package has no native engine for ${platform}`;
   try {
@@ -31,7 +31,7 @@ function loadEither(): Addon {
   if (typeof native !== 'string') return native;
   try {
     return {
-      ...loadWasm(join(folder, 'wasm', 'meshlens.cjs')),
+      ...loadWasm(join(distFolder, 'wasm', 'meshlens.cjs')),
       whyWasm: `${native}, so the WebAssembly engine runs, which has no CUDA.`,
     };
   } catch (error) {

@@ -1,4 +1,5 @@
 import type { Params, Result } from '../protocol/operations';
+import { bakeTextures } from './bake';
 import type { HostCall } from './host-call';
 
 export async function simplify(call: HostCall, params: Params<'simplify'>): Promise<Result<'simplify'>> {
@@ -7,7 +8,5 @@ export async function simplify(call: HostCall, params: Params<'simplify'>): Prom
     params,
   );
   if (!needsBaking) return result;
-  // The image libraries take longer to load than most meshes take to simplify.
-  const { bakeTextures } = await import('./bake');
   return { ...result, mesh: await bakeTextures(call, params.mesh, result.mesh) };
 }

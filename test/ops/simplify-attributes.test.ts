@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { decode } from 'jpeg-js';
 import { PNG } from 'pngjs';
 
+import type { Progress } from '../../extension/protocol/engine';
 import type { MeshId } from '../../extension/protocol/mesh';
 import type { AttributeData, MaterialData, MeshData, TextureData } from '../../extension/protocol/mesh-data';
 import { nearestOn, samplesOn } from '../references/distance';
@@ -205,6 +206,14 @@ describeOnBackends('simplify, with attributes', (bound) => {
         assertClose(result.colourAt(face, weights), [25 + 204.8 * x, 25 + 204.8 * y, 9], 3);
       }
     });
+  });
+
+  it('can be cancelled while it decodes a texture', async () => {
+    const stop = new AbortController();
+    const onProgress = ({ stage }: Progress) =>
+      stage.startsWith('Decoding') && setImmediate(() => stop.abort());
+    const run: Bound['run'] = (name, params) => bound.run(name, params, { signal: stop.signal, onProgress });
+    await assert.rejects(simplified({ ...bound, run }, hills, scattered(), 1000), { kind: 'cancelled' });
   });
 
   it('says why when it cannot bake one, and keeps the old', async () => {
