@@ -17,13 +17,12 @@ MeshRef withoutSpecks(Exec& exec, Mesh contour, double cellSize) {
   const Mesh& mesh = *revision.mesh;
   const Components& components = derive<Components>(exec, mesh);
   const double cell = derive<Surface>(exec, mesh).frame.toLocalLength(cellSize);
-  const double largest = exec.reduce(components.size(), 0.0, Max{}, [=] ML_DEVICE(size_t i) {
-    return components.extents[i].box.diagonal();
-  });
+  const double largest = exec.reduce(components.size(), 0.0, Max{},
+                                     [=] ML_DEVICE(size_t i) { return components.extents[i].area; });
   const Buffer<uint8_t> specks = exec.tabulate<uint8_t>(components.size(), [=] ML_DEVICE(size_t i) {
     const Extent& extent = components.extents[i];
-    return extent.volume < 0 ? -extent.volume < extent.area * cell / 2
-                             : extent.box.diagonal() < min(3 * cell, 0.05 * largest);
+    const bool thinnerThanCell = std::fabs(extent.volume) < extent.area * cell / 2;
+    return thinnerThanCell && (extent.volume < 0 || extent.area < 0.01 * largest);
   });
   revision.apply(exec.job, dropGroups(exec, mesh, components, specks));
   return resultOf(exec, revision);
