@@ -24,9 +24,9 @@ export async function buildJs({ release = false } = {}): Promise<void> {
   if (stats?.hasErrors() || stats?.hasWarnings()) console.error(stats.toString('errors-warnings'));
   if (stats?.hasErrors()) throw new Error('webpack failed');
 
-  // Draco's loader reads this from beside the bundle that it is in.
+  // Draco's loader reads this from beside the chunk that it is in.
   const decoder = 'draco_decoder_gltf.wasm';
-  copyFileSync(require.resolve(`draco3dgltf/${decoder}`), path.join(root, 'dist', decoder));
+  copyFileSync(require.resolve(`draco3dgltf/${decoder}`), path.join(root, 'dist/chunks', decoder));
   const cli = path.join(root, 'dist/cli.js');
   if (existsSync(cli)) chmodSync(cli, 0o755);
   writeSample(teapot());
