@@ -10,7 +10,7 @@ struct Bvh {
   /// Marks a child that is a leaf.
   static constexpr Index kLeaf = 0x80000000u;
   /// The bits of a Morton code, and of the index that breaks ties.
-  static constexpr int kDepth = 48 + 32;
+  static constexpr int kDepth = 63 + 32;
 
   struct alignas(16) Node {
     Box3f boxes[2];

@@ -13,21 +13,41 @@ ML_DEVICE bool closerPair(const Buffer<uint64_t>& codes, Index a, Index b) {
   return gapA != gapB ? gapA < gapB : (a ^ (a + 1)) < (b ^ (b + 1));
 }
 
-}  // namespace
+struct MortonOrder {
+  Buffer<uint64_t> codes;
+  Buffer<Index> triangleOf;
+};
 
-Bvh Bvh::of(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles, Box3f box) {
-  const Index count = triangles.size();
-  if (count == 0) return {};
-  // A surface fills about 4^bits cells. The spare bits are for meshes that are much denser in one place.
-  const MortonCurve curve(box, min(bitsFor(count) / 2 + 3, 16));
-  Buffer<uint64_t> codes(count);
-  Buffer<Index> triangleOf(count);
-  exec.forEach(count, [=] ML_DEVICE(size_t t) {
+MortonOrder mortonOrder(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles,
+                        MortonCurve curve) {
+  Buffer<uint64_t> codes(triangles.size());
+  Buffer<Index> triangleOf(triangles.size());
+  exec.forEach(triangles.size(), [=] ML_DEVICE(size_t t) {
     const Triangle v = triangles[t];
     codes[t] = curve(Box3f::around(points[v.x], points[v.y], points[v.z]).centre());
     triangleOf[t] = t;
   });
   exec.sortPairs(codes, triangleOf, curve.bits);
+  return {codes, triangleOf};
+}
+
+/// Within a cell the tree can only split by the file's order, which makes queries there linear.
+bool isCrowded(Exec& exec, const Buffer<uint64_t>& codes) {
+  constexpr size_t kCrowd = 32;
+  return exec.countIf((codes.size() - 1) / kCrowd,
+                      [=] ML_DEVICE(size_t i) { return codes[kCrowd * i] == codes[kCrowd * (i + 1)]; }) > 0;
+}
+
+}  // namespace
+
+Bvh Bvh::of(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles, Box3f box) {
+  const Index count = triangles.size();
+  if (count == 0) return {};
+  // A surface fills about 4^bits cells. A model on a wide ground needs all the bits that there are.
+  MortonOrder order = mortonOrder(exec, points, triangles, {box, min(bitsFor(count) / 2 + 3, 16)});
+  if (isCrowded(exec, order.codes)) order = mortonOrder(exec, points, triangles, {box, 21});
+  const Buffer<uint64_t> codes = order.codes;
+  const Buffer<Index> triangleOf = order.triangleOf;
   const Buffer<Triangle3f> leaves = exec.tabulate<Triangle3f>(count, [=] ML_DEVICE(size_t leaf) {
     const Triangle v = triangles[triangleOf[leaf]];
     return Triangle3f{points[v.x], points[v.y], points[v.z]};

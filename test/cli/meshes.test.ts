@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { MESHES } from '../support/files';
 import { cube, keepFaces, merge, moved, reversed, sphere } from '../support/shapes';
 import { assertClose, scale } from '../support/vectors';
 import { Shell } from './support';
@@ -23,6 +24,13 @@ describe('meshlens inspect', () => {
     assert.deepEqual([file, triangles, vertices, edges, closed], ['parts/cube.obj', 12, 8, 18, true]);
     assertClose([area, volume, ...bboxMax], [24, 8, 2, 2, 2], 1e-12);
     assert.match(shell.run('inspect parts/cube.obj').stdout, /Watertight[^]*Size +2 × 2 × 2[^]*Volume +8\n/);
+  });
+
+  it('finds its Draco decoder from the bundle', function () {
+    const model = join(MESHES, 'formats/gltf/Box_Draco.glb');
+    if (!existsSync(model)) this.skip();
+    shell.write('draco.glb', readFileSync(model));
+    assert.equal(shell.json('inspect draco.glb').triangles, 12);
   });
 
   it('exits 1 only for the counts that it is told to fail on', () => {

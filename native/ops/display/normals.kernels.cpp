@@ -12,8 +12,9 @@ Weight weightOf(const Value& params) { return params["weight"].choice<Weight>({"
 
 /// Calls visit(face, corner) for every corner of every face.
 template <class Visit>
-void forEachCorner(const Mesh& mesh, const Visit& visit) {
+void forEachCorner(const Job& job, const Mesh& mesh, const Visit& visit) {
   for (size_t face = 0; face < mesh.faceCount(); ++face) {
+    if (face % 65536 == 0) job.throwIfCancelled();
     for (Index corner = mesh.faceStart(face); corner < mesh.faceStart(face + 1); ++corner)
       visit(face, corner);
   }
@@ -27,24 +28,25 @@ Vec3f storedAt(const Mesh& mesh, const Attribute& stored, size_t face, Index cor
 }
 
 /// The file's normals on faces or on vertices, averaged where it keeps them elsewhere. Not of unit length.
-Array<Vec3f> storedNormals(const Mesh& mesh, Domain domain) {
+Array<Vec3f> storedNormals(const Job& job, const Mesh& mesh, Domain domain) {
   const Attribute* stored = mesh.attribute("normal");
   if (!stored) return {};
   if (stored->domain == domain) return stored->values.as<Vec3f>();
   const Array<Vec3f> sums(mesh.count(domain), {0, 0, 0});
-  forEachCorner(mesh, [&](size_t face, Index corner) {
+  forEachCorner(job, mesh, [&](size_t face, Index corner) {
     sums[domain == Domain::face ? face : mesh.corners[corner]] += storedAt(mesh, *stored, face, corner);
   });
   return sums;
 }
 
 /// The faces that are not hidden, or the vertices that those use.
-std::vector<Index> visibleElements(const Mesh& mesh, Domain domain, const Value::List& hiddenParts) {
+std::vector<Index> visibleElements(const Job& job, const Mesh& mesh, Domain domain,
+                                   const Value::List& hiddenParts) {
   std::vector<bool> hidden(mesh.parts.size()), visible(mesh.count(domain), mesh.faceCount() == 0);
   for (const Value& part : hiddenParts) {
     if (part.count() < hidden.size()) hidden[part.count()] = true;
   }
-  forEachCorner(mesh, [&](size_t face, Index corner) {
+  forEachCorner(job, mesh, [&](size_t face, Index corner) {
     if (mesh.faceParts.empty() || !hidden[mesh.faceParts[face]])
       visible[domain == Domain::face ? face : mesh.corners[corner]] = true;
   });
@@ -81,7 +83,7 @@ Value normalGlyphs(Exec& exec, const Value& params) {
   const Attribute* stored = mesh.attribute("normal");
   const bool allowCoincident = perFace || (stored && stored->domain == Domain::vertex);
   const std::vector<Index> chosen =
-      spreadEvenly(exec.job, visibleElements(mesh, domain, params["hiddenParts"].items()),
+      spreadEvenly(exec.job, visibleElements(exec.job, mesh, domain, params["hiddenParts"].items()),
                    params["count"].count(), areaOf(exec, mesh, placement), allowCoincident, placeOf);
 
   const auto directions = [&](const Array<Vec3f>& normals) {
@@ -101,7 +103,7 @@ Value normalGlyphs(Exec& exec, const Value& params) {
                                     {"size", placement.size},
                                     {"positions", positions},
                                     {"computed", directions(computed)},
-                                    {"stored", directions(storedNormals(mesh, domain))}})}});
+                                    {"stored", directions(storedNormals(exec.job, mesh, domain))}})}});
 }
 
 /// NaN where either is undefined.

@@ -91,7 +91,7 @@ Boundary Boundary::rotated(Exec& exec, Rotation rotation) const {
 
 WindingMethod WindingMethod::choose(Exec& exec, const Mesh& mesh, uint64_t queries, bool mustBeExact) {
   // In evaluations of one edge for one query.
-  constexpr double kCheap = 5e7, kMostInLaunch = 4e9;
+  constexpr double kCheap = 5e7, kMostInLaunch = kBackend == Backend::cuda ? 4e9 : 4e8;
   const double edges = derive<Boundary>(exec, mesh).edgeCount;
   const double throughTree = 16 + 4 * std::sqrt(min(edges, 1e6));
   const bool exact = mustBeExact || edges <= 32 || edges * queries <= kCheap;

@@ -64,7 +64,7 @@ class FieldRequest {
   Value runOn(const char* domain, const Lattice& lattice) {
     return run(domain, lattice.z.size(), sizeof(float), [&](Chunk rows) {
       const Buffer<float> values = windingOnRows(exec_, mesh, method, lattice, rows);
-      if (signedDistance) toSignedDistance(exec_, mesh, values, lattice, rows, frame.toWorldLength(1));
+      if (signedDistance) toSignedDistance(exec_, mesh, values, lattice, rows);
       return values;
     });
   }
@@ -124,8 +124,7 @@ Value atPointsOf(Exec& exec, const Value& params) {
   return request.run("points", 1, sizeof(Vec3<T>) + sizeof(Vec3f) + kWindingBytesPerPoint, [&](Chunk chunk) {
     const Buffer<Vec3f> local = localPoints(exec, request.frame, points, chunk);
     const Buffer<float> values = windingAtPoints(exec, request.mesh, request.method, local);
-    if (request.signedDistance)
-      toSignedDistance(exec, request.mesh, values, local, request.frame.toWorldLength(1));
+    if (request.signedDistance) toSignedDistance(exec, request.mesh, values, local);
     return values;
   });
 }

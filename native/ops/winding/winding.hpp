@@ -31,12 +31,11 @@ Buffer<float> windingOnRows(Exec& exec, const Mesh& mesh, WindingMethod method, 
 /// counts as half, and a triangle without area gets NaN.
 Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh);
 
-// These replace winding numbers by distances to the surface, negative where the number was above 0.5. `unit`
-// multiplies them: 1 leaves them in the frame. Distances beyond `reach` are `reach`, which is much quicker.
+// These replace winding numbers by distances to the surface in the file's units, negative where the number
+// was above 0.5.
 
-void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values, const Buffer<Vec3f>& points,
-                      float unit = 1, float reach = kInfinity);
+void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values, const Buffer<Vec3f>& points);
 void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values, const Lattice& lattice,
-                      Chunk rows, float unit = 1, float reach = kInfinity);
+                      Chunk rows);
 
 }  // namespace meshlens::ML_BACKEND
