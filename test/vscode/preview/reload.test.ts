@@ -56,6 +56,14 @@ describe('a file that keeps changing', () => {
     await panel.expectFigure('Triangles', '64');
   });
 
+  it('takes up a material file that is written after it', async () => {
+    window.writeFile('live.obj', `mtllib live.mtl\nusemtl leaf\n${objText(ball(3))}`);
+    await expectText(panel.notices, /live\.mtl/);
+    window.writeFile('live.mtl', 'newmtl leaf\nKd 0 1 0\n');
+    await expectNoNotice();
+    await panel.expectFigure('Has', /1\smaterial/);
+  });
+
   it('is stepped through by number, with the camera fixed', async () => {
     for (const [step, radius] of [
       [1, 1],
