@@ -1,4 +1,5 @@
 // Real VS Code for mocha: one installation and one window, shared by every test file.
+import assert from 'node:assert/strict';
 import { findCodeServer } from '../../../scripts/lib/code-server';
 import { findChromium } from './browser';
 import { Installation } from './installation';
@@ -53,7 +54,9 @@ export function useVsCode() {
   });
   afterEach(async function () {
     const errors = window.errors.splice(0);
-    if (this.currentTest.state !== 'failed') return;
+    const ours = errors.filter((error) => /dist\/\w+\.js|THREE\./.test(error));
+    if (this.currentTest.state !== 'failed')
+      return assert.deepEqual(ours, [], 'a panel had an uncaught error');
     console.log([await window.screenshot(`failed-${this.currentTest.title}`), ...errors].join('\n'));
   });
   return window;
