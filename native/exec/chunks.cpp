@@ -8,6 +8,15 @@ uint64_t memoryBudget(uint64_t freeBytes, uint64_t userLimit) {
   return userLimit ? min(userLimit, available) : available;
 }
 
+double launchShare(int multiprocessors, bool watchdog) {
+  return min(multiprocessors / 128.0, 1.0) * (watchdog ? 0.5 : 1);
+}
+
+ChunkRequest scaledTo(ChunkRequest request, double share) {
+  if (share < 1) request.mostItems = static_cast<uint64_t>(request.mostItems * share);
+  return request;
+}
+
 uint64_t planChunkSize(const ChunkRequest& request, uint64_t budget) {
   const auto& [items, bytesPerItem, fixedBytes, overlap, mostItems] = request;
   if (items == 0) return 0;

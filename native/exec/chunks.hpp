@@ -25,6 +25,13 @@ struct Chunk {
 /// The user's limit, if any, or 80% of free memory less a reserve, whichever is smaller.
 uint64_t memoryBudget(uint64_t freeBytes, uint64_t userLimit);
 
+/// Of the work that one launch may hold on the largest GPUs, the share that takes about as long on this one,
+/// and half of that where a display waits for it.
+double launchShare(int multiprocessors, bool watchdog);
+
+/// With `mostItems` cut to that share.
+ChunkRequest scaledTo(ChunkRequest request, double share);
+
 /// The size of even chunks, of which the last may be smaller. Throws a `memory` Error, with both figures,
 /// when not even the smallest chunk fits.
 uint64_t planChunkSize(const ChunkRequest& request, uint64_t budget);

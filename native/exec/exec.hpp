@@ -70,7 +70,7 @@ ML_DEVICE size_t runHolding(const Buffer<T>& starts, size_t item) {
 ///     scan(buffer)                        exclusive sums, in place
 ///     sortPairs(keys, values, bits)       stable, by the keys' low bits
 ///     group(keys, groupCount)             the indices that have each key, ascending
-///     upload, download, downloadInto, read, zeroed, freeMemory
+///     upload, download, downloadInto, read, zeroed, freeMemory, launchShare
 class Exec : public Primitives {
  public:
   using Primitives::Primitives;
@@ -126,7 +126,17 @@ class Exec : public Primitives {
   /// `work` is tried again on half the size when memory runs out, so it must publish its results last.
   uint64_t forEachChunk(const char* stage, const ChunkRequest& request,
                         const std::function<void(Chunk)>& work) {
-    return runInChunks(job, stage, request, budget(), work);
+    return runInChunks(job, stage, scaledTo(request, launchShare()), budget(), work);
+  }
+
+  /// The same for work that needs no memory of its own, and is split only to keep each launch short.
+  void forEachLaunch(const char* stage, uint64_t items, uint64_t mostItems,
+                     const std::function<void(Chunk)>& work) {
+    const ChunkRequest request{.items = items, .mostItems = mostItems};
+    runInChunks(job, stage, scaledTo(request, launchShare()), UINT64_MAX, [&](Chunk chunk) {
+      work(chunk);
+      finish();
+    });
   }
 };
 

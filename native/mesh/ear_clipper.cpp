@@ -8,7 +8,7 @@ namespace {
 
 /// A corner that turns by less lies on a straight side, up to the rounding of its file.
 constexpr double kStraight = 1e-6;
-constexpr size_t kLeafSize = 8;
+constexpr size_t kLeafSize = 8, kLargestFan = 32;
 /// Real outlines need about a hundred. Past this the search is given up, which keeps the time near-linear.
 constexpr int64_t kVisitsPerCorner = 4000;
 
@@ -20,6 +20,21 @@ double furthestLeft(Point2 a, Point2 b, Point2 low, Point2 high) {
   return turn(a, b, {b.y > a.y ? low.x : high.x, b.x > a.x ? high.y : low.y});
 }
 
+/// A fan's boxes all overlap, which makes searches among its triangles quadratic. So a large outline loses
+/// every other corner, again and again.
+void cutConvex(size_t count, Triangle* triangles) {
+  if (count <= kLargestFan) {
+    for (Index i = 2; i < count; ++i) *triangles++ = {0, i - 1, i};
+    return;
+  }
+  for (Index step = 1; 2 * size_t{step} < count; step *= 2) {
+    for (size_t i = step; i < count; i += 2 * step) {
+      const Index corner = i;
+      *triangles++ = {corner - step, corner, i + step < count ? corner + step : 0};
+    }
+  }
+}
+
 }  // namespace
 
 void EarClipper::cut(const Job& job, std::span<const Point2> outline, Triangle* triangles) {
@@ -28,10 +43,7 @@ void EarClipper::cut(const Job& job, std::span<const Point2> outline, Triangle* 
   corners_.resize(count);
   for (Index i = 0; i < count; ++i)
     corners_[i] = {i ? i - 1 : count - 1, i + 1 < count ? i + 1 : 0, 0, false};
-  if (isStrictlyConvex()) {
-    for (Index i = 2; i < count; ++i) *triangles++ = {0, i - 1, i};
-    return;
-  }
+  if (isStrictlyConvex()) return cutConvex(count, triangles);
 
   reflex_.clear();
   candidates_ = {};

@@ -38,6 +38,17 @@ describe('the chunk planner', () => {
     await fc.assert(property, { seed: 1, numRuns: 400 });
   });
 
+  it('gives a small GPU, or one that drives a display, shorter launches', async () => {
+    const largest = async (device: object) => {
+      const request = { items: 6400, bytesPerItem: 1, mostItems: 640, freeBytes: GiB, ...device };
+      return (await engine.run('planChunks', request)).counts[0];
+    };
+    assert.equal(await largest({ multiprocessors: 170 }), 640);
+    assert.equal(await largest({ multiprocessors: 5 }), 25);
+    assert.equal(await largest({ multiprocessors: 16, watchdog: true }), 40);
+    assert.equal(await largest({ multiprocessors: 1, watchdog: true, mostItems: 3 }), 1);
+  });
+
   it('counts past 2³²', async () => {
     const { firsts, counts } = await engine.run(
       'planChunks',

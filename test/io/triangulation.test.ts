@@ -92,6 +92,15 @@ describe('cutting a face into triangles', () => {
     );
   });
 
+  it('tiles large convex outlines, with few triangles at any corner', async () => {
+    for (const count of [33, 63, 64, 65, 1000]) {
+      const outline = around(count, () => 1);
+      await assertTiled(outline);
+      const corners = (await cut(outline.map(([x, y]) => [x, y, 0]))).flat();
+      assert.ok(corners.filter((corner) => corner === 0).length <= 2 * Math.log2(count));
+    }
+  });
+
   it('tiles stars, either way round and in a tilted plane far from the origin', async () => {
     const radii = fc.array(fc.double({ min: 0.01, max: 1, noNaN: true }), { minLength: 4, maxLength: 60 });
     const property = fc.asyncProperty(radii, fc.boolean(), async (lengths, backward) => {

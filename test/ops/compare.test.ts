@@ -98,6 +98,13 @@ describeOnBackends('compare', (bound) => {
     assert.deepEqual([sheets.volumeIoU, sheets.max], [null, 0.5]);
   });
 
+  it('says so when solids are too small in their box to share a measured volume', async () => {
+    const specks = merge(cube(), cube([1e5, 1e5, 1e5]));
+    const { volumeIoU, warnings } = await compare(bound, specks, shifted(specks, [0.25, 0, 0]));
+    assert.equal(volumeIoU, null);
+    assert.match(warnings.join(), /too little of their box/);
+  });
+
   it('maps the distance from each vertex, also of a point cloud, negative inside, in any chunks', async () => {
     const random = seededRandom(3);
     const points = Array.from({ length: 600 }, (): Point => [3 * random() - 1, 3 * random() - 1, random()]);

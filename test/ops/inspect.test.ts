@@ -59,6 +59,11 @@ describeOnBackends('inspect', ({ run, load, open }) => {
     assertFields(await inspect(shape), { components: 3, cavities: 1, insideOutFaces: 12, volume: 25 });
   });
 
+  it('finds a buried part that is tiny beside the scene', async () => {
+    const tiny = merge(cube([0, 0, 0], 3e-4), cube([1e-4, 1e-4, 1e-4], 1e-4));
+    assertFields(await inspect(merge(tiny, cube([1000, 0, 0]))), { buriedFaces: 12, insideOutFaces: 0 });
+  });
+
   it('counts buried and inside-out faces of a ragged mesh as a sum of solid angles does', async () => {
     const random = seededRandom(4);
     const balls = [

@@ -229,6 +229,13 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
     await assertSame(await load(merge(...Array.from({ length: 20 }, (_, i) => cube([100 * i, 0, 0])))));
   });
 
+  it('keeps a small model, in one piece or many, on a wide ground', async () => {
+    const ground = moved(cube([-500, -500, -2], 1000), ([x, y, z]) => [x, y, z > 0 ? -1.5 : z]);
+    await assertSame(await load(merge(ground, sphere(3))));
+    const bricks = Array.from({ length: 30 }, (_, i) => cube([2 * i, 0, 0]));
+    await assertSame(await load(merge(ground, ...bricks)));
+  });
+
   it('carries attributes, parts and materials, and mends stored normals', async () => {
     const shape = flippedWhere(capless, (face) => face < 100);
     const corners = new Uint32Array(shape.faces.flat());

@@ -104,6 +104,14 @@ describeOnBackends('simplify', (bound) => {
     }
   });
 
+  it('says so when it falls below the target, by dropping triangles of no area', async () => {
+    const { points, faces } = sphere(1);
+    const mesh = await load({ points, faces: [...faces, ...faces.map(([a, b]) => [a, b, b])] });
+    const { reachedTarget, warnings } = await run('simplify', { mesh, triangles: 50 });
+    assert.equal(reachedTarget, false);
+    assert.match(warnings.join(), /Gave 32 triangles, fewer than 50/);
+  });
+
   it('leaves a mesh with no area at all as it is', async () => {
     const collapsed = moved(sheet(2), () => [1, 2, 3]);
     for (const target of [{ triangles: 2 }, { maxError: 1 }]) {

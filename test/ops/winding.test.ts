@@ -191,14 +191,15 @@ describeOnBackends('winding numbers', (bound) => {
     const mesh = await load(merge(bowl(), cube([-1, -1, -1], 1.5)));
     const random = seededRandom(1);
     const points = Float32Array.from({ length: 600_000 }, () => 2 * random() - 1);
+    type Field = { chunks: number; layer: { values: Float32Array } };
     for (const [name, params] of [
       ['windingOnGrid', { mesh, size: [70, 61, 53] }],
       ['windingOnGrid', { mesh, size: [40, 31, 53], signedDistance: true }],
       ['windingOnPlane', { mesh, corner: [-1, -1, -1], u: [2, 0, 2], v: [0, 2, 0], width: 300, height: 200 }],
       ['windingAtPoints', { mesh, points }],
     ] as [never, never][]) {
-      const whole: any = await run(name, params);
-      const pieces: any = await run(name, params, { memoryLimit: 20_000 });
+      const whole: Field = await run(name, params);
+      const pieces: Field = await run(name, params, { memoryLimit: 20_000 });
       assert.equal(whole.chunks, 1);
       assert.ok(pieces.chunks > 10);
       assert.deepEqual(pieces.layer.values, whole.layer.values);

@@ -19,6 +19,8 @@ export interface InstrumentOperations {
       overlap?: number;
       mostItems?: number;
       failAbove?: number;
+      multiprocessors?: number;
+      watchdog?: boolean;
     };
     result: { budget: number; firsts: Float64Array; counts: Float64Array };
   };

@@ -86,6 +86,7 @@ class Primitives {
   }
 
   uint64_t freeMemory();
+  double launchShare() const { return 1; }
   void finish() {}
 
  private:

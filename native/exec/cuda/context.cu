@@ -1,6 +1,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "exec/chunks.hpp"
 #include "exec/cuda/context.hpp"
 #include "exec/threads.hpp"
 
@@ -22,7 +23,7 @@ struct Context {
   cudaMemPool_t pool = nullptr;
   char* stages[2] = {};
   cudaEvent_t stageDone[2] = {};
-  int mostBlocks = 0;
+  int mostBlocks = 0, multiprocessors = 0, watchdog = 0;
   uint64_t freeBytes = 0;
   Clock::time_point freeBytesAt;
 } context;
@@ -54,6 +55,8 @@ void openContext(int index) {
   check(cudaStreamSynchronize(context.stream));
 
   check(cudaDeviceGetAttribute(&context.mostBlocks, cudaDevAttrMaxGridDimX, index));
+  check(cudaDeviceGetAttribute(&context.multiprocessors, cudaDevAttrMultiProcessorCount, index));
+  check(cudaDeviceGetAttribute(&context.watchdog, cudaDevAttrKernelExecTimeout, index));
   int hasPools = 0;
   check(cudaDeviceGetAttribute(&hasPools, cudaDevAttrMemoryPoolsSupported, index));
   if (hasPools) {
@@ -111,6 +114,8 @@ void trimDevice() {
 cudaStream_t stream() { return context.stream; }
 
 unsigned mostBlocksPerLaunch() { return context.mostBlocks; }
+
+double deviceLaunchShare() { return launchShare(context.multiprocessors, context.watchdog); }
 
 uint64_t freeDeviceMemory() {
   // Asking the driver can take longer than a slider's whole job. A stale answer only costs a retry.

@@ -24,6 +24,7 @@ void trimDevice();
 
 cudaStream_t stream();
 unsigned mostBlocksPerLaunch();
+double deviceLaunchShare();
 uint64_t freeDeviceMemory();
 Allocation allocateDevice(size_t bytes);
 

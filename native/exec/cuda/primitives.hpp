@@ -134,6 +134,7 @@ class Primitives {
   }
 
   uint64_t freeMemory() { return freeDeviceMemory(); }
+  double launchShare() const { return deviceLaunchShare(); }
   /// Waits for the job's kernels, so that their faults and their time are its own.
   void finish() {
     check(cudaStreamSynchronize(stream()));

@@ -2,6 +2,8 @@
 // layer of cells or by none.
 #include "ops/compare/overlap.hpp"
 
+#include "ops/inspect/solid.hpp"
+#include "ops/inspect/topology.hpp"
 #include "ops/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -83,6 +85,10 @@ Tally tallyOf(Exec& exec, const Tilted& a, const Tilted& b) {
   return tally;
 }
 
+bool isSolid(Exec& exec, const Mesh& mesh) {
+  return derive<Topology>(exec, mesh).balanced && derive<Totals>(exec, mesh).volume > 1e-15;
+}
+
 }  // namespace
 
 std::optional<double> volumeIoU(Exec& exec, const Mesh& a, const Mesh& b) {
@@ -93,7 +99,11 @@ std::optional<double> volumeIoU(Exec& exec, const Mesh& a, const Mesh& b) {
     return encloses ? std::optional(0.0) : std::nullopt;
   }
   const Tally tally = tallyOf(exec, first, second);
-  if (tally.either == 0) return std::nullopt;
+  if (tally.either == 0) {
+    if (isSolid(exec, a) || isSolid(exec, b))
+      exec.job.warn("The meshes enclose too little of their box for the shared volume to be measured.");
+    return std::nullopt;
+  }
   if (tally.either < kTooFewCells)
     exec.job.warn("The meshes enclose so little of their box that the shared volume is only a rough figure.");
   return static_cast<double>(tally.both) / tally.either;

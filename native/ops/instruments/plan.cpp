@@ -11,8 +11,9 @@ const HostOperation plan("planChunks", [](Job& job, const Value& params) {
                              params["mostItems"].count(UINT64_MAX)};
   const uint64_t budget = memoryBudget(params["freeBytes"].count(), job.memoryLimit);
   const uint64_t failAbove = params["failAbove"].count(UINT64_MAX);
+  const double share = launchShare(params["multiprocessors"].count(128), params["watchdog"].flag());
   std::vector<double> firsts, counts;
-  runInChunks(job, "Planning", request, budget, [&](Chunk chunk) {
+  runInChunks(job, "Planning", scaledTo(request, share), budget, [&](Chunk chunk) {
     if (chunk.count > failAbove) throw Error(ErrorKind::deviceMemory, "out of memory");
     firsts.push_back(chunk.first);
     counts.push_back(chunk.count);

@@ -12,11 +12,7 @@ enum class Weight { angle, area, uniform };
 template <class T>
 Buffer<Vec3<T>> faceNormals(Exec& exec, const Mesh& mesh);
 
-/// The unit normal of each of the Surface's points.
-template <class T>
-Buffer<Vec3<T>> pointNormals(Exec& exec, const Mesh& mesh, Weight weight);
-
-/// The same, for each of the file's vertices.
+/// The unit normal of each of the file's vertices. Those at one place share theirs.
 template <class T>
 Buffer<Vec3<T>> vertexNormals(Exec& exec, const Mesh& mesh, Weight weight);
 

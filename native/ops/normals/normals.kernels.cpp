@@ -102,8 +102,9 @@ Buffer<Vec3<T>> faceNormals(Exec& exec, const Mesh& mesh) {
   });
 }
 
+/// For each of the Surface's points.
 template <class T>
-Buffer<Vec3<T>> pointNormals(Exec& exec, const Mesh& mesh, Weight weight) {
+static Buffer<Vec3<T>> pointNormals(Exec& exec, const Mesh& mesh, Weight weight) {
   const Polygons& polygons = derive<Polygons>(exec, mesh);
   const Groups& cornersAt = derive<PolygonCorners>(exec, mesh);
   // Faces lie in order in memory and a vertex's do not, so each face works out what its corners add.
@@ -141,7 +142,6 @@ Buffer<Vec3<T>> vertexNormals(Exec& exec, const Mesh& mesh, Weight weight) {
 }
 
 template Buffer<Vec3f> faceNormals(Exec&, const Mesh&);
-template Buffer<Vec3f> pointNormals(Exec&, const Mesh&, Weight);
 template Buffer<Vec3f> vertexNormals(Exec&, const Mesh&, Weight);
 
 namespace {

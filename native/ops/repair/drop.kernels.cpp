@@ -74,17 +74,24 @@ Edit dropDebris(Exec& exec, const Mesh& mesh, double share) {
   if (derive<Topology>(exec, mesh).components < 2) return Edit(mesh);
   const Components& components = derive<Components>(exec, mesh);
   const double limit = share * derive<Surface>(exec, mesh).box.diagonal();
+  // Nobody models debris with care: what has this many triangles is meant, however wide the scene around it.
+  const size_t triangles = mesh.triangleCount(), detailed = max<size_t>(100, triangles / 20);
   const Buffer<uint8_t> small = exec.tabulate<uint8_t>(components.size(), [=] ML_DEVICE(size_t i) {
     const Extent& extent = components.extents[i];
     const bool isCavity = !extent.open && extent.volume < 0;
     const bool isSplinter = extent.open && extent.area < limit * limit / 8;
-    return isSplinter || (extent.box.diagonal() < limit && !isCavity);
+    const bool isTiny = extent.box.diagonal() < limit && !isCavity;
+    return components[i].size() < detailed && (isSplinter || isTiny);
   });
   const double area = exec.reduce(small.size(), 0.0, Sum{}, [=] ML_DEVICE(size_t i) {
     return small[i] ? components.extents[i].area : 0;
   });
+  const uint64_t inSmall = exec.reduce(small.size(), uint64_t{0}, Sum{}, [=] ML_DEVICE(size_t i) {
+    return small[i] ? components[i].size() : 0;
+  });
   // Where most of the mesh is small pieces, such as grains or leaves, they are meant.
-  if (area > 0.5 * derive<Totals>(exec, mesh).area) return Edit(mesh);
+  if (area > 0.5 * derive<Totals>(exec, mesh).area || inSmall > max(detailed, triangles / 2))
+    return Edit(mesh);
   return dropGroups(exec, mesh, components, small);
 }
 

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "mesh/pick_rows.hpp"
 #include "mesh/triangulation.hpp"
-#include "ops/repair/rows.hpp"
 
 namespace meshlens {
 namespace {

@@ -1,7 +1,7 @@
 #include <cstring>
 
+#include "mesh/pick_rows.hpp"
 #include "ops/repair/edit.hpp"
-#include "ops/repair/rows.hpp"
 
 namespace meshlens {
 namespace {

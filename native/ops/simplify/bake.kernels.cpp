@@ -11,6 +11,7 @@ namespace {
 /// Red, green, blue and alpha, from the low byte up.
 using Texel = uint32_t;
 constexpr Texel kWhite = 0xffffffffu;
+constexpr uint64_t kMostTexelsInLaunch = 1 << 22;
 
 /// Rows run from the top down. Without a width, it is white.
 struct Image {
@@ -76,7 +77,7 @@ Buffer<Texel> paint(Exec& exec, const Atlas& atlas, const Surface& surface, cons
   const double scale = original.surface.frame.scale / surface.frame.scale;
   const Vec3f shift = original.surface.frame.toLocal(surface.frame.origin);
   const float stretch = scale;
-  forEachQuery(exec, exec.last(atlas.starts), [=] ML_DEVICE(size_t i, Index& hint) {
+  const auto paintTexel = [=] ML_DEVICE(size_t i, Index& hint) {
     const Index cell = runHolding(atlas.starts, i), within = i - atlas.starts[cell];
     const bool isUpper = Atlas::evenBits(within) + Atlas::evenBits(within >> 1) >= atlas.sideOf(cell);
     const Index half = 2 * cell + isUpper, corner = atlas.corners[half];
@@ -90,6 +91,10 @@ Buffer<Texel> paint(Exec& exec, const Atlas& atlas, const Surface& surface, cons
     const Vec3f alongY = pointAt(previousAround(corner)) - start;
     const Vec3f point = start + (alongX * (x + 0.5f - place.x) + alongY * (y + 0.5f - place.y)) / place.leg;
     texels[(atlas.size - 1 - y) * atlas.size + x] = original.near(point, cross(alongX, alongY), hint);
+  };
+  exec.forEachLaunch("Baking the texture", exec.last(atlas.starts), kMostTexelsInLaunch, [&](Chunk chunk) {
+    forEachQuery(exec, chunk.count,
+                 [=] ML_DEVICE(size_t i, Index& hint) { paintTexel(chunk.first + i, hint); });
   });
   return texels;
 }
@@ -132,7 +137,6 @@ Value bakeTexture(Exec& exec, const Value& params) {
                       static_cast<int>(image["height"].count()), wrap("wrapU"), wrap("wrapV"),
                       image["nearest"].flag()});
   }
-  exec.job.progress("Baking the texture", 0);
   const Painting painting{derive<Surface>(exec, original), derive<Bvh>(exec, original),
                           Column::of(exec, original, *original.attribute("uv")),
                           exec.upload(original.faceMaterials), exec.upload(Array<Image>::adopt(images))};

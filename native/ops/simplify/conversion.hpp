@@ -5,10 +5,6 @@
 
 namespace meshlens::ML_BACKEND {
 
-/// Whether nearly every face is a UV island of its own. Holding so many seams would ruin the shape and still
-/// not save the texture, so they are ignored.
-bool hasScatteredUvs(Exec& exec, const Mesh& mesh);
-
 /// Leaves out the triangles that repeat a vertex.
 Draft draftOf(Exec& exec, const Mesh& mesh);
 

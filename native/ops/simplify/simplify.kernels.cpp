@@ -1,5 +1,6 @@
 // Rounds of independent edge collapses in priority order, with the quadrics of Garland and Heckbert 1997.
 #include "ops/distance/distance.hpp"
+#include "ops/simplify/channels.hpp"
 #include "ops/simplify/conversion.hpp"
 #include "ops/simplify/error_bound.hpp"
 #include "ops/simplify/reducer.hpp"
@@ -42,12 +43,15 @@ Value simplify(Exec& exec, const Value& params) {
     exec.job.warn("Stopped at " + formatCount(after) + (after == 1 ? " triangle" : " triangles") +
                   ", short of " + formatCount(target) +
                   ": any further collapse would change the topology or turn a face over.");
+  } else if (!bounded && after + 1 < min(target, before)) {
+    exec.job.warn("Gave " + formatCount(after) + " triangles, fewer than " + formatCount(target) +
+                  ": the others had no area.");
   }
   const DistanceSummary error = !params["measure"].flag(true) ? DistanceSummary{NAN, NAN, NAN}
                                 : after < before              ? distanceBetween(exec, mesh, *result).pooled()
                                                               : DistanceSummary{};
   return record({{"mesh", result},
-                 {"needsBaking", after < before && hasScatteredUvs(exec, mesh)},
+                 {"needsBaking", after < before && derive<Channels>(exec, mesh).hasScatteredUvs},
                  {"reachedTarget", bounded || after == target || after + 1 == target},
                  {"error", record({{"rms", error.rms}, {"max", error.max}})}});
 }

@@ -22,6 +22,11 @@ ML_DEVICE float windingAt(const Bvh& bvh, const Boundary& boundary, bool exact, 
   return crossings + sum.turns(0);
 }
 
+/// A distance that rounding to float32 cannot swallow anywhere in the box.
+ML_DEVICE float stepIn(const Box3f& box) {
+  return max(largestComponent(highest(absolute(box.low), absolute(box.high))) * 0x1p-20f, 0x1p-36f);
+}
+
 /// The same boundary, with slivers standing in from much nearer. Its sums are off by a few hundredths.
 Boundary roughened(Exec& exec, Boundary boundary) {
   const Buffer<BoundaryNode> nodes = boundary.nodes;
@@ -59,11 +64,12 @@ Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh) {
   const Buffer<float> values(count);
   // A face adds +½ just behind itself and −½ just in front, so the mean of the two leaves it out.
   const Box3f box = derive<Surface>(exec, mesh).box;
-  const float step = largestComponent(highest(absolute(box.low), absolute(box.high))) * 0x1p-20f;
-  const ChunkRequest request{.items = count, .bytesPerItem = 0, .mostItems = method.mostQueries / 8};
-  runInChunks(exec.job, "Looking for buried faces", request, UINT64_MAX, [&](Chunk chunk) {
+  exec.forEachLaunch("Looking for buried faces", count, method.mostQueries / 8, [&](Chunk chunk) {
     exec.forEach(chunk.count, [=] ML_DEVICE(size_t i) {
       const Triangle3f triangle = bvh.leaves[chunk.first + i];
+      // The scene's step would jump over a tiny part.
+      const Box3f own = triangle.box();
+      const float step = clamp(largestComponent(own.size()) / 64, stepIn(own), stepIn(box));
       const Vec3f offset = normalized(triangle.areaVector()) * step;
       const auto mean = [&](const Boundary& edges) {
         float sum = offset == Vec3f{0, 0, 0} ? NAN : 0;
@@ -76,7 +82,6 @@ Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh) {
       const bool isPlain = estimate < -0.55f || (estimate > 0.05f && estimate < 0.65f) || estimate > 1.3f;
       values[bvh.triangleOf[chunk.first + i]] = isPlain ? estimate : mean(boundary);
     });
-    exec.finish();
   });
   return values;
 }
