@@ -9,7 +9,7 @@ import { toFailure } from '../extension/protocol/errors';
 import type { HostEvent } from '../extension/protocol/messages';
 import { connect } from './host';
 import { vscode } from './host/vscode';
-import { compareWith } from './panels/compare/other';
+import { compareWith, otherVersion } from './panels/compare/other';
 import { viewport } from './scene/viewport';
 import { activeViewId } from './shell/active-view';
 import { App } from './shell/app';
@@ -32,6 +32,8 @@ function receive(event: HostEvent): unknown {
       return (activeViewId.value = event.view);
     case 'compareWith':
       return compareWith(event.other);
+    case 'otherChanged':
+      return otherVersion.value++;
     case 'command':
       return { saveResult, saveScreenshot }[event.command]();
     case 'sleep':

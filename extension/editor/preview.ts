@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { MeshEngine } from '../protocol/engine';
-import type { HostEvent, HostMessage, WebviewMessage } from '../protocol/messages';
+import type { HostEvent, HostMessage, OtherMesh, WebviewMessage } from '../protocol/messages';
 import { type CallContext, type CallHandlers, CallServer } from './call-server';
 import { fileName, openMesh } from './files';
 import { loadPage } from './html';
@@ -24,6 +24,7 @@ export class Preview {
   private readonly engine: PanelEngine;
   private readonly server: CallServer;
   private readonly file: WatchedFile;
+  private otherFile: WatchedFile | undefined;
   /** Events for a webview that has not said "ready" yet. */
   private waiting: HostEvent[] | null = [];
   private changedWhileHidden = false;
@@ -52,6 +53,7 @@ export class Preview {
     panel.onDidDispose(() => {
       this.disposed = true;
       subscriptions.dispose();
+      this.otherFile?.dispose();
       clearTimeout(this.sleepTimer);
       this.forgetWork();
     });
@@ -80,7 +82,10 @@ export class Preview {
       run: ({ name, params, background }, context) =>
         this.engine.runForWebview(name, params, { ...options(context), background }),
       chooseOther: () => chooseOther(this.file.uri),
-      openOther: (other, context) => openOther(this.engine, this.file.uri, other, options(context)),
+      openOther: (other, context) => {
+        this.watchOther(other);
+        return openOther(this.engine, this.file.uri, other, options(context));
+      },
       saveMesh: (params, context) =>
         saveMeshAs(this.engine, origin(), params, options(context)).then(() => null),
       saveScreenshot: ({ png }) => saveScreenshotAs(origin(), png).then(() => null),
@@ -116,6 +121,13 @@ export class Preview {
     this.send({ type: 'file', name: fileName(this.file.uri) });
     for (const event of waiting) if (event.type !== 'file') this.send(event);
     void this.file.listSiblings();
+  }
+
+  private watchOther(other: OtherMesh): void {
+    const uri = other.kind === 'file' ? vscode.Uri.parse(other.uri) : undefined;
+    if (uri?.toString() === this.otherFile?.uri.toString()) return;
+    this.otherFile?.dispose();
+    this.otherFile = uri && new WatchedFile(uri, { onChange: () => this.send({ type: 'otherChanged' }) });
   }
 
   private forgetWork(): void {

@@ -13,7 +13,7 @@ const SIDE_FILES = /^\.(mtl|bin|png|jpe?g)$/i;
 
 interface Listeners {
   onChange(): void;
-  onSequence(place: SequencePlace | null): void;
+  onSequence?(place: SequencePlace | null): void;
 }
 
 /** The file that a panel shows, which a script may rewrite, and which may be one of a numbered series. */
@@ -75,7 +75,7 @@ export class WatchedFile implements vscode.Disposable {
 
   private reportPlace(): void {
     const count = this.siblings.length;
-    this.listeners.onSequence(count > 1 ? { index: this.index, count } : null);
+    this.listeners.onSequence?.(count > 1 ? { index: this.index, count } : null);
   }
 
   private noticeContent(changed: vscode.Uri): void {

@@ -122,6 +122,8 @@ export type HostEvent =
   | { type: 'sequence'; place: SequencePlace | null }
   | { type: 'showView'; view: ViewId }
   | { type: 'compareWith'; other: OtherMesh }
+  /** The file that the mesh is compared with has changed on disk. */
+  | { type: 'otherChanged' }
   | { type: 'command'; command: PanelCommand }
   /** A panel that has been out of sight for a while sleeps, and gives its graphics memory back. */
   | { type: 'sleep'; asleep: boolean };

@@ -33,7 +33,7 @@ describe('with too little memory', () => {
     const { engine, mesh, started } = await stripOnSmallMachine(4e6, MiB);
     await assert.rejects(engine.run('simplify', { mesh, maxError: 1 }, { backend: 'cpu' }), {
       kind: 'memory',
-      message: /needs about 1\.1 GiB of memory, and the machine has [\d.]+ MiB free/,
+      message: /needs about 1\.3 GiB of memory, and the machine has [\d.]+ MiB free/,
     });
     assert.ok(!started.includes('simplify'));
     engine.dispose();

@@ -106,8 +106,8 @@ describeOnBackends('simplify', (bound) => {
 
   it('says so when it falls below the target, by dropping triangles of no area', async () => {
     const { points, faces } = sphere(1);
-    const mesh = await load({ points, faces: [...faces, ...faces.map(([a, b]) => [a, b, b])] });
-    const { reachedTarget, warnings } = await run('simplify', { mesh, triangles: 50 });
+    const padded = { points, faces: [...faces, ...faces.map(([a, b]) => [a, b, b])] };
+    const { reachedTarget, warnings } = await simplify(bound, padded, { triangles: 50 });
     assert.equal(reachedTarget, false);
     assert.match(warnings.join(), /Gave 32 triangles, fewer than 50/);
   });

@@ -56,6 +56,9 @@ describe('comparing in VS Code', () => {
     const picture = await panel.picture();
     assert.ok(picture.share(isOrange) > 0.02 && picture.share(isBlue) > 0.02, 'each has its colour');
 
+    window.writeFile('right.obj', objText(cube([0.5, 0, 0], 2)));
+    await panel.expectFigure('Largest (Hausdorff)', '0.5');
+
     await panel.click('HEAD');
     await expectProblem(/left.obj is not in a Git repository/);
   });

@@ -24,7 +24,7 @@ describe('the first minute', () => {
     for (const [index, [id, tab]] of Object.entries(tabs).entries()) {
       const step = page.locator(`.getting-started-step[data-step-id$="#${id}"]`);
       if ((await step.getAttribute('aria-expanded')) !== 'true') await step.locator('.step-title').click();
-      const picture = page.locator(`.getting-started-media img[src*="${id}.jpg"]`);
+      const picture = page.locator(`.getting-started-media img[srcset*="${id}.jpg"]`);
       await eventually(async () => assert.ok(await picture.evaluate((image) => image.naturalWidth > 0)));
       await step.locator('.monaco-button').click();
       await panel.frame.getByRole('tab', { name: tab, exact: true, selected: true }).waitFor();

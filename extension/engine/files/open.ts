@@ -4,7 +4,7 @@ import type { MeshInfo } from '../../protocol/mesh';
 import type { Params, Result } from '../../protocol/operations';
 import type { HostCall } from '../host-call';
 import { checkLimit, LIMITS } from './limits';
-import { causeOf, refuse } from './refuse';
+import { briefCause, refuse } from './refuse';
 import { SideFiles } from './side-files';
 import { readObjMaterials, readPlyMaterials } from './side-materials';
 
@@ -18,7 +18,7 @@ type NativeReading =
     };
 
 async function readWhole(file: string): Promise<Uint8Array> {
-  const unreadable = (error: unknown) => refuse(`cannot be read: ${causeOf(error)}`);
+  const unreadable = (error: unknown) => refuse(`cannot be read: ${briefCause(error)}`);
   checkLimit((await stat(file).catch(unreadable)).size, LIMITS.fileBytes, 'bytes');
   return readFile(file).catch(unreadable);
 }

@@ -11,7 +11,7 @@ export function quoted(text: string): string {
 }
 
 /** One line of a library's or the system's error, without the call and path that Node adds. */
-export function causeOf(error: unknown): string {
+export function briefCause(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
   return message.replace(/^E[A-Z]+: ([^,]+),.*/s, '$1').split('\n')[0];
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { constants, rmSync, type Stats } from 'node:fs';
 import { access, chmod, open, realpath, rename, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { causeOf, refuse } from './refuse';
+import { briefCause, refuse } from './refuse';
 
 /** The files that are being written. `onChange` lets another process clear up after this one. */
 export const temporaryFiles = {
@@ -60,7 +60,7 @@ export async function replaceFile(
     await rename(temporary, target);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
-    if (error instanceof Error && 'syscall' in error) refuse(`cannot be written: ${causeOf(error)}`);
+    if (error instanceof Error && 'syscall' in error) refuse(`cannot be written: ${briefCause(error)}`);
     throw error;
   } finally {
     temporaryFiles.paths.delete(temporary);

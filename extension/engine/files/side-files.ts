@@ -1,7 +1,7 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { LIMITS } from './limits';
-import { causeOf, quoted, refuse } from './refuse';
+import { briefCause, quoted, refuse } from './refuse';
 
 export interface SideFile {
   path: string;
@@ -48,7 +48,7 @@ export class SideFiles {
       if (status.size > limit) fail(`is past the limit of ${limit.toLocaleString('en')} bytes`);
       return {
         path: candidate,
-        bytes: await readFile(real).catch((error) => fail(`cannot be read: ${causeOf(error)}`)),
+        bytes: await readFile(real).catch((error) => fail(`cannot be read: ${briefCause(error)}`)),
       };
     }
     return fail(

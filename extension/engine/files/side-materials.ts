@@ -6,7 +6,7 @@ import type { HostCall } from '../host-call';
 import { LIMITS } from './limits';
 import { plainMaterial, TextureList } from './materials';
 import { mapsOf, materialOf, parseMtl, type Statements } from './mtl';
-import { causeOf, quoted, throwIfCancelled } from './refuse';
+import { briefCause, quoted, throwIfCancelled } from './refuse';
 import type { SideFile, SideFiles } from './side-files';
 
 export interface SideMaterials {
@@ -62,7 +62,7 @@ export async function readObjMaterials(
     try {
       (await readLibraries(sideFiles, statement)).forEach(define);
     } catch (error) {
-      failures.push(`The material file ${causeOf(error)}.`);
+      failures.push(`The material file ${briefCause(error)}.`);
     }
   }
   const names = mesh.materials.length > 0 ? mesh.materials : impliedMaterial(mesh, defined);

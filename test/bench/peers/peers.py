@@ -84,7 +84,8 @@ def simplify_meshlab(points, faces, target):
 def simplify_meshoptimizer(points, faces, target):
     simplify = ctypes.CDLL(str(Path(sys.prefix, "lib", "libmeshoptimizer.so"))).meshopt_simplify
     pointer, size = ctypes.c_void_p, ctypes.c_size_t
-    simplify.argtypes = [pointer, pointer, size, pointer, size, size, size, ctypes.c_float, ctypes.c_uint, pointer]
+    limit, options = ctypes.c_float, ctypes.c_uint
+    simplify.argtypes = [pointer, pointer, size, pointer, size, size, size, limit, options, pointer]
     simplify.restype = size
 
     def work():
@@ -114,7 +115,8 @@ def main(job, peer, folder, params):
         result = work()
         seconds.append(time.perf_counter() - start)
     for name, array in arrays_of(result).items():
-        np.ascontiguousarray(array, np.uint32 if name == "newCorners" else np.float32).tofile(Path(folder, name))
+        kind = np.uint32 if name == "newCorners" else np.float32
+        np.ascontiguousarray(array, kind).tofile(Path(folder, name))
     print(1000 * statistics.median(seconds))
 
 

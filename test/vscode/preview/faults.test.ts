@@ -67,17 +67,27 @@ describe('after a fault', () => {
     // A limit on the size of the engine's files makes its writes fail part of the way, as a full disk does.
     const engine = await theEngine();
     const limit = (bytes: string) => execFileSync('prlimit', [`--pid=${engine}`, `--fsize=${bytes}:`]);
+    window.writeFile('earlier.obj', objText(FLAWED));
     const entries = readdirSync(window.workspace);
     limit('4096');
     try {
       await panel.click('Save Result As…');
-      await window.chooseFile('sturdy.obj');
+      await window.chooseFile('earlier.obj');
       await window.confirmOverwrite();
-      await expectText(panel.notices, /Nothing was saved\. sturdy\.obj: cannot be written/);
+      await expectText(panel.notices, /Nothing was saved\. earlier\.obj: cannot be written/);
     } finally {
       limit('unlimited');
     }
     assert.deepEqual(readdirSync(window.workspace), entries);
+    assert.equal(readFileSync(window.path('earlier.obj'), 'utf8'), objText(FLAWED));
+    await panel.click('Dismiss');
+  });
+
+  it('does not save over the original', async () => {
+    await panel.click('Save Result As…');
+    await window.chooseFile('sturdy.obj');
+    await window.confirmOverwrite();
+    await expectText(panel.notices, /sturdy\.obj is the original/);
     assert.equal(readFileSync(window.path('sturdy.obj'), 'utf8'), objText(FLAWED));
     await panel.click('Dismiss');
   });

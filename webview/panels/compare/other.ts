@@ -1,4 +1,5 @@
 // The mesh to compare with.
+import { signal } from '@preact/signals';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { isCancellation, toFailure } from '../../../extension/protocol/errors';
 import type { OpenedOther, OtherMesh } from '../../../extension/protocol/messages';
@@ -12,6 +13,8 @@ import { stored } from '../../state/stored';
 import { Job } from '../../state/use-job';
 
 export const otherMesh = stored<OtherMesh | null>('otherMesh', null);
+/** Counts the changes to its file. */
+export const otherVersion = signal(0);
 
 export interface Other {
   opened: OpenedOther;
@@ -47,7 +50,7 @@ export function useOther(model: Model): { other?: Other; problem?: string } {
         return { problem: sentence(toFailure(error).message) };
       }
     });
-  }, [wanted, wanted?.kind === 'head' && file.value]);
+  }, [wanted, wanted?.kind === 'head' ? file.value : otherVersion.value]);
 
   const state = job.result.value?.value ?? {};
   useLayoutEffect(() => void (companion.value = state.other?.model ?? null), [state.other]);

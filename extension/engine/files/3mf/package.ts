@@ -5,7 +5,7 @@ import { SaxesParser } from 'saxes';
 import { EngineError } from '../../../protocol/errors';
 import type { HostCall } from '../../host-call';
 import { checkLimit, LIMITS } from '../limits';
-import { causeOf, quoted, refuse, throwIfCancelled } from '../refuse';
+import { briefCause, quoted, refuse, throwIfCancelled } from '../refuse';
 import { listZip, type ZipEntry } from './zip';
 
 export type Attributes = Record<string, string | undefined>;
@@ -87,7 +87,7 @@ export class Package {
         const cause =
           error instanceof EngineError
             ? error.message
-            : `the XML is not valid: ${causeOf(error).replace(/^\d+:\d+: |\.$/g, '')}`;
+            : `the XML is not valid: ${briefCause(error).replace(/^\d+:\d+: |\.$/g, '')}`;
         refuse(`${quoted(name)}, line ${parser.line}: ${cause}`);
       }
     };
@@ -114,7 +114,7 @@ export class Package {
         yield piece;
       }
     } catch (error) {
-      throw error instanceof EngineError ? error : corrupt(causeOf(error));
+      throw error instanceof EngineError ? error : corrupt(briefCause(error));
     }
     if (size !== entry.size || checksum !== entry.checksum) corrupt('its checksum is wrong');
   }

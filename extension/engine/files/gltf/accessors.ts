@@ -2,7 +2,7 @@
 // document of only the accessors that the scene uses, each checked first.
 import { Accessor, type GLTF, type JSONDocument, Logger, NodeIO } from '@gltf-transform/core';
 import { checkLimit, LIMITS } from '../limits';
-import { causeOf, refuse } from '../refuse';
+import { briefCause, refuse } from '../refuse';
 import { type Container, extensionOf, itemOf } from './container';
 
 const DRACO = 'KHR_draco_mesh_compression';
@@ -129,7 +129,7 @@ export class AccessorDecoder {
     } as JSONDocument;
     const decoded = await io
       .readJSON(document)
-      .catch((error) => refuse(`its compressed data is corrupt: ${causeOf(error)}`));
+      .catch((error) => refuse(`its compressed data is corrupt: ${briefCause(error)}`));
     const list = decoded.getRoot().listAccessors();
     return (index) => list[this.accessors.get(index)!];
   }
@@ -171,7 +171,7 @@ export class AccessorDecoder {
     try {
       MeshoptDecoder.decodeGltfBuffer(bytes, count, byteStride, source, mode, filter);
     } catch (error) {
-      refuse(`the meshopt data of bufferViews[${view}] is corrupt: ${causeOf(error)}`);
+      refuse(`the meshopt data of bufferViews[${view}] is corrupt: ${briefCause(error)}`);
     }
     return bytes;
   }

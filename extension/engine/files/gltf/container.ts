@@ -1,7 +1,7 @@
 // The JSON of a .gltf or .glb file, and the bytes that it refers to.
 import type { GLTF } from '@gltf-transform/core';
 import { checkLimit, LIMITS } from '../limits';
-import { causeOf, quoted, refuse } from '../refuse';
+import { briefCause, quoted, refuse } from '../refuse';
 import type { SideFiles } from '../side-files';
 
 const [GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
@@ -140,7 +140,7 @@ export class Container {
   private async load(index: number): Promise<Uint8Array> {
     const { uri } = itemOf(this.json.buffers, index, 'buffers');
     if (uri === undefined) return this.binary ?? refuse(`buffers[${index}] has no data`);
-    const bytes = await this.resolve(uri).catch((error) => refuse(`its buffer ${causeOf(error)}`));
+    const bytes = await this.resolve(uri).catch((error) => refuse(`its buffer ${briefCause(error)}`));
     if (Buffer.from(bytes.subarray(0, 23)).toString() === 'version https://git-lfs') {
       refuse(`its buffer ${quoted(uri)} is a Git LFS pointer. Run "git lfs pull" to fetch it`);
     }

@@ -4,7 +4,7 @@ import { EngineError } from '../../../protocol/errors';
 import type { MeshData } from '../../../protocol/mesh-data';
 import type { HostCall } from '../../host-call';
 import { checkLimit, LIMITS } from '../limits';
-import { causeOf, refuse, throwIfCancelled } from '../refuse';
+import { briefCause, refuse, throwIfCancelled } from '../refuse';
 import { checkSceneSize, compose, flatten, type Placement, type Transform } from '../scene';
 import type { SideFiles } from '../side-files';
 import { AccessorDecoder, coordinatesOf, countOf } from './accessors';
@@ -133,6 +133,6 @@ export async function readGltf(
     // JSON of another shape than the schema's fails wherever it is first used.
     throw error instanceof EngineError
       ? error
-      : new EngineError('input', `is not valid glTF: ${causeOf(error)}`);
+      : new EngineError('input', `is not valid glTF: ${briefCause(error)}`);
   }
 }
