@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "core/padding.hpp"
 #include "core/registry.hpp"
 #include "exec/chunks.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "core/padding.hpp"
 #include "exec/cpu/buffer.hpp"
 #include "exec/groups.hpp"
 #include "exec/threads.hpp"
@@ -22,7 +23,7 @@ class Primitives {
     });
   }
 
-  template <class T, class Combine, class Map>
+  template <Gapless T, class Combine, class Map>
   T reduce(size_t count, T identity, const Combine& combine, const Map& map) {
     const size_t blockSize = clamp<size_t>(count / 256, 64, kBlock);
     const Array<T> partials(divideUp(count, blockSize));
@@ -72,15 +73,15 @@ class Primitives {
   Buffer<T> upload(const Array<T>& values) {
     return values;
   }
-  template <class T>
+  template <Gapless T>
   Array<T> download(const Buffer<T>& values) {
     return values;
   }
-  template <class T>
+  template <Gapless T>
   void downloadInto(T* target, const Buffer<T>& values) {
     parallelCopy(job, target, values.data(), values.size() * sizeof(T));
   }
-  template <class T>
+  template <Gapless T>
   T read(const Buffer<T>& values, size_t index) {
     return values[index];
   }

@@ -65,7 +65,7 @@ ML_DEVICE Vec3f candidateDirection(int index, Vec3f preferred) {
 struct View {
   Vec3f direction;
   float score;
-  bool hidden;
+  uint32_t seenSamples;
 
   ML_DEVICE View merged(const View& other) const { return other.score > score ? other : *this; }
 };
@@ -95,7 +95,7 @@ Buffer<View> bestViews(Exec& exec, const Mesh& mesh, Kind kind, const Groups& pa
       seen += Ray(target, direction).cast(bvh, 1e-4f, kInfinity).leaf == kNone;
     }
     const float score = seen == 0 ? 0 : 1 + static_cast<float>(seen) / samples;
-    return View{direction, score + 0.3f * dot(direction, preferred), seen == 0};
+    return View{direction, score + 0.3f * dot(direction, preferred), seen};
   });
   return exec.tabulate<View>(page.size(), [=] ML_DEVICE(size_t place) {
     View best = views[place * kDirections];
@@ -156,7 +156,7 @@ Value::List describePlaces(Exec& exec, const Mesh& mesh, Kind kind, const Groups
                                    {"max", summary.box.high * unit + surface.frame.origin}})},
                 {"radius", radius * unit},
                 {"direction", normalized(views[i].direction.as<double>())},
-                {"hidden", views[i].hidden},
+                {"hidden", views[i].seenSamples == 0},
                 {"faces", faces},
                 {"vertices", vertices},
                 {"length", corners == 2 ? Value(summary.size * unit) : Value()},

@@ -16,6 +16,7 @@ struct Extent {
   double volume;
   /// One of their edges is run more often one way than the other.
   bool open;
+  Padding<7> padding = {};
 
   ML_DEVICE Extent merged(const Extent& other) const {
     return {box.merged(other.box), normal + other.normal, area + other.area, volume + other.volume,

@@ -91,6 +91,7 @@ Value pick(Exec& exec, const Value& params) {
 struct NearestPoint {
   double distance;
   Index vertex;
+  Padding<4> padding = {};
 
   ML_DEVICE NearestPoint merged(NearestPoint other) const {
     return other.distance < distance || (other.distance == distance && other.vertex < vertex) ? other : *this;

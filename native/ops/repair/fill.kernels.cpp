@@ -108,11 +108,12 @@ Buffer<Index> surroundingsOf(Exec& exec, const Mesh& mesh, const Buffer<Triangle
 }
 
 struct Fit {
+  /// Of the first triangle that it crosses; kNone for another cover.
+  Index crossedPart;
   /// It has no area, or does not share each edge with exactly one other triangle.
   bool broken;
   bool crosses;
-  /// Of the first triangle that it crosses; kNone for another cover.
-  Index crossedPart;
+  Padding<2> padding = {};
 };
 
 /// From a trial mesh of the covers' triangles and their surroundings.
@@ -138,7 +139,7 @@ Array<Fit> fitOf(Exec& exec, const Mesh& mesh, const Buffer<Triangle3d>& covers)
       const Groups::Members halves = edges[edges.edgeOf[half]];
       broken = halves.size() != 2 || original[halves[0] / 3] == original[halves[1] / 3];
     }
-    return Fit{broken, partner[t] != kNone, partner[t] < first ? partOf[near[partner[t]]] : kNone};
+    return Fit{partner[t] < first ? partOf[near[partner[t]]] : kNone, broken, partner[t] != kNone};
   }));
 }
 

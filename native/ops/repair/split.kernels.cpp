@@ -121,21 +121,22 @@ Partition fansToSplit(Exec& exec, const Mesh& mesh, Pairing pairing, bool lonePo
 }
 
 struct Fan {
-  Index point;
   Vec3d position;
   /// Sums over its corners, weighted by about their angles: of the way into the face, and of its normal.
   Vec3d pull, normal;
   double weight;
   /// Of its faces, from this corner.
   double leastHeight;
+  Index point;
+  Padding<4> padding = {};
 
   ML_DEVICE Fan merged(const Fan& other) const {
-    return {point,
-            position,
+    return {position,
             pull + other.pull,
             normal + other.normal,
             weight + other.weight,
-            min(leastHeight, other.leastHeight)};
+            min(leastHeight, other.leastHeight),
+            point};
   }
   /// Zero where it is flat, and 1 at the tip of a needle.
   double sharpness() const { return weight > 0 ? length(pull) / weight : 1; }
@@ -155,12 +156,12 @@ Array<Fan> measureFans(Exec& exec, const Mesh& mesh, const Groups& fans) {
                 last = face[previousCorner(corner % 3)];
     const Vec3d u = normalized(next - tip), v = normalized(last - tip);
     const double weight = length(u - v);
-    return Fan{point,
-               surface.position(point),
+    return Fan{surface.position(point),
                normalized(u + v) * weight,
                cross(u, v),
                weight,
-               2 * face.area() / length(next - last)};
+               2 * face.area() / length(next - last),
+               point};
   }));
 }
 

@@ -13,6 +13,7 @@ struct Junction {
   Vec3d position;
   double share;
   Index half;
+  Padding<4> padding = {};
 };
 
 struct JunctionFinder {
@@ -117,7 +118,7 @@ Edit stitchJunctions(Exec& exec, const Mesh& mesh, double tolerance) {
     const Index t = junctions[i].half / 3;
     Side sides[3];
     for (; i < junctions.size() && junctions[i].half / 3 == t; ++i) {
-      const auto [position, share, half] = junctions[i];
+      const auto [position, share, half, padding] = junctions[i];
       const Index site = edit.add({position, half, 3 * t + nextCorner(half % 3), static_cast<float>(share)});
       if (sides[half % 3].count++ == 0) sides[half % 3].first = site;
     }
