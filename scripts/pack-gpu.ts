@@ -1,8 +1,10 @@
 // Writes .gpu/, which runs the tests and benchmarks on a machine with a driver, but no Node and no network.
+// With --release, the addon is the one that users get.
 import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { buildJs } from './lib/build-js';
 import { buildNative } from './lib/build-native';
@@ -61,8 +63,8 @@ async function bundleTestsAndBenchmarks(): Promise<void> {
   await build({ ...options, entryPoints: [`${root}/test/bench/main.ts`], outfile: `${stage}/dist/bench.js` });
 }
 
-main(async () => {
-  buildNative();
+main(async (args) => {
+  buildNative(parseArgs({ args, options: { release: { type: 'boolean' } } }).values);
   await buildJs();
   for (const folder of [packed, stage]) {
     rmSync(folder, { recursive: true, force: true });

@@ -5,26 +5,10 @@ import path from 'node:path';
 import { buildJs } from './lib/build-js';
 import { buildNative } from './lib/build-native';
 import { buildWasm } from './lib/build-wasm';
-import { excessNeeds } from './lib/linkage';
-import { filesUnder, main, output, root, run } from './lib/shell';
-import { findToolchain } from './lib/toolchain';
+import { main, root, run } from './lib/shell';
 import { writeVsix } from './lib/vsix';
 
 const sizeLimit = 20e6;
-
-/** Strips the addon and oneTBB, and checks that they load wherever VS Code runs. */
-function finishNative(): void {
-  const { binutilsPrefix } = findToolchain();
-  const files = filesUnder(['dist/native'], /./);
-  run(`${binutilsPrefix}strip`, ['--strip-unneeded', ...files]);
-  const headers = output(`${binutilsPrefix}objdump`, ['-p', ...files]);
-  if (!headers) throw new Error('objdump failed');
-  const excess = excessNeeds(headers);
-  if (excess.length > 0)
-    throw new Error(
-      `The addon needs ${excess.join(', ')}, which users may lack. Build it with environment.yml.`,
-    );
-}
 
 function report(file: string): void {
   const { size } = statSync(file);
@@ -34,10 +18,7 @@ function report(file: string): void {
 
 main(async () => {
   const native = process.platform === 'linux';
-  if (native) {
-    buildNative({ release: true });
-    finishNative();
-  }
+  if (native) buildNative({ release: true });
   buildWasm();
   await buildJs({ release: true });
   run('npm', ['pack', '--ignore-scripts', '--loglevel=warn']);

@@ -80,6 +80,13 @@ async function withCommittedBuffers(file: string, text: Buffer, options: GitOpti
   return Buffer.from(JSON.stringify(json));
 }
 
+/** The file that Git adds a line to whenever HEAD moves. */
+export async function headLogOf(link: string, options: GitOptions): Promise<string> {
+  const file = await realpath(link);
+  const log = await runGit(file, ['rev-parse', '--git-path', 'logs/HEAD'], options, () => false);
+  return path.resolve(path.dirname(file), log.toString().trimEnd());
+}
+
 export async function readAtHead(link: string, options: GitOptions): Promise<Committed> {
   const file = await realpath(link).catch(() => link);
   const summary = await runGit(

@@ -4,7 +4,7 @@ import type { RunOptions } from '../protocol/engine';
 import { EngineError, toFailure } from '../protocol/errors';
 import type { OpenedOther, OtherMesh } from '../protocol/messages';
 import { askForMesh, fileName, folderOf, openMesh } from './files';
-import { readAtHead } from './git-head';
+import { type GitOptions, headLogOf, readAtHead } from './git-head';
 import type { PanelEngine } from './panel-engine';
 
 export const otherFile = (uri: vscode.Uri): OtherMesh => ({ kind: 'file', uri: uri.toString() });
@@ -14,7 +14,7 @@ export async function chooseOther(own: vscode.Uri): Promise<OtherMesh | null> {
   return uri ? otherFile(uri) : null;
 }
 
-async function committed(own: vscode.Uri, signal: AbortSignal | undefined) {
+function gitFor(own: vscode.Uri, signal?: AbortSignal): GitOptions {
   if (own.scheme !== 'file') throw new EngineError('usage', `${fileName(own)} is not a file on disk.`);
   if (!vscode.workspace.isTrusted) {
     // A repository's configuration can name programs for Git to run.
@@ -23,7 +23,17 @@ async function committed(own: vscode.Uri, signal: AbortSignal | undefined) {
   const [configured] = [
     vscode.workspace.getConfiguration('git').get<string | string[] | null>('path'),
   ].flat();
-  return readAtHead(own.fsPath, { git: configured || 'git', signal });
+  return { git: configured || 'git', signal };
+}
+
+/** The file that changes when the other mesh does. */
+export async function fileBehind(own: vscode.Uri, other: OtherMesh): Promise<vscode.Uri | undefined> {
+  if (other.kind === 'file') return vscode.Uri.parse(other.uri);
+  try {
+    return vscode.Uri.file(await headLogOf(own.fsPath, gitFor(own)));
+  } catch {
+    return undefined; // Reading HEAD says what is wrong.
+  }
 }
 
 /** Unlike the engine's, a failure's message here names its file. */
@@ -34,7 +44,7 @@ export async function openOther(
   options: RunOptions,
 ): Promise<OpenedOther> {
   const uri = other.kind === 'file' ? vscode.Uri.parse(other.uri) : own;
-  const head = other.kind === 'head' ? await committed(own, options.signal) : undefined;
+  const head = other.kind === 'head' ? await readAtHead(own.fsPath, gitFor(own, options.signal)) : undefined;
   const namesake =
     fileName(uri) === fileName(own) && uri.path !== own.path ? `${fileName(folderOf(uri))}/` : '';
   const name = head ? `${fileName(own)} at HEAD` : namesake + fileName(uri);

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { MeshEngine } from '../protocol/engine';
-import type { HostEvent, HostMessage, OtherMesh, WebviewMessage } from '../protocol/messages';
+import type { HostEvent, HostMessage, WebviewMessage } from '../protocol/messages';
 import { type CallContext, type CallHandlers, CallServer } from './call-server';
 import { fileName, openMesh } from './files';
 import { loadPage } from './html';
-import { chooseOther, openOther } from './other-mesh';
+import { chooseOther, fileBehind, openOther } from './other-mesh';
 import { PanelEngine } from './panel-engine';
 import { saveMeshAs, saveScreenshotAs } from './save';
 import { computeOptions, displayBudget, onDidChangeSettings, panelSettings } from './settings';
@@ -82,8 +82,9 @@ export class Preview {
       run: ({ name, params, background }, context) =>
         this.engine.runForWebview(name, params, { ...options(context), background }),
       chooseOther: () => chooseOther(this.file.uri),
-      openOther: (other, context) => {
-        this.watchOther(other);
+      openOther: async (other, context) => {
+        const behind = await fileBehind(this.file.uri, other);
+        if (!context.signal.aborted) this.watchOther(behind);
         return openOther(this.engine, this.file.uri, other, options(context));
       },
       saveMesh: (params, context) =>
@@ -123,8 +124,7 @@ export class Preview {
     void this.file.listSiblings();
   }
 
-  private watchOther(other: OtherMesh): void {
-    const uri = other.kind === 'file' ? vscode.Uri.parse(other.uri) : undefined;
+  private watchOther(uri: vscode.Uri | undefined): void {
     if (uri?.toString() === this.otherFile?.uri.toString()) return;
     this.otherFile?.dispose();
     this.otherFile = uri && new WatchedFile(uri, { onChange: () => this.send({ type: 'otherChanged' }) });

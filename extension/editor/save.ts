@@ -6,11 +6,12 @@ import { isSameFile, replaceFile } from '../engine/files/replace-file';
 import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
 import { EngineError, toFailure } from '../protocol/errors';
-import type { MeshId } from '../protocol/mesh';
+import type { HostCalls } from '../protocol/messages';
 import { MESH_EXTENSIONS } from '../protocol/operations/files';
 import { type CallContext, PANEL_GONE } from './call-server';
 import { fileName, folderOf, withoutLinks } from './files';
 import type { PanelEngine } from './panel-engine';
+import { slicerNotes } from './slicer-notes';
 
 export interface SaveOrigin {
   source: vscode.Uri;
@@ -41,8 +42,13 @@ async function askWhere(origin: SaveOrigin, title: string, suffix: string, exten
   return target;
 }
 
-export async function announceSaved(target: vscode.Uri, warnings: string[]): Promise<void> {
-  const text = withoutLinks([`Saved ${fileName(target)}.`, ...warnings].join(' '));
+export async function announceSaved(
+  target: vscode.Uri,
+  warnings: string[],
+  sideFiles: string[] = [],
+): Promise<void> {
+  const names = [fileName(target), ...sideFiles.map((file) => path.basename(file))];
+  const text = withoutLinks([`Saved ${new Intl.ListFormat('en-GB').format(names)}.`, ...warnings].join(' '));
   const choice = await (warnings.length > 0
     ? vscode.window.showWarningMessage(text, 'Open')
     : vscode.window.showInformationMessage(text, 'Open'));
@@ -70,7 +76,7 @@ function onlyWhenCancelled(signal: AbortSignal): AbortSignal {
 export async function saveMeshAs(
   engine: PanelEngine,
   origin: SaveOrigin,
-  { mesh, suffix }: { mesh: MeshId; suffix: string },
+  { mesh, suffix, shown }: HostCalls['saveMesh']['params'],
   options: RunOptions & CallContext,
 ): Promise<void> {
   const own = path.extname(origin.source.path).slice(1).toLowerCase();
@@ -86,10 +92,10 @@ export async function saveMeshAs(
   options.onProgress?.({ stage: `Saving ${fileName(target)}`, fraction: 0 });
   try {
     const signal = onlyWhenCancelled(options.signal);
-    const { warnings } = await engine
+    const { warnings, files } = await engine
       .run('save', { mesh, path: target.fsPath }, { ...options, signal })
       .catch(naming(target));
-    void announceSaved(target, warnings);
+    void announceSaved(target, [...warnings, ...slicerNotes(target.path, shown)], files.slice(1));
   } catch (error) {
     // The panel no longer listens.
     if (options.signal.aborted)

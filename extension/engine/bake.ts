@@ -4,7 +4,7 @@ import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { TEXTURE_SLOTS, type TextureData } from '../protocol/mesh-data';
 import type { Result } from '../protocol/operations';
 import type { HostCall } from './host-call';
-import { decodeImage, encodePng, type Pixels } from './images';
+import { decodeImage, encodeImage, type Pixels } from './images';
 
 type Image = Pixels & Pick<TextureData, 'wrapU' | 'wrapV' | 'nearest'>;
 
@@ -51,6 +51,10 @@ export async function bakeTextures(
   }
 
   const texels = images.reduce((sum, { width, height }) => sum + width * height, 0);
+  // A photograph as PNG would outweigh the triangles that were saved.
+  const mimeType = textures.every((texture) => texture.mimeType === 'image/jpeg')
+    ? 'image/jpeg'
+    : 'image/png';
   const baked: TextureData[] = [];
   let mesh = simplified.id;
   for (const slot of slots) {
@@ -62,9 +66,13 @@ export async function bakeTextures(
     );
     if (!atlas) return giveUp('the triangles are too many for one atlas');
     for (const material of materials) if (material[slot] !== undefined) material[slot] = baked.length;
-    const bytes = await encodePng({ width: atlas.size, height: atlas.size, data: atlas.data }, call.signal);
+    const bytes = await encodeImage(
+      { width: atlas.size, height: atlas.size, data: atlas.data },
+      mimeType,
+      call.signal,
+    );
     const name = slot.replace('Texture', '');
-    baked.push({ name, mimeType: 'image/png', bytes, wrapU: 'clamp', wrapV: 'clamp', nearest: false });
+    baked.push({ name, mimeType, bytes, wrapU: 'clamp', wrapV: 'clamp', nearest: false });
     mesh = atlas.mesh.id;
   }
   report('the result has new UVs, and its texture was baked from the original');

@@ -13,7 +13,7 @@ export interface Pixels {
   data: Uint8Array;
 }
 
-export type ImageTask = Pixels | Pick<TextureData, 'mimeType' | 'bytes'>;
+export type ImageTask = (Pixels & Pick<TextureData, 'mimeType'>) | Pick<TextureData, 'mimeType' | 'bytes'>;
 
 async function inWorker<Result>(workerData: ImageTask, signal: AbortSignal): Promise<Result> {
   const worker = new Worker(join(distFolder, 'images.js'), { workerData, execArgv: [] });
@@ -31,5 +31,5 @@ async function inWorker<Result>(workerData: ImageTask, signal: AbortSignal): Pro
 export const decodeImage = ({ mimeType, bytes }: TextureData, signal: AbortSignal): Promise<Pixels> =>
   inWorker({ mimeType, bytes }, signal);
 
-export const encodePng = (pixels: Pixels, signal: AbortSignal): Promise<Uint8Array> =>
-  inWorker(pixels, signal);
+export const encodeImage = (pixels: Pixels, mimeType: string, signal: AbortSignal): Promise<Uint8Array> =>
+  inWorker({ ...pixels, mimeType }, signal);

@@ -70,6 +70,14 @@ export interface OpenedFile {
 /** What a panel's mesh is compared with: its file's last commit, or another file. */
 export type OtherMesh = { kind: 'head' } | { kind: 'file'; uri: string };
 
+/** How the panel shows a mesh, which may be more than its file says. */
+export interface Shown {
+  up: Axis;
+  unit: string | null;
+  unitIsInFile: boolean;
+  longestSide: number;
+}
+
 export interface OpenedOther extends OpenedFile {
   /** HEAD's short hash and subject. */
   commit?: string;
@@ -90,7 +98,7 @@ export interface HostCalls {
   chooseOther: { params: null; result: OtherMesh | null };
   openOther: { params: OtherMesh; result: OpenedOther };
   /** Asks where to save. `suffix` goes into the name offered, as in bunny-simplified.ply. */
-  saveMesh: { params: { mesh: MeshId; suffix: string }; result: null };
+  saveMesh: { params: { mesh: MeshId; suffix: string; shown: Shown }; result: null };
   saveScreenshot: { params: { png: Uint8Array }; result: null };
 }
 export type CallName = keyof HostCalls;

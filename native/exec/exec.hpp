@@ -59,7 +59,7 @@ ML_DEVICE size_t partitionPoint(size_t count, const Predicate& isPast) {
 
 /// The run that holds `item`, where `starts` gives each run's first item and then the total.
 template <class T>
-ML_DEVICE size_t runHolding(const Buffer<T>& starts, size_t item) {
+ML_DEVICE size_t runHolding(const Buffer<T>& starts, uint64_t item) {
   return partitionPoint(starts.size(), [&](size_t run) { return starts[run] > item; }) - 1;
 }
 

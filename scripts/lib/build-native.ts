@@ -1,5 +1,6 @@
 import { cmakeBuild } from './cmake';
-import { output, which } from './shell';
+import { excessNeeds } from './linkage';
+import { filesUnder, output, run, which } from './shell';
 import { findToolchain, howToInstall, type Toolchain } from './toolchain';
 
 function localArchitecture(): string {
@@ -24,6 +25,19 @@ function cmakeOptions(tools: Toolchain, release: boolean) {
   };
 }
 
+/** Strips the addon and oneTBB, and checks that they load wherever VS Code runs. */
+function finishRelease({ binutilsPrefix }: Toolchain): void {
+  const files = filesUnder(['dist/native'], /./);
+  run(`${binutilsPrefix}strip`, ['--strip-unneeded', ...files]);
+  const headers = output(`${binutilsPrefix}objdump`, ['-p', ...files]);
+  if (!headers) throw new Error('objdump failed');
+  const excess = excessNeeds(headers);
+  if (excess.length > 0)
+    throw new Error(
+      `The addon needs ${excess.join(', ')}, which users may lack. Build it with environment.yml.`,
+    );
+}
+
 /** Builds the addon into dist/native. A release has its own build folder, so the two stay incremental. */
 export function buildNative({ release = false } = {}): void {
   const tools = findToolchain();
@@ -34,4 +48,5 @@ export function buildNative({ release = false } = {}): void {
     destination: 'dist/native',
     advice: tools.prefix ? undefined : `The system's toolchain is incomplete.\n${howToInstall}`,
   });
+  if (release) finishRelease(tools);
 }

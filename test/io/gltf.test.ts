@@ -148,6 +148,11 @@ describe('reading glTF', () => {
     );
   });
 
+  it('warns that it leaves animations out', async () => {
+    const mesh = await gltf({ animations: [{ channels: [], samplers: [] }] });
+    assert.match(mesh.warnings.join(), /Animations are not played/);
+  });
+
   it('warns of a missing image', async () => {
     const materials = [{ emissiveFactor: [1, 1, 1], emissiveTexture: { index: 0 } }];
     const mesh = await gltf({

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 
-import { decode } from 'jpeg-js';
+import { decode, encode } from 'jpeg-js';
 import { PNG } from 'pngjs';
 
 import type { Progress } from '../../extension/protocol/engine';
@@ -205,6 +205,16 @@ describeOnBackends('simplify, with attributes', (bound) => {
         const [x, y] = blend(result.cornersOf(face), weights);
         assertClose(result.colourAt(face, weights), [25 + 204.8 * x, 25 + 204.8 * y, 9], 3);
       }
+    });
+  });
+
+  it('bakes a JPEG as a JPEG', async () => {
+    const bytes = encode(PNG.sync.read(Buffer.from(scattered().textures[0].bytes)), 100).data;
+    const result = await simplified(bound, hills, scattered({ mimeType: 'image/jpeg', bytes }), 101);
+    assert.equal(result.textures[0].mimeType, 'image/jpeg');
+    result.shape.faces.forEach((_, face) => {
+      const [x, y] = blend(result.cornersOf(face), MIDDLE);
+      assertClose(result.colourAt(face, MIDDLE), [25 + 204.8 * x, 25 + 204.8 * y, 9], 12);
     });
   });
 

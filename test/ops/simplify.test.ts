@@ -119,6 +119,11 @@ describeOnBackends('simplify', (bound) => {
     }
   });
 
+  it('takes a target beyond 32 bits for a large one', async () => {
+    const { triangles } = await simplify(bound, sphere(2), { triangles: 2 ** 32 + 20 });
+    assert.equal(triangles, sphere(2).faces.length);
+  });
+
   it('leaves a mesh that is small enough as it is', async () => {
     const mesh = await bound.load(quadSheet(3));
     const result = await bound.run('simplify', { mesh, ratio: 1 });

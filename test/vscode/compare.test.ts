@@ -39,9 +39,15 @@ describe('comparing in VS Code', () => {
     assert.ok(isOrange(grown.at(0.25, 0.5)), 'the new ball is outside the old');
     assert.equal(grown.share(isBlue), 0);
 
+    const legend = await panel.frame.getByText('Distance from A to B').elementHandle();
     repository.write('ball.obj', ball(0.9));
     await expectNear('Largest (Hausdorff)', 0.1, 0.005);
     assert.ok(isBlue((await panel.picture()).at(0.25, 0.5)), 'and now inside it');
+    assert.ok(await legend!.isVisible(), 'the map was never taken down');
+
+    repository.commit('Shrink the ball');
+    await panel.expectFigure('Commit', /Shrink the ball$/);
+    await expectNear('Largest (Hausdorff)', 0, 1e-5);
   });
 
   it('compares two selected files, overlaid', async () => {

@@ -25,7 +25,7 @@ export function Parts() {
 
   return (
     <Section
-      title="Parts"
+      title="Named parts"
       badge={`${hidden.size > 0 ? `${formatCount(shownCount)} of ` : ''}${formatCount(parts.length)}`}
     >
       {parts.length > FILTER_FROM && (

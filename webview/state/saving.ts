@@ -3,6 +3,7 @@ import { isCancellation, toFailure } from '../../extension/protocol/errors';
 import { sentence } from '../format';
 import { viewport } from '../scene/viewport';
 import { busy, pause, showNotice, until } from './activity';
+import { unit, upAxis } from './appearance';
 import { currentStep, openFailure, stepIndex } from './document';
 import { cancellations, type Derived, Work } from './work';
 
@@ -42,7 +43,17 @@ export const saveResult = () =>
     const step = currentStep.peek()!;
     const label = previewed.peek()?.recipe.label ?? (stepIndex.peek() > 0 ? step.label : 'copy');
     const model = work.own((previewed.peek()?.model ?? step.model).retain());
-    return work.call('saveMesh', { mesh: model.id, suffix: label.toLowerCase().replace(/\W+/g, '-') });
+    const { min, max } = model.info.bounds;
+    return work.call('saveMesh', {
+      mesh: model.id,
+      suffix: label.toLowerCase().replace(/\W+/g, '-'),
+      shown: {
+        up: upAxis.peek(),
+        unit: unit.peek(),
+        unitIsInFile: model.info.unit !== null,
+        longestSide: Math.max(...max.map((high, axis) => high - min[axis])),
+      },
+    });
   });
 
 export const saveScreenshot = () =>

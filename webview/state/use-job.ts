@@ -15,6 +15,8 @@ export interface JobOptions {
   patienceMilliseconds?: number;
   /** Gives way to other work, and shows no progress. */
   background?: boolean;
+  /** A value stays up when the model changes, until the new model has one. */
+  outlastsModel?: boolean;
 }
 
 export interface JobState<T> {
@@ -96,9 +98,9 @@ export function useJob<T>(
 ): JobState<T> {
   const job = useMemo(() => new Job<T>(options), []);
   const request = useMemo(() => ({}), [model, task === null, ...inputs]);
-  useLayoutEffect(() => () => job.stop(), [model]);
+  useLayoutEffect(() => () => job.stop(), [options?.outlastsModel || model]);
   useLayoutEffect(() => (task ? job.start(label, model, task, request) : job.stop()), [request]);
   const result = job.result.value;
-  const usable = task !== null && result?.model === model;
+  const usable = task !== null && result !== null && (options?.outlastsModel || result.model === model);
   return { value: usable ? result.value : undefined, current: usable && result.request === request };
 }

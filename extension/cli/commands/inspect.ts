@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { findMeshFiles } from '../../engine/mesh-files';
+import type { MeshInfo } from '../../protocol/mesh';
 import { DEFECT_KINDS, type Inspection } from '../../protocol/operations/inspect';
 import { countOf, defectsOf, formatMeasure, KINDS, verdictOf } from '../../protocol/verdict';
 import { type CommonOptions, listOf } from '../arguments';
@@ -18,7 +19,7 @@ const COUNTS = [
 ] as const;
 type Count = (typeof COUNTS)[number];
 
-function describe(found: Inspection): Row[] {
+function describe(found: Inspection, listed: MeshInfo): Row[] {
   const { bboxMin, bboxMax, volume, unit, crackTolerance } = found;
   const { level, text } = verdictOf(found);
   const box: Row[] = [
@@ -37,7 +38,13 @@ function describe(found: Inspection): Row[] {
   return [
     ...(level === 'sound' ? [['Verdict', text, 'green'] as Row] : defects),
     ['Triangles', count(found.triangles)],
-    ['Vertices', count(found.vertices)],
+    [
+      'Vertices',
+      count(found.vertices) +
+        (listed.vertices === found.vertices
+          ? ''
+          : `, from the ${count(listed.vertices)} that the file lists`),
+    ],
     ['Edges', count(found.edges) + (found.closed ? '' : `, ${count(found.boundaryEdges)} of them open`)],
     ['Parts', count(found.components - found.cavities)],
     ...box,
@@ -52,9 +59,10 @@ async function inspect(session: Session, paths: string[], failOn: Count[] = []):
   const tally = { sound: 0, flawed: 0, clouds: 0 };
   for (const file of files) {
     await session.answer(file, async (task) => {
-      const { inspection } = await task.compute('inspect', { mesh: (await task.open(file)).id });
+      const mesh = await task.open(file);
+      const { inspection } = await task.compute('inspect', { mesh: mesh.id });
       tally[inspection.triangles === 0 ? 'clouds' : defectsOf(inspection).length > 0 ? 'flawed' : 'sound']++;
-      const rows = describe(inspection);
+      const rows = describe(inspection, mesh);
       const failed = failOn.filter((field) => inspection[field] > 0);
       if (failed.length > 0) {
         process.exitCode ??= ExitCode.found; // a file that cannot be read outranks this

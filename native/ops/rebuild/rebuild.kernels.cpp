@@ -107,7 +107,7 @@ Value rebuild(Exec& exec, const Value& params) {
   if (!params.has("triangles"))
     solid = simplifiedWithinCells(exec, solid, cellSize);
   else if (params["triangles"].count() > 0)
-    solid = simplified(exec, *solid, params["triangles"].count());
+    solid = simplified(exec, *solid, min<uint64_t>(params["triangles"].count(), SIZE_MAX));
   return record({{"mesh", solid}, {"cellSize", cellSize}, {"chunks", chunks}});
 }
 

@@ -13,7 +13,7 @@ void require(bool holds, const char* fault) {
 }
 
 size_t targetOf(const Value& params, size_t triangles) {
-  if (params.has("triangles")) return params["triangles"].count();
+  if (params.has("triangles")) return min<uint64_t>(params["triangles"].count(), SIZE_MAX);
   const double ratio = params["ratio"].number();
   require(ratio >= 0 && ratio <= 1, "the ratio must be between 0 and 1");
   return std::llround(ratio * triangles);

@@ -37,8 +37,9 @@ export class Window {
     return this;
   }
 
+  /** By the command: the browser's own reload loses what VS Code has not stored in the last few seconds. */
   async reload() {
-    await this.page.reload();
+    await Promise.all([this.page.waitForEvent('load'), this.palette('Developer: Reload Window')]);
     await this.ready();
   }
 

@@ -7,6 +7,7 @@ import { formatCountOf, unitSymbol } from '../../format';
 import { usePaint } from '../../layers/hooks';
 import { CLAY, rgba } from '../../layers/palette';
 import { reachOf } from '../../layers/values';
+import type { Model } from '../../scene/model';
 import { diagonalOf } from '../../scene/projection';
 import type { Look } from '../../scene/surface';
 import type { Pane } from '../../scene/viewport';
@@ -15,7 +16,8 @@ import { ViewFrame } from '../../shell/view-frame';
 import { unit } from '../../state/appearance';
 import { currentStep, file, stepIndex } from '../../state/document';
 import { storedOptions } from '../../state/stored';
-import { useJob } from '../../state/use-job';
+import { type JobOptions, useJob } from '../../state/use-job';
+import type { Work } from '../../state/work';
 import { Distances } from './figures';
 import { chooseOther, compareWith, type Other, otherMesh, useOther } from './other';
 
@@ -27,6 +29,17 @@ const SIDES = ['A', 'B'] as const;
 const COLORS = { A: rgba('#f59a2e'), B: rgba('#2b83e0') };
 /** A map of two equal surfaces should not colour in their rounding. In diagonals. */
 const LEAST_REACH = 1e-5;
+/** The last comparison stays up until the next is ready, and some get through however often the files change. */
+const WHILE_FILES_CHANGE: JobOptions = { outlastsModel: true, patienceMilliseconds: 3000 };
+
+const oppositeOf = (side: Side | null): Side => (side === 'A' ? 'B' : 'A');
+
+/** The map holds on to the versions that it is of. */
+async function mapDistance(work: Work, models: Record<Side, Model>, mapOn: Side) {
+  for (const side of SIDES) work.own(models[side].retain());
+  const params = { mesh: models[mapOn].id, other: models[oppositeOf(mapOn)].id, signed: true };
+  return { models, mapOn, layer: (await work.run('distanceMap', params)).layer };
+}
 
 function Sources({ problem }: { problem?: string }) {
   return (
@@ -53,28 +66,29 @@ function Sources({ problem }: { problem?: string }) {
 }
 
 function Comparison({ model, other }: ViewProps & { other: Other }) {
-  const { overlaid, seeThrough, mapOn } = options.value;
-  const models = { A: model, B: other.model };
+  const { overlaid, seeThrough, mapOn: wantedSide } = options.value;
   const names = {
     A: stepIndex.value > 0 ? currentStep.value!.label : file.value!.name,
     B: other.opened.name,
   };
   const diagonal = diagonalOf(model.info.bounds);
-  const opposite = mapOn === 'A' ? 'B' : 'A';
+  const wanted = { A: model, B: other.model };
   const map = useJob(
     'Mapping the distance',
-    models[mapOn ?? 'A'],
-    mapOn &&
-      ((work) =>
-        work.run('distanceMap', { mesh: models[mapOn].id, other: models[opposite].id, signed: true })),
-    [models[opposite]],
+    model,
+    wantedSide && ((work) => mapDistance(work, wanted, wantedSide)),
+    [other, wantedSide],
+    WHILE_FILES_CHANGE,
   );
   const figures = useJob(
     'Comparing',
     model,
     (work) => work.run('compare', { mesh: model.id, other: other.model.id }),
     [other],
+    WHILE_FILES_CHANGE,
   );
+  const { models, mapOn } = map.value ?? { models: wanted, mapOn: wantedSide };
+  const opposite = oppositeOf(mapOn);
 
   const [ownReach, setReach] = useState<number>();
   const usual = Math.max(map.value ? reachOf(map.value.layer) : 0, diagonal * LEAST_REACH);
@@ -128,7 +142,7 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
         />
         <Segmented
           label="Map"
-          value={mapOn}
+          value={wantedSide}
           onChange={(mapOn) => options.set({ mapOn })}
           choices={[
             { value: 'A', label: 'On A', tip: 'Colours A by its signed distance to B' },

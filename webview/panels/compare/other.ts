@@ -13,7 +13,7 @@ import { stored } from '../../state/stored';
 import { Job } from '../../state/use-job';
 
 export const otherMesh = stored<OtherMesh | null>('otherMesh', null);
-/** Counts the changes to its file. */
+/** Counts the changes to its file, or the moves of HEAD. */
 export const otherVersion = signal(0);
 
 export interface Other {
@@ -31,7 +31,7 @@ export async function chooseOther(): Promise<void> {
   if (other) compareWith(other);
 }
 
-/** It stays up while the panel's own file reloads. HEAD is then read again, since a commit may have moved it. */
+/** It stays up while the panel's own file reloads. HEAD is then read again, for a repository that keeps no log of it. */
 export function useOther(model: Model): { other?: Other; problem?: string } {
   const wanted = otherMesh.value;
   const job = useMemo(() => new Job<{ other?: Other; problem?: string }>(), []);
@@ -50,7 +50,7 @@ export function useOther(model: Model): { other?: Other; problem?: string } {
         return { problem: sentence(toFailure(error).message) };
       }
     });
-  }, [wanted, wanted?.kind === 'head' ? file.value : otherVersion.value]);
+  }, [wanted, otherVersion.value, wanted?.kind === 'head' && file.value]);
 
   const state = job.result.value?.value ?? {};
   useLayoutEffect(() => void (companion.value = state.other?.model ?? null), [state.other]);

@@ -46,7 +46,7 @@ function Rebuilding({ outcome, stale }: { outcome: PanelOutcome<'rebuild'> | und
   return (
     <>
       <Note>
-        Wraps everything that is inside in one new closed surface. Colours, textures and detail finer than a
+        Wraps everything that is inside in a new closed surface. Colours, textures and detail finer than a
         cell are lost.
       </Note>
       <Slider

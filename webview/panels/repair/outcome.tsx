@@ -1,5 +1,6 @@
 import { DEFECT_KINDS, type Inspection } from '../../../extension/protocol/operations/inspect';
 import { countOf, KINDS, verdictOf } from '../../../extension/protocol/verdict';
+import { Note } from '../../controls/layout';
 import { VerdictIcon } from '../../controls/verdict-icon';
 import { formatCount } from '../../format';
 import { unit } from '../../state/appearance';
@@ -21,6 +22,7 @@ export function Outcome({ before, after }: OutcomeProps) {
     (kind) => countOf(before, kind) > 0 || (after && countOf(after, kind) > 0),
   );
   const verdict = after && verdictOf(after, unit.value);
+  const parts = after ? after.components - after.cavities : 0;
   return (
     <>
       {kinds.length > 0 && (
@@ -51,6 +53,12 @@ export function Outcome({ before, after }: OutcomeProps) {
           <VerdictIcon level="sound" />
           <span>{verdict.text}</span>
         </p>
+      )}
+      {verdict?.level === 'sound' && parts > 1 && (
+        <Note warning>
+          The {formatCount(parts)} parts do not touch, so they would print loose. Keep the result, and
+          Findings shows each.
+        </Note>
       )}
     </>
   );

@@ -91,6 +91,7 @@ async function readScene(call: HostCall, container: Container): Promise<Omit<Mes
   const primitives = primitivesOf(call, json, allNodes);
   const nodes = allNodes.filter(({ mesh }) => primitives.get(mesh)!.length > 0);
   if (nodes.some(({ deformed }) => deformed)) call.warn('Skins and morph targets are not applied.');
+  if (json.animations?.length) call.warn('Animations are not played, and a saved result has none.');
   const materials = new MaterialList(call, container);
   const batches = new Map<number, Batch[]>();
   for (const [mesh, list] of primitives) batches.set(mesh, await batchesOf(mesh, list, materials));
