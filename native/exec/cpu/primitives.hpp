@@ -19,7 +19,10 @@ class Primitives {
   void forEach(size_t count, const Kernel& kernel) {
     const size_t blockSize = clamp<size_t>(count / (16 * threadCount()), 16, kBlock);
     parallelBlocks(job, count, blockSize, [&](size_t begin, size_t end) {
-      for (size_t i = begin; i < end; ++i) kernel(i);
+      for (size_t first = begin; first < end; first += kStretch) {
+        job.throwIfCancelled();
+        for (size_t i = first, last = min(end, first + kStretch); i < last; ++i) kernel(i);
+      }
     });
   }
 
@@ -91,8 +94,10 @@ class Primitives {
   void finish() {}
 
  private:
-  /// Small enough that a block of slow queries still notices cancelling promptly.
   static constexpr size_t kBlock = 2048;
+  /// Few enough that slow items, such as runs of distance queries from deep inside, notice cancelling
+  /// promptly.
+  static constexpr size_t kStretch = 128;
 
   Buffer<Index> setBits(const Buffer<uint64_t>& masks);
 };
