@@ -56,7 +56,13 @@ ML_DEVICE Verdict judge(const Triangle3f& patch, const Bvh& surface, float reach
   const auto gapTo = [&](Index leaf, Vec3f point) {
     return length(surface.leaves[leaf].closestTo(point) - point);
   };
-  if (hint != kNone && radius < reach && gapTo(hint, centre) + radius <= reach) return {};
+  if (hint != kNone) {
+    const float gap = gapTo(hint, centre);
+    if (gap + radius <= reach) return {};
+    if (gap <= reach && gapTo(hint, patch.a) <= reach && gapTo(hint, patch.b) <= reach &&
+        gapTo(hint, patch.c) <= reach)
+      return {};
+  }
 
   const Bvh::Closest closest = surface.closestTo(centre, reach * reach, hint);
   if (closest.leaf == kNone) return {0, true};
