@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { type Colour, eventually, Panel, useVsCode } from '../rig';
+import { universal } from '../rig/installation';
 import {
   assertColour,
   assertShare,
@@ -33,7 +34,10 @@ describe('the preview', () => {
       false,
       false,
     ]);
-    await expectText(window.statusBar, /CPU, \d+ thread|CUDA, /);
+    await expectText(
+      window.statusBar,
+      universal ? /CPU \(WebAssembly\), \d+ thread/ : /CPU, \d+ thread|CUDA, /,
+    );
   });
 
   it('orbits, pans, zooms to the cursor and comes home', async () => {

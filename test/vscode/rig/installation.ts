@@ -11,7 +11,7 @@ import { launchBrowser } from './browser';
 export const fromCheckout = process.env.MESHLENS_VSCODE === 'checkout';
 
 /** Installs the package that has only the WebAssembly engine. */
-const universal = process.env.MESHLENS_VSCODE === 'universal';
+export const universal = process.env.MESHLENS_VSCODE === 'universal';
 
 /** A clean profile of VS Code with the extension in it, its server, and a browser to show it. */
 export class Installation {
