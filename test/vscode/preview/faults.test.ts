@@ -96,6 +96,7 @@ describe('after a fault', () => {
     this.timeout(300_000);
     await panel.type('Tilt', '20');
     await panel.press('ArrowRight', '+', 'o');
+    await panel.canvas.blur(); // its focus ring is no part of the state
     const [before, engine] = [await panel.picture(), await theEngine()];
     await window.reload();
     await panel.frame.getByRole('tablist').first().waitFor({ timeout: 150_000 });
