@@ -1,7 +1,6 @@
-import { UNITS } from '../extension/protocol/verdict';
+import { unitNamed } from '../extension/protocol/verdict';
 
-export const unitSymbol = (unit: string | null) =>
-  unit === null ? undefined : UNITS[unit as keyof typeof UNITS]?.symbol;
+export const unitSymbol = (unit: string | null) => unitNamed(unit)?.symbol;
 
 export const formatCount = (count: number) => Math.round(count).toLocaleString('en-US');
 

@@ -23,7 +23,9 @@ export function numberThat(test: (x: number) => boolean, expected: string): (tex
   };
 }
 
-export const positiveInteger = numberThat((n) => Number.isSafeInteger(n) && n > 0, 'a whole number above 0');
+export const isPositiveInteger = (n: number): boolean => Number.isSafeInteger(n) && n > 0;
+
+export const positiveInteger = numberThat(isPositiveInteger, 'a whole number above 0');
 
 export const distanceArgument = numberThat((d) => d >= 0, 'a distance of 0 or more');
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { MeshInfo } from '../protocol/mesh';
+import { type MeshInfo, sidesOf } from '../protocol/mesh';
 import { MESH_EXTENSIONS } from '../protocol/operations/files';
 import { formatMeasure } from '../protocol/verdict';
 import type { OutputOptions } from './arguments';
@@ -42,7 +42,7 @@ export function rewriteMesh(
 
 /** A distance in the mesh's unit, and as a share of its size. */
 export function distance(length: number, { bounds, unit }: MeshInfo): string {
-  const diagonal = Math.hypot(...bounds.max.map((high, axis) => high - bounds.min[axis]));
+  const diagonal = Math.hypot(...sidesOf(bounds));
   const share = length > 0 && diagonal > 0 ? ` (${percent(length / diagonal)} of the diagonal)` : '';
   return formatMeasure(length, 1, unit) + share;
 }

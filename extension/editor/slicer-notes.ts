@@ -1,12 +1,12 @@
 import type { Shown } from '../protocol/messages';
-import { formatMeasure, UNITS } from '../protocol/verdict';
+import { formatMeasure, unitNamed, UNITS } from '../protocol/verdict';
 
 /** In millimetres. A mesh with no unit that comes out smaller was hardly made in them. */
 const SMALLEST_PRINT = 5;
 
 function sizeNote({ unit, longestSide }: Shown): string | false {
   const size = `Slicers read it in millimetres, as ${formatMeasure(longestSide, 1, 'millimeter')} long`;
-  const own = Object.entries(UNITS).find(([name]) => name === unit)?.[1];
+  const own = unitNamed(unit);
   if (!own) return longestSide < SMALLEST_PRINT && `${size}: scale it there.`;
   const percent = (100 * own.meters) / UNITS.millimeter.meters;
   return own !== UNITS.millimeter && `${size}: scale it to ${percent.toLocaleString('en-US')}% there.`;

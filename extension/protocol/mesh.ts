@@ -5,6 +5,8 @@ export interface Bounds {
   max: Vec3;
 }
 
+export const sidesOf = ({ min, max }: Bounds): number[] => max.map((high, axis) => high - min[axis]);
+
 /** A mesh that the engine holds until it is released. Parameters named `mesh` and `other` take one. */
 export type MeshId = number;
 

@@ -92,6 +92,9 @@ export function countOf(inspection: Inspection, kind: FindingKind): number {
   return kind === 'holes' ? inspection.holes - inspection.roundingCracks : inspection[kind];
 }
 
+/** A cavity's shell is a component, but no part. */
+export const partCount = ({ components, cavities }: Inspection): number => components - cavities;
+
 /** The kinds that the mesh has, in the order in which to show them. */
 export function defectsOf(inspection: Inspection): DefectKind[] {
   return DEFECT_KINDS.filter((kind) => countOf(inspection, kind) > 0);
@@ -132,9 +135,10 @@ export function verdictOf(inspection: Inspection, unit = inspection.unit, mostKi
   return { level, text: phrases.join(', ') };
 }
 
-function describeSolid({ components, cavities, volume }: Inspection, unit: string | null): string {
+function describeSolid(inspection: Inspection, unit: string | null): string {
+  const { cavities, volume } = inspection;
   const few = (count: number, noun: Noun): string => (count === 1 ? `one ${noun[0]}` : counted(count, noun));
-  const phrases = ['Watertight', few(components - cavities, ['part'])];
+  const phrases = ['Watertight', few(partCount(inspection), ['part'])];
   if (cavities > 0) phrases.push(few(cavities, ['cavity', 'cavities']));
   if (volume !== null) phrases.push(`${unit ? '' : 'volume '}${formatMeasure(volume, 3, unit)}`);
   return phrases.join(', ');
@@ -150,11 +154,13 @@ export const UNITS = {
   foot: { symbol: 'ft', meters: 0.3048 },
 } as const;
 
+export const unitNamed = (unit: string | null) => Object.entries(UNITS).find(([name]) => name === unit)?.[1];
+
 const METRIC = [UNITS.meter, UNITS.centimeter, UNITS.millimeter];
 
 /** A length, area or volume to three digits. Metric areas and volumes take the unit that reads best. */
 export function formatMeasure(value: number, power: 1 | 2 | 3, unit: string | null): string {
-  const own = Object.entries(UNITS).find(([name]) => name === unit)?.[1];
+  const own = unitNamed(unit);
   if (!own) return formatNumber(value);
   const valueIn = ({ meters }: { meters: number }): number => value * (own.meters / meters) ** power;
   const convertible = power > 1 && METRIC.some((metric) => metric === own);

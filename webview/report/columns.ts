@@ -1,6 +1,6 @@
 import type { Inspection } from '../../extension/protocol/operations/inspect';
 import type { ReportRow } from '../../extension/protocol/report';
-import { countOf, defectsOf, formatMeasure, UNITS } from '../../extension/protocol/verdict';
+import { countOf, defectsOf, formatMeasure, partCount, unitNamed } from '../../extension/protocol/verdict';
 import type { Level } from '../controls/verdict-icon';
 import { formatCount } from '../format';
 
@@ -49,9 +49,7 @@ const volume: Column = {
   from: 740,
   width: '104px',
   key: ({ inspection, unit }) =>
-    typeof inspection?.volume === 'number'
-      ? inspection.volume * (UNITS[unit as keyof typeof UNITS]?.meters ?? 1) ** 3
-      : null,
+    typeof inspection?.volume === 'number' ? inspection.volume * (unitNamed(unit)?.meters ?? 1) ** 3 : null,
   text: ({ inspection, unit }) =>
     !inspection ? '' : inspection.volume === null ? '–' : formatMeasure(inspection.volume, 3, unit),
 };
@@ -60,7 +58,7 @@ export const COLUMNS: Column[] = [
   { title: 'File', from: 0, width: 'minmax(0, 2fr)', key: ({ index }) => index },
   { title: 'Verdict', from: 0, width: 'minmax(0, 3fr)', key: severity },
   counting('Triangles', 560, 92, (found) => found.triangles),
-  counting('Parts', 860, 68, (found) => found.components - found.cavities),
+  counting('Parts', 860, 68, partCount),
   counting('Holes', 640, 68, (found) => countOf(found, 'holes')),
   counting('Intersections', 980, 110, (found) => found.selfIntersections),
   volume,

@@ -1,3 +1,4 @@
+import { sidesOf } from '../../extension/protocol/mesh';
 import { UNITS } from '../../extension/protocol/verdict';
 import { Select } from '../controls/choices';
 import { Figure, Figures, Section } from '../controls/layout';
@@ -19,8 +20,7 @@ const ATTRIBUTE_NAMES = new Map([
 export function Facts() {
   const { info, display, isPointCloud } = currentStep.value!.model;
   const { name, format, bytes, mesh } = file.value!;
-  const { min, max } = info.bounds;
-  const size = max.map((high, axis) => high - min[axis]);
+  const size = sidesOf(info.bounds);
   const contents = [
     ...info.attributes.map(({ name }) => ATTRIBUTE_NAMES.get(name) ?? name),
     ...(info.materials.length > 0 ? [formatCountOf(info.materials.length, 'material')] : []),

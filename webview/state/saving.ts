@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import { isCancellation, toFailure } from '../../extension/protocol/errors';
+import { sidesOf } from '../../extension/protocol/mesh';
 import { sentence } from '../format';
 import { viewport } from '../scene/viewport';
 import { busy, pause, showNotice, until } from './activity';
@@ -43,7 +44,6 @@ export const saveResult = () =>
     const step = currentStep.peek()!;
     const label = previewed.peek()?.recipe.label ?? (stepIndex.peek() > 0 ? step.label : 'copy');
     const model = work.own((previewed.peek()?.model ?? step.model).retain());
-    const { min, max } = model.info.bounds;
     return work.call('saveMesh', {
       mesh: model.id,
       suffix: label.toLowerCase().replace(/\W+/g, '-'),
@@ -51,7 +51,7 @@ export const saveResult = () =>
         up: upAxis.peek(),
         unit: unit.peek(),
         unitIsInFile: model.info.unit !== null,
-        longestSide: Math.max(...max.map((high, axis) => high - min[axis])),
+        longestSide: Math.max(...sidesOf(model.info.bounds)),
       },
     });
   });

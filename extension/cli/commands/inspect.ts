@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { findMeshFiles } from '../../engine/mesh-files';
-import type { MeshInfo } from '../../protocol/mesh';
+import { type MeshInfo, sidesOf } from '../../protocol/mesh';
 import { DEFECT_KINDS, type Inspection } from '../../protocol/operations/inspect';
-import { countOf, defectsOf, formatMeasure, KINDS, verdictOf } from '../../protocol/verdict';
+import { countOf, defectsOf, formatMeasure, KINDS, partCount, verdictOf } from '../../protocol/verdict';
 import { type CommonOptions, listOf } from '../arguments';
 import { ExitCode, FileError } from '../errors';
 import { Session } from '../session';
@@ -23,7 +23,12 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
   const { bboxMin, bboxMax, volume, unit, crackTolerance } = found;
   const { level, text } = verdictOf(found);
   const box: Row[] = [
-    ['Size', bboxMax.map((high, axis) => formatMeasure(high - bboxMin[axis], 1, unit)).join(' × ')],
+    [
+      'Size',
+      sidesOf({ min: bboxMin, max: bboxMax })
+        .map((side) => formatMeasure(side, 1, unit))
+        .join(' × '),
+    ],
     ['Bounds', `${point(bboxMin)} to ${point(bboxMax)}`],
   ];
   if (level === 'empty') return [['Verdict', text], ...box];
@@ -46,7 +51,7 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
           : `, from the ${count(listed.vertices)} that the file lists`),
     ],
     ['Edges', count(found.edges) + (found.closed ? '' : `, ${count(found.boundaryEdges)} of them open`)],
-    ['Parts', count(found.components - found.cavities)],
+    ['Parts', count(partCount(found))],
     ...box,
     ['Area', formatMeasure(found.area, 2, unit)],
     ['Volume', volume === null ? 'none: the surface is open or misoriented' : formatMeasure(volume, 3, unit)],

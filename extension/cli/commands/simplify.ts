@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { SimplifyMethod, SimplifyTarget } from '../../protocol/operations/simplify';
-import { choice, distanceArgument, numberThat, type OutputOptions } from '../arguments';
+import { choice, distanceArgument, isPositiveInteger, numberThat, type OutputOptions } from '../arguments';
 import { distance, inOutCommand, rewriteMesh } from '../mesh-command';
 import { noCheckOption, warnOfNewDefects } from '../new-defects';
 import { count, percent, type Row } from '../terminal/text';
@@ -39,10 +39,7 @@ function simplify(input: string, options: Options): Promise<void> {
 
 export function addSimplify(program: Command): void {
   const ratio = numberThat((r) => r > 0 && r <= 1, 'a number above 0 and at most 1, such as 0.25');
-  const triangles = numberThat(
-    (n) => Number.isSafeInteger(n) && n > 0,
-    'a whole number above 0. For a share, use --ratio',
-  );
+  const triangles = numberThat(isPositiveInteger, 'a whole number above 0. For a share, use --ratio');
   inOutCommand(program, 'simplify')
     .description('reduce the number of triangles, and measure the error')
     .addOption(

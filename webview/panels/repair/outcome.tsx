@@ -1,5 +1,5 @@
 import { DEFECT_KINDS, type Inspection } from '../../../extension/protocol/operations/inspect';
-import { countOf, KINDS, verdictOf } from '../../../extension/protocol/verdict';
+import { countOf, KINDS, partCount, verdictOf } from '../../../extension/protocol/verdict';
 import { Note } from '../../controls/layout';
 import { VerdictIcon } from '../../controls/verdict-icon';
 import { formatCount } from '../../format';
@@ -22,7 +22,7 @@ export function Outcome({ before, after }: OutcomeProps) {
     (kind) => countOf(before, kind) > 0 || (after && countOf(after, kind) > 0),
   );
   const verdict = after && verdictOf(after, unit.value);
-  const parts = after ? after.components - after.cavities : 0;
+  const parts = after ? partCount(after) : 0;
   return (
     <>
       {kinds.length > 0 && (
