@@ -1,7 +1,7 @@
 // The requests of extension/protocol/operations/compare.ts.
+#include "mesh/distance/distance.hpp"
+#include "mesh/layer.hpp"
 #include "ops/compare/overlap.hpp"
-#include "ops/distance/distance.hpp"
-#include "ops/layer.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

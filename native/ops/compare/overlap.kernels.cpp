@@ -2,9 +2,9 @@
 // layer of cells or by none.
 #include "ops/compare/overlap.hpp"
 
-#include "ops/inspect/solid.hpp"
-#include "ops/inspect/topology.hpp"
-#include "ops/winding/winding.hpp"
+#include "mesh/findings/solid.hpp"
+#include "mesh/findings/topology.hpp"
+#include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

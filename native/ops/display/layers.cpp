@@ -1,7 +1,7 @@
 // Layers for the webview: from a file's attributes, and packed into half floats.
 #include "core/bits.hpp"
+#include "mesh/layer.hpp"
 #include "ops/display/layout.hpp"
-#include "ops/layer.hpp"
 
 namespace meshlens {
 namespace {

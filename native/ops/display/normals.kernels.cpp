@@ -1,9 +1,9 @@
 // What the Normals view draws: a sample of arrows, and how far a file's own normals stray.
-#include "ops/normals/normals.hpp"
+#include "mesh/normals.hpp"
 
+#include "mesh/layer.hpp"
 #include "ops/display/layout.hpp"
 #include "ops/display/spread.hpp"
-#include "ops/layer.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

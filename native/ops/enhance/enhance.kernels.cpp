@@ -1,8 +1,8 @@
 // The enhanced mesh is the file's own, polygons and attributes included, with its vertices moved.
 #include "mesh/adjacency.hpp"
+#include "mesh/layer.hpp"
+#include "mesh/normals.hpp"
 #include "ops/enhance/high_boost.hpp"
-#include "ops/layer.hpp"
-#include "ops/normals/normals.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

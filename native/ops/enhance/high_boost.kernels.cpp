@@ -1,8 +1,8 @@
 #include "ops/enhance/high_boost.hpp"
 
 #include "mesh/adjacency.hpp"
+#include "mesh/findings/sheets.hpp"
 #include "mesh/ordered_surface.hpp"
-#include "ops/repair/sheets.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

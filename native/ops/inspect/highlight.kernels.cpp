@@ -1,10 +1,10 @@
 #include "ops/inspect/highlight.hpp"
 
 #include "mesh/bvh.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/intersections.hpp"
 #include "mesh/triangulation.hpp"
 #include "ops/inspect/places.hpp"
-#include "ops/intersections/exact_surface.hpp"
-#include "ops/intersections/intersections.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

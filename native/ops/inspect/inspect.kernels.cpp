@@ -1,8 +1,8 @@
-#include "ops/inspect/cracks.hpp"
+#include "mesh/findings/cracks.hpp"
+#include "mesh/findings/intersections.hpp"
+#include "mesh/findings/solid.hpp"
+#include "mesh/findings/topology.hpp"
 #include "ops/inspect/places.hpp"
-#include "ops/inspect/solid.hpp"
-#include "ops/inspect/topology.hpp"
-#include "ops/intersections/intersections.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -1,11 +1,11 @@
 // A page of places, each with what a list and a camera need.
 #include "mesh/adjacency.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/intersections.hpp"
+#include "mesh/findings/solid.hpp"
 #include "mesh/ray.hpp"
 #include "mesh/triangulation.hpp"
 #include "ops/inspect/places.hpp"
-#include "ops/inspect/solid.hpp"
-#include "ops/intersections/exact_surface.hpp"
-#include "ops/intersections/intersections.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <map>
 
-#include "ops/inspect/cracks.hpp"
-#include "ops/inspect/solid.hpp"
-#include "ops/inspect/topology.hpp"
-#include "ops/intersections/exact_surface.hpp"
-#include "ops/intersections/intersections.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/cracks.hpp"
+#include "mesh/findings/intersections.hpp"
+#include "mesh/findings/solid.hpp"
+#include "mesh/findings/topology.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

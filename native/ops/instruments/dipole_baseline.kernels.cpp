@@ -1,8 +1,8 @@
 // The benchmark's baseline: winding numbers from a tree of dipoles, at first order and with β = 2 (Barill et
 // al. 2018), as other tools compute them. No feature uses it.
 #include "mesh/bvh.hpp"
-#include "ops/layer.hpp"
-#include "ops/winding/lattice.hpp"
+#include "mesh/layer.hpp"
+#include "mesh/winding/lattice.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

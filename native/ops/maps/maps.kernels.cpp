@@ -2,9 +2,9 @@
 
 #include "core/bits.hpp"
 #include "mesh/adjacency.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/layer.hpp"
 #include "mesh/ray.hpp"
-#include "ops/intersections/exact_surface.hpp"
-#include "ops/layer.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

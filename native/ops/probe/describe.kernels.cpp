@@ -1,8 +1,8 @@
 #include "ops/probe/describe.hpp"
 
+#include "mesh/normals.hpp"
 #include "mesh/triangulation.hpp"
 #include "ops/maps/maps.hpp"
-#include "ops/normals/normals.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -3,8 +3,8 @@
 #include "ops/rebuild/contour.hpp"
 
 #include "mesh/ray.hpp"
+#include "mesh/winding/winding.hpp"
 #include "ops/rebuild/cube_cases.hpp"
-#include "ops/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

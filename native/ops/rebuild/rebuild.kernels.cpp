@@ -1,6 +1,6 @@
 #include "mesh/bvh.hpp"
-#include "ops/inspect/solid.hpp"
-#include "ops/intersections/intersections.hpp"
+#include "mesh/findings/intersections.hpp"
+#include "mesh/findings/solid.hpp"
 #include "ops/rebuild/contour.hpp"
 #include "ops/repair/repair.hpp"
 #include "ops/repair/steps.hpp"

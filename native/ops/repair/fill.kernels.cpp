@@ -1,10 +1,10 @@
 // Covers are made on the host, a hole to a thread, and tried against the mesh with the exact tests.
 #include "exec/threads.hpp"
 #include "mesh/bvh.hpp"
-#include "ops/inspect/solid.hpp"
-#include "ops/inspect/topology.hpp"
-#include "ops/intersections/exact_surface.hpp"
-#include "ops/intersections/intersections.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/intersections.hpp"
+#include "mesh/findings/solid.hpp"
+#include "mesh/findings/topology.hpp"
 #include "ops/repair/cover.hpp"
 #include "ops/repair/steps.hpp"
 

@@ -1,5 +1,5 @@
-#include "ops/inspect/topology.hpp"
-#include "ops/repair/sheets.hpp"
+#include "mesh/findings/sheets.hpp"
+#include "mesh/findings/topology.hpp"
 #include "ops/repair/steps.hpp"
 
 namespace meshlens::ML_BACKEND {

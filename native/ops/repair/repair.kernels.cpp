@@ -1,8 +1,8 @@
 #include "ops/repair/repair.hpp"
 
+#include "mesh/findings/topology.hpp"
 #include "mesh/triangulation.hpp"
 #include "ops/inspect/highlight.hpp"
-#include "ops/inspect/topology.hpp"
 #include "ops/repair/steps.hpp"
 
 namespace meshlens::ML_BACKEND {

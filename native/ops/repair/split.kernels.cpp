@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "core/small_sort.hpp"
-#include "ops/inspect/topology.hpp"
-#include "ops/intersections/exact_surface.hpp"
-#include "ops/repair/sheets.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/sheets.hpp"
+#include "mesh/findings/topology.hpp"
 #include "ops/repair/steps.hpp"
 
 namespace meshlens::ML_BACKEND {

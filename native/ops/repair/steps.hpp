@@ -2,8 +2,8 @@
 #pragma once
 
 #include "mesh/components.hpp"
+#include "mesh/findings/cracks.hpp"
 #include "mesh/surface.hpp"
-#include "ops/inspect/cracks.hpp"
 #include "ops/repair/edit.hpp"
 
 namespace meshlens::ML_BACKEND {

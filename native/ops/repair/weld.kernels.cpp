@@ -1,8 +1,8 @@
 #include <span>
 
 #include "mesh/bvh.hpp"
-#include "ops/inspect/topology.hpp"
-#include "ops/intersections/exact_surface.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/topology.hpp"
 #include "ops/repair/steps.hpp"
 
 namespace meshlens::ML_BACKEND {

@@ -2,7 +2,7 @@
 // as long as their result passes. From there, each round withdraws the collapses that would break the bound.
 #include "ops/simplify/error_bound.hpp"
 
-#include "ops/distance/coverage.hpp"
+#include "mesh/distance/coverage.hpp"
 #include "ops/simplify/conversion.hpp"
 #include "ops/simplify/reducer.hpp"
 

@@ -1,5 +1,5 @@
 // Rounds of independent edge collapses in priority order, with the quadrics of Garland and Heckbert 1997.
-#include "ops/distance/distance.hpp"
+#include "mesh/distance/distance.hpp"
 #include "ops/simplify/channels.hpp"
 #include "ops/simplify/conversion.hpp"
 #include "ops/simplify/error_bound.hpp"

@@ -1,4 +1,4 @@
-#include "ops/inspect/topology.hpp"
+#include "mesh/findings/topology.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

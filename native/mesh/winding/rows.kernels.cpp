@@ -1,8 +1,8 @@
 // Winding numbers on a lattice need no tree: each triangle marks its crossings in the rows that it covers,
 // and a running sum turns the marks into counts.
 #include "core/bits.hpp"
-#include "ops/winding/boundary.hpp"
-#include "ops/winding/winding.hpp"
+#include "mesh/winding/boundary.hpp"
+#include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

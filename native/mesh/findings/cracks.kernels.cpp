@@ -1,8 +1,8 @@
-#include "ops/inspect/cracks.hpp"
+#include "mesh/findings/cracks.hpp"
 
 #include "mesh/bvh.hpp"
-#include "ops/inspect/topology.hpp"
-#include "ops/intersections/exact_surface.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/topology.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

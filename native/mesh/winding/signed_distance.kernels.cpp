@@ -1,5 +1,5 @@
 #include "mesh/bvh.hpp"
-#include "ops/winding/winding.hpp"
+#include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

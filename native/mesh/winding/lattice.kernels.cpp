@@ -1,6 +1,6 @@
-#include "ops/winding/lattice.hpp"
+#include "mesh/winding/lattice.hpp"
 
-#include "ops/winding/ray.hpp"
+#include "mesh/winding/ray.hpp"
 
 namespace meshlens::ML_BACKEND {
 

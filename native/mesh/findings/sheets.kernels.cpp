@@ -1,7 +1,7 @@
-#include "ops/repair/sheets.hpp"
+#include "mesh/findings/sheets.hpp"
 
+#include "mesh/findings/topology.hpp"
 #include "mesh/ray.hpp"
-#include "ops/inspect/topology.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

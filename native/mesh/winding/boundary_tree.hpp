@@ -7,7 +7,7 @@
 
 #include "core/array.hpp"
 #include "core/job.hpp"
-#include "ops/winding/forms.hpp"
+#include "mesh/winding/forms.hpp"
 
 namespace meshlens {
 

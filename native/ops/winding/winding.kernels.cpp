@@ -1,7 +1,7 @@
 // The three requests of extension/protocol/operations/winding.ts: their checks, chunks and results.
-#include "ops/layer.hpp"
-#include "ops/winding/ray.hpp"
-#include "ops/winding/winding.hpp"
+#include "mesh/winding/winding.hpp"
+#include "mesh/layer.hpp"
+#include "mesh/winding/ray.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

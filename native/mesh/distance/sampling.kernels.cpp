@@ -1,4 +1,4 @@
-#include "ops/distance/sampling.hpp"
+#include "mesh/distance/sampling.hpp"
 
 #include "core/bits.hpp"
 

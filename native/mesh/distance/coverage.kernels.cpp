@@ -1,8 +1,8 @@
 // Branch and bound, after Tang, Lee and Kim 2009. The distance to a surface changes no faster than the point
 // moves, and the distance to one triangle is convex, so it is greatest at a patch's corners.
-#include "ops/distance/coverage.hpp"
+#include "mesh/distance/coverage.hpp"
 
-#include "ops/distance/distance.hpp"
+#include "mesh/distance/distance.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/inspect/solid.hpp"
+#include "mesh/findings/solid.hpp"
 
 namespace meshlens::ML_BACKEND {
 

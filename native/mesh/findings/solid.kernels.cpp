@@ -1,9 +1,9 @@
-#include "ops/inspect/solid.hpp"
+#include "mesh/findings/solid.hpp"
 
-#include "ops/inspect/topology.hpp"
-#include "ops/intersections/exact_surface.hpp"
-#include "ops/intersections/intersections.hpp"
-#include "ops/winding/winding.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/intersections.hpp"
+#include "mesh/findings/topology.hpp"
+#include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 

@@ -1,4 +1,4 @@
-#include "ops/intersections/exact_surface.hpp"
+#include "mesh/exact_surface.hpp"
 
 #include "core/bits.hpp"
 

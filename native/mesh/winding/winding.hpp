@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mesh/surface.hpp"
-#include "ops/winding/lattice.hpp"
+#include "mesh/winding/lattice.hpp"
 
 namespace meshlens::ML_BACKEND {
 

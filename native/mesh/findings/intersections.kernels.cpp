@@ -1,10 +1,10 @@
 // Each leaf of the BVH is tested against the later leaves whose boxes touch its own. Rounding to float32
 // keeps the order of coordinates, so boxes that touch in the file also touch here, without padding.
-#include "ops/intersections/intersections.hpp"
+#include "mesh/findings/intersections.hpp"
 
 #include "mesh/bvh.hpp"
-#include "ops/intersections/exact_surface.hpp"
-#include "ops/intersections/triangle_pair.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/findings/triangle_pair.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -169,16 +169,4 @@ Intersections Intersections::build(Exec& exec, const Mesh& mesh) {
   return found;
 }
 
-namespace {
-
-Value selfIntersections(Exec& exec, const Value& params) {
-  const Intersections found = Intersections::build(exec, *params["mesh"].mesh());
-  const Buffer<Index> triangles =
-      exec.select(found.partner.size(), [=] ML_DEVICE(size_t t) { return found.partner[t] != kNone; });
-  return record({{"pairs", found.pairs}, {"triangles", exec.download(triangles)}});
-}
-
-const Operation selfIntersectionsOperation("selfIntersections", selfIntersections);
-
-}  // namespace
 }  // namespace meshlens::ML_BACKEND

@@ -1,8 +1,8 @@
 // Sampled surface distance, as in Metro: Cignoni, Rocchini and Scopigno 1998.
-#include "ops/distance/distance.hpp"
+#include "mesh/distance/distance.hpp"
 
-#include "ops/distance/sampling.hpp"
-#include "ops/winding/winding.hpp"
+#include "mesh/distance/sampling.hpp"
+#include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

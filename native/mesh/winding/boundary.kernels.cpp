@@ -1,8 +1,8 @@
-#include "ops/winding/boundary.hpp"
+#include "mesh/winding/boundary.hpp"
 
 #include "core/bits.hpp"
 #include "mesh/adjacency.hpp"
-#include "ops/winding/winding.hpp"
+#include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "mesh/surface.hpp"
-#include "ops/winding/boundary_tree.hpp"
-#include "ops/winding/ray.hpp"
-#include "ops/winding/rotation.hpp"
+#include "mesh/winding/boundary_tree.hpp"
+#include "mesh/winding/ray.hpp"
+#include "mesh/winding/rotation.hpp"
 
 namespace meshlens::ML_BACKEND {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/surface.hpp"
-#include "ops/winding/rotation.hpp"
+#include "mesh/winding/rotation.hpp"
 
 namespace meshlens::ML_BACKEND {
 

@@ -1,7 +1,7 @@
 // Winding numbers at scattered points: one ray each, through the BVH.
 #include "mesh/bvh.hpp"
-#include "ops/winding/boundary.hpp"
-#include "ops/winding/winding.hpp"
+#include "mesh/winding/boundary.hpp"
+#include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -1,4 +1,4 @@
-#include "ops/winding/boundary_tree.hpp"
+#include "mesh/winding/boundary_tree.hpp"
 
 #include <span>
 
