@@ -1,4 +1,4 @@
-import { unitNamed } from '../extension/protocol/verdict';
+import { unitNamed } from '../extension/protocol/units';
 
 export const unitSymbol = (unit: string | null) => unitNamed(unit)?.symbol;
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type MeshInfo, sidesOf } from '../protocol/mesh';
 import { MESH_EXTENSIONS } from '../protocol/operations/files';
-import { formatMeasure } from '../protocol/verdict';
+import { formatMeasure } from '../protocol/units';
 import type { OutputOptions } from './arguments';
 import { checkOutput } from './output-file';
 import { answerOnce, type Report } from './session';

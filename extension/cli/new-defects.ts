@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { MeshInfo } from '../protocol/mesh';
-import { defectsOf, introducedDefects } from '../protocol/verdict';
+import { defectsOf, introducedDefects } from '../protocol/findings';
 import type { Task } from './task';
 
 export const noCheckOption = (): Option =>

@@ -1,5 +1,5 @@
 import type { Shown } from '../protocol/messages';
-import { formatMeasure, unitNamed, UNITS } from '../protocol/verdict';
+import { formatMeasure, unitNamed, UNITS } from '../protocol/units';
 
 /** In millimetres. A mesh with no unit that comes out smaller was hardly made in them. */
 const SMALLEST_PRINT = 5;

@@ -1,4 +1,4 @@
-import { defectsOf, introducedDefects } from '../../extension/protocol/verdict';
+import { defectsOf, introducedDefects } from '../../extension/protocol/findings';
 import { VerdictIcon } from '../controls/verdict-icon';
 import type { Model } from '../scene/model';
 import { inspect } from '../state/inspection';

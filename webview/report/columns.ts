@@ -1,6 +1,7 @@
 import type { Inspection } from '../../extension/protocol/operations/inspect';
 import type { ReportRow } from '../../extension/protocol/report';
-import { countOf, defectsOf, formatMeasure, partCount, unitNamed } from '../../extension/protocol/verdict';
+import { countOf, defectsOf, partCount } from '../../extension/protocol/findings';
+import { formatMeasure, unitNamed } from '../../extension/protocol/units';
 import type { Level } from '../controls/verdict-icon';
 import { formatCount } from '../format';
 

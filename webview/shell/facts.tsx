@@ -1,5 +1,5 @@
 import { sidesOf } from '../../extension/protocol/mesh';
-import { UNITS } from '../../extension/protocol/verdict';
+import { UNITS } from '../../extension/protocol/units';
 import { Select } from '../controls/choices';
 import { Figure, Figures, Section } from '../controls/layout';
 import { formatBytes, formatCount, formatCountOf, formatLength, formatNumber } from '../format';

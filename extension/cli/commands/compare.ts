@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { DistanceSummary } from '../../protocol/operations/compare';
-import { formatMeasure } from '../../protocol/verdict';
+import { formatMeasure } from '../../protocol/units';
 import type { CommonOptions } from '../arguments';
 import { distance } from '../mesh-command';
 import { answerOnce } from '../session';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Bounds, Vec3 } from '../../protocol/mesh';
 import type { Field } from '../../protocol/operations/winding';
-import { counted } from '../../protocol/verdict';
+import { counted } from '../../protocol/words';
 import { bounds, gridSize, type OutputOptions } from '../arguments';
 import { about } from '../errors';
 import { inOutCommand } from '../mesh-command';

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import xbytes from 'xbytes';
-import { formatMeasure } from '../../protocol/verdict';
+import { formatMeasure } from '../../protocol/units';
 
 /** Control characters, which could move the cursor or retitle the window, and those that reorder text. */
 const unsafe = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;

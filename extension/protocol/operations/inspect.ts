@@ -47,7 +47,7 @@ export const DEFECT_KINDS = [
 
 export type DefectKind = (typeof DEFECT_KINDS)[number];
 
-/** As a kind, `holes` leaves out the rounding cracks: see `countOf` in verdict.ts. */
+/** As a kind, `holes` leaves out the rounding cracks: see `countOf` in findings.ts. */
 export type FindingKind = DefectKind | 'components';
 
 /** Findings of one kind that touch each other: one hole, one flipped patch, one part. */

@@ -32,7 +32,7 @@ export interface RepairOperations {
       mesh: MeshInfo;
       /** False where there was nothing to do: the result is then the same in every value. */
       changed: boolean;
-      /** What each step did. `describeStep` in verdict.ts puts it in words. */
+      /** What each step did. `describeStep` in repair-words.ts puts it in words. */
       steps: Record<RepairStep, number>;
       /** The tolerance that was used. */
       weldTolerance: number;

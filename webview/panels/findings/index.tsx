@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { FindingKind, Inspection } from '../../../extension/protocol/operations/inspect';
-import { countOf, defectsOf, formatMeasure, KINDS, whyItMatters } from '../../../extension/protocol/verdict';
+import { countOf, defectsOf, KINDS, whyItMatters } from '../../../extension/protocol/findings';
+import { formatMeasure } from '../../../extension/protocol/units';
 import { Actions, Button, Icon } from '../../controls/buttons';
 import { Checkbox } from '../../controls/choices';
 import { ColorChip, Figure, Figures, Note, Section } from '../../controls/layout';

@@ -1,5 +1,5 @@
 import type { FindingKind, Highlight, Inspection } from '../../../extension/protocol/operations/inspect';
-import { countOf, defectsOf, KINDS } from '../../../extension/protocol/verdict';
+import { countOf, defectsOf, KINDS } from '../../../extension/protocol/findings';
 import type { Legend } from '../../layers/color-scale';
 import type { Mark } from '../../layers/marks';
 import type { Model } from '../../scene/model';

@@ -1,6 +1,8 @@
 import { useId } from 'preact/hooks';
 import type { Place } from '../../../extension/protocol/operations/inspect';
-import { counted, formatMeasure, KINDS } from '../../../extension/protocol/verdict';
+import { KINDS } from '../../../extension/protocol/findings';
+import { formatMeasure } from '../../../extension/protocol/units';
+import { counted } from '../../../extension/protocol/words';
 import { IconButton } from '../../controls/buttons';
 import { Figure, Figures, Note } from '../../controls/layout';
 import { useRowWindow } from '../../controls/row-window';

@@ -1,5 +1,5 @@
 import { type Region, REGIONS } from '../../../extension/protocol/operations/display';
-import { formatMeasure } from '../../../extension/protocol/verdict';
+import { formatMeasure } from '../../../extension/protocol/units';
 import { Checkbox, Segmented } from '../../controls/choices';
 import { ColorChip, Figure, Figures, Note, Section } from '../../controls/layout';
 import { capitalized, formatTiming } from '../../format';

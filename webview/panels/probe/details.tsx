@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../../extension/protocol/mesh';
 import type { ProbedFace, ProbedVertex } from '../../../extension/protocol/operations/probe';
-import { formatMeasure } from '../../../extension/protocol/verdict';
+import { formatMeasure } from '../../../extension/protocol/units';
 import { Figure, Figures, Section } from '../../controls/layout';
 import { formatLength, formatNumber, formatPoint, unitSymbol } from '../../format';
 import { vector } from '../../scene/projection';

@@ -1,5 +1,5 @@
 import type { PanelOutcome } from '../../../extension/protocol/messages';
-import { defectsOf } from '../../../extension/protocol/verdict';
+import { defectsOf } from '../../../extension/protocol/findings';
 import { Segmented } from '../../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
 import { Slider } from '../../controls/slider';

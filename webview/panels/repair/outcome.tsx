@@ -1,5 +1,6 @@
 import { DEFECT_KINDS, type Inspection } from '../../../extension/protocol/operations/inspect';
-import { countOf, KINDS, partCount, verdictOf } from '../../../extension/protocol/verdict';
+import { countOf, KINDS, partCount } from '../../../extension/protocol/findings';
+import { verdictOf } from '../../../extension/protocol/verdict';
 import { Note } from '../../controls/layout';
 import { VerdictIcon } from '../../controls/verdict-icon';
 import { formatCount } from '../../format';

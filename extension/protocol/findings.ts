@@ -1,0 +1,114 @@
+// What each kind of finding is called, how it is counted, and why it matters.
+import { DEFECT_KINDS, type DefectKind, type FindingKind, type Inspection } from './operations/inspect';
+import { formatMeasure } from './units';
+import { counted, VERTEX, type Noun } from './words';
+
+interface KindWords {
+  title: string;
+  noun: Noun;
+  /** What a place's `count` counts. */
+  element: Noun;
+  why: string;
+}
+
+export const KINDS: Record<FindingKind, KindWords> = {
+  holes: {
+    title: 'Holes',
+    noun: ['hole'],
+    element: ['edge'],
+    why: 'An open surface has no inside, so it has no volume, and slicers and solvers have to guess.',
+  },
+  roundingCracks: {
+    title: 'Rounding cracks',
+    noun: ['rounding crack'],
+    element: ['edge'],
+    why: 'Their two sides differ only in the last digits, but tools that match vertices exactly see holes.',
+  },
+  nonManifoldEdges: {
+    title: 'Non-manifold edges',
+    noun: ['non-manifold edge'],
+    element: ['edge'],
+    why: 'Where three or more faces share an edge, tools cannot tell which side is solid.',
+  },
+  nonManifoldVertices: {
+    title: 'Non-manifold vertices',
+    noun: ['non-manifold vertex', 'non-manifold vertices'],
+    element: VERTEX,
+    why: 'Surfaces that are joined at a single point break smoothing, subdivision and offsetting.',
+  },
+  misorientedEdges: {
+    title: 'Misoriented edges',
+    noun: ['misoriented edge'],
+    element: ['edge'],
+    why: 'The faces on either side disagree about which way is out, so one shades wrongly or vanishes.',
+  },
+  selfIntersections: {
+    title: 'Self-intersections',
+    noun: ['self-intersection'],
+    element: ['pair'],
+    why: 'A surface that passes through itself makes Boolean operations and volume meshing fail.',
+  },
+  insideOutFaces: {
+    title: 'Inside-out faces',
+    noun: ['inside-out face'],
+    element: ['triangle'],
+    why: 'They point into the solid, so renderers hide them and slicers may print the part as a void.',
+  },
+  buriedFaces: {
+    title: 'Buried faces',
+    noun: ['buried face'],
+    element: ['triangle'],
+    why: 'They lie inside the solid, where they are never seen, count volume twice and can print as inner walls.',
+  },
+  duplicateTriangles: {
+    title: 'Duplicate triangles',
+    noun: ['duplicate triangle'],
+    element: ['triangle'],
+    why: 'Triangles that lie on each other flicker when drawn, and make their edges non-manifold.',
+  },
+  degenerateTriangles: {
+    title: 'Degenerate triangles',
+    noun: ['degenerate triangle'],
+    element: ['triangle'],
+    why: 'A triangle with no area has no normal, and makes solvers divide by zero.',
+  },
+  components: {
+    title: 'Parts',
+    noun: ['part'],
+    element: ['triangle'],
+    why: 'Pieces that share no vertex may be meant, or may be debris that would print loose.',
+  },
+};
+
+export function countOf(inspection: Inspection, kind: FindingKind): number {
+  return kind === 'holes' ? inspection.holes - inspection.roundingCracks : inspection[kind];
+}
+
+/** A cavity's shell is a component, but no part. */
+export const partCount = ({ components, cavities }: Inspection): number => components - cavities;
+
+/** The kinds that the mesh has, in the order in which to show them. */
+export function defectsOf(inspection: Inspection): DefectKind[] {
+  return DEFECT_KINDS.filter((kind) => countOf(inspection, kind) > 0);
+}
+
+/** "3 holes" */
+export function describeCount(inspection: Inspection, kind: FindingKind): string {
+  return counted(countOf(inspection, kind), KINDS[kind].noun);
+}
+
+/** One sentence, and for cracks a second with the tolerance that closes them. */
+export function whyItMatters(inspection: Inspection, kind: FindingKind, unit = inspection.unit): string {
+  const { crackTolerance } = inspection;
+  if (kind !== 'roundingCracks' || crackTolerance === null) return KINDS[kind].why;
+  return `${KINDS[kind].why} Welding within ${formatMeasure(crackTolerance, 1, unit)} closes them.`;
+}
+
+/** What an operation made worse, as in "2 more self-intersections". */
+export function introducedDefects(before: Inspection, after: Inspection): string[] {
+  return DEFECT_KINDS.flatMap((kind) => {
+    const more = countOf(after, kind) - countOf(before, kind);
+    const [one, many = `${one}s`] = KINDS[kind].noun;
+    return more > 0 ? [counted(more, [`more ${one}`, `more ${many}`])] : [];
+  });
+}

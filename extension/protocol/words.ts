@@ -1,0 +1,8 @@
+/** The singular, and the plural where it is not that with an s. */
+export type Noun = readonly [string, string?];
+
+export const VERTEX: Noun = ['vertex', 'vertices'];
+
+export function counted(count: number, [one, many = `${one}s`]: Noun): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
+}
