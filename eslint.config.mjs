@@ -9,14 +9,34 @@ const forbid = (folder, folders, modules = []) => ({
     'no-restricted-imports': [
       'error',
       {
-        patterns: [`^(\\.\\./)+(extension/)?(${folders.join('|')})(/|$)`, ...modules].map((regex) => ({
-          regex,
-          message: `${folder} may not depend on this: see docs/architecture.md.`,
-        })),
+        patterns: [`^(\\.\\./)+(extension/|webview/)?(${folders.join('|')})(/|$)`, ...modules].map(
+          (regex) => ({
+            regex,
+            message: `${folder} may not depend on this: see docs/architecture.md.`,
+          }),
+        ),
       },
     ],
   },
 });
+
+/** The folders of webview/, lowest first. Each may import only from those before it. */
+const WEBVIEW = [
+  'host',
+  'model',
+  'state',
+  'layers',
+  'controls',
+  'scene',
+  'drawables',
+  'frame',
+  'panels',
+  'shell',
+];
+
+/** Of the extension, a webview may import only the protocol. */
+const forbidInWebview = (folder, folders = [], modules = []) =>
+  forbid(folder, ['engine', 'editor', 'commands', 'cli', ...folders], ['^vscode$', '^node:', ...modules]);
 
 export default defineConfig(
   globalIgnores(['build', 'dist', '.gpu', '.vscode-test']),
@@ -34,5 +54,12 @@ export default defineConfig(
   forbid('extension/editor', ['cli', 'webview']),
   forbid('extension/commands', ['cli', 'webview']),
   forbid('extension/cli', ['editor', 'commands', 'webview'], ['^vscode$']),
-  forbid('webview', ['engine', 'editor', 'commands', 'cli'], ['^vscode$', '^node:']),
+  forbidInWebview('webview'),
+  WEBVIEW.map((name, index) =>
+    forbidInWebview(`webview/${name}`, [...WEBVIEW.slice(index + 1), 'report', 'main']),
+  ),
+  // The folder report is a page of its own, which draws no mesh.
+  forbidInWebview('webview/report', ['model', ...WEBVIEW.slice(WEBVIEW.indexOf('scene')), 'main']),
+  // Every folder uses it.
+  { ...forbidInWebview('webview', [], ['^\\./']), files: ['webview/format.ts'] },
 );

@@ -7,17 +7,18 @@ import './styles/stage.css';
 import { h, render } from 'preact';
 import { toFailure } from '../extension/protocol/errors';
 import type { HostEvent } from '../extension/protocol/messages';
+import { showTooltips } from './controls/tooltips';
 import { connect } from './host';
 import { vscode } from './host/vscode';
 import { compareWith, otherVersion } from './panels/compare/other';
 import { viewport } from './scene/viewport';
-import { activeViewId } from './shell/active-view';
 import { App } from './shell/app';
-import { showTooltips } from './shell/tooltips';
+import { saveScreenshot } from './shell/screenshot';
+import { activeViewId } from './state/active-view';
 import { showNotice } from './state/activity';
 import { settings } from './state/appearance';
 import { readFile, requestedName, sequence } from './state/document';
-import { saveResult, saveScreenshot } from './state/saving';
+import { saveResult } from './state/saving';
 import { handleShortcut } from './state/shortcuts';
 
 function receive(event: HostEvent): unknown {

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
-import { cellFaces } from '../../webview/layers/cell-faces';
+import { cellFaces } from '../../webview/drawables/cell-faces';
+import { cornersOf, vector } from '../../webview/model/vectors';
 import { SectionPlane } from '../../webview/panels/inside-outside/section-plane';
 import { hitsAlong } from '../../webview/scene/pick';
-import { cornersOf, Projection, vector } from '../../webview/scene/projection';
+import { Projection } from '../../webview/scene/projection';
 import { sphere } from '../support/shapes';
 
 const between = (min: number, max: number) =>

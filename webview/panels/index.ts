@@ -1,5 +1,5 @@
 import type { ViewId } from '../../extension/protocol/messages';
-import type { View } from '../shell/view';
+import type { View } from '../frame/view';
 import { compare } from './compare';
 import { enhance } from './enhance';
 import { findings } from './findings';

@@ -1,6 +1,6 @@
 import { defectsOf, introducedDefects } from '../../extension/protocol/findings';
 import { VerdictIcon } from '../controls/verdict-icon';
-import type { Model } from '../scene/model';
+import type { Model } from '../model/model';
 import { inspect } from '../state/inspection';
 import { useJob } from '../state/use-job';
 

@@ -3,7 +3,7 @@ import '../styles/base.css';
 import '../styles/controls.css';
 import '../styles/report.css';
 import { h, render } from 'preact';
-import { showTooltips } from '../shell/tooltips';
+import { showTooltips } from '../controls/tooltips';
 import { Page } from './page';
 import { receive, request } from './state';
 

@@ -2,11 +2,12 @@
 import { computed, effect, signal } from '@preact/signals';
 import { MathUtils, type Vector3 } from 'three';
 import type { Bounds } from '../../extension/protocol/mesh';
+import type { Model } from '../model/model';
+import { diagonalOf, vector } from '../model/vectors';
 import { appearance, upAxis } from '../state/appearance';
 import { file, steps } from '../state/document';
 import { stored } from '../state/stored';
-import type { Model } from './model';
-import { anglesFacing, diagonalOf, type Pose, Projection, vector } from './projection';
+import { anglesFacing, type Pose, Projection } from './projection';
 
 const HOME = { yaw: MathUtils.degToRad(32), pitch: MathUtils.degToRad(20) };
 /** The share of a pane that the mesh takes. A tall one has its tools and legend above and below the mesh. */

@@ -1,7 +1,8 @@
 // Which part of a stand-in is worth fetching in more detail.
 import type { Focus } from '../../extension/protocol/operations/display';
-import type { Model } from './model';
-import { type Projection, vector } from './projection';
+import type { Model } from '../model/model';
+import { vector } from '../model/vectors';
+import { type Projection } from './projection';
 import { viewport } from './viewport';
 
 /** Of the mesh's size. A wider focus would be little finer than the stand-in. */

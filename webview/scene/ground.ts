@@ -1,7 +1,8 @@
 import { Mesh, PlaneGeometry, ShaderMaterial, Vector2, Vector3 } from 'three';
 import type { Bounds } from '../../extension/protocol/mesh';
 import type { Axis } from '../../extension/protocol/messages';
-import { axisVector, centreOf, diagonalOf, uprightRotation, vector } from './projection';
+import { axisVector, centreOf, diagonalOf, vector } from '../model/vectors';
+import { uprightRotation } from './projection';
 
 /** The grid's half width, in mesh diagonals. */
 export const GROUND_REACH = 0.85;

@@ -1,6 +1,7 @@
 import { Ray as LocalRay, Vector3 } from 'three';
 import type { DisplayMesh } from '../../extension/protocol/operations/display';
-import { type Ray, vector } from './projection';
+import { vector } from '../model/vectors';
+import { type Ray } from './projection';
 
 /**
  * Where a ray meets those runs of a display mesh's corners, or passes within `reach` of a cloud's points.

@@ -2,6 +2,7 @@
 import { Euler, MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
 import type { Axis } from '../../extension/protocol/messages';
+import { axisVector, centreOf, cornersOf, diagonalOf, vector } from '../model/vectors';
 
 export interface Pose {
   /** The centre of the picture and of orbiting. */
@@ -28,17 +29,6 @@ export interface Ray {
 
 /** From the eye to the target in radii, which gives a 30° field of view. */
 export const EYE_DISTANCE = 1 / Math.tan(MathUtils.degToRad(15));
-
-export const vector = (point: Vec3) => new Vector3(...point);
-export const axisVector = (axis: Axis) => new Vector3(+(axis === 'x'), +(axis === 'y'), +(axis === 'z'));
-export const centreOf = ({ min, max }: Bounds) => vector(min).lerp(vector(max), 0.5);
-export const diagonalOf = ({ min, max }: Bounds) => vector(min).distanceTo(vector(max));
-
-export function cornersOf({ min, max }: Bounds): Vector3[] {
-  return [0, 1, 2, 3, 4, 5, 6, 7].map(
-    (bits) => new Vector3((bits & 1 ? max : min)[0], (bits & 2 ? max : min)[1], (bits & 4 ? max : min)[2]),
-  );
-}
 
 /** Turns x right, y up and z toward the viewer into the file's axes, as seen from the front. */
 export function uprightRotation(up: Axis): Quaternion {

@@ -12,9 +12,10 @@ import type { DisplayMaterial, Focus } from '../../extension/protocol/operations
 import type { Paint } from '../layers/color-scale';
 import { BACK_FACE, CLAY, type Rgba } from '../layers/palette';
 import { LayerUniforms } from '../layers/shader';
-import { type Model, place } from './model';
+import { type Model, place } from '../model/model';
+import { vector } from '../model/vectors';
 import { hitsAlong } from './pick';
-import { EYE_DISTANCE, type Projection, type Ray, vector } from './projection';
+import { EYE_DISTANCE, type Projection, type Ray } from './projection';
 import { SURFACE_FRAGMENT, SURFACE_VERTEX } from './surface-shader';
 
 /** One mesh in a pane, and how the view wants it drawn. */

@@ -11,12 +11,13 @@ import {
   WebGLRenderer,
 } from 'three';
 import { toFailure } from '../../extension/protocol/errors';
+import { centreOf, diagonalOf, vector } from '../model/vectors';
 import { appearance, hiddenPartsOf, theme, upAxis } from '../state/appearance';
 import { file } from '../state/document';
 import { camera, companion, paneSize, projection, sceneBounds } from './camera';
 import { paintCaptions } from './captions';
 import { Ground } from './ground';
-import { centreOf, diagonalOf, EYE_DISTANCE, type Ray, vector } from './projection';
+import { EYE_DISTANCE, type Ray } from './projection';
 import { type Look, Surface } from './surface';
 
 /** One picture. With two, the viewport is split and both follow the one camera. */

@@ -2,6 +2,8 @@ import { useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
 import { toFailure } from '../../extension/protocol/errors';
 import { Button } from '../controls/buttons';
 import { Note, Section } from '../controls/layout';
+import type { View, ViewProps } from '../frame/view';
+import { ViewFrame } from '../frame/view-frame';
 import { vscode } from '../host/vscode';
 import { VIEWS } from '../panels';
 import { projection, restingProjection } from '../scene/camera';
@@ -17,8 +19,6 @@ import { FailurePage, Status } from './status';
 import { shownViewId, Toolbar } from './toolbar';
 import { Tools } from './tools';
 import { VerdictBar } from './verdict-bar';
-import type { View, ViewProps } from './view';
-import { ViewFrame } from './view-frame';
 
 function Picture() {
   const element = useRef<HTMLDivElement>(null);

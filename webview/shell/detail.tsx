@@ -2,9 +2,9 @@
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Focus } from '../../extension/protocol/operations/display';
 import { formatCount, formatCountOf } from '../format';
+import type { Model } from '../model/model';
 import { restingProjection } from '../scene/camera';
 import { nextFocus } from '../scene/focus';
-import type { Model } from '../scene/model';
 import type { Look } from '../scene/surface';
 import { viewport } from '../scene/viewport';
 import { useJob } from '../state/use-job';

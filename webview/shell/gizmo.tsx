@@ -1,6 +1,6 @@
 import type { Axis } from '../../extension/protocol/messages';
+import { axisVector } from '../model/vectors';
 import { camera, projection } from '../scene/camera';
-import { axisVector } from '../scene/projection';
 import { useShortcuts } from '../state/shortcuts';
 
 const AXES: Axis[] = ['x', 'y', 'z'];

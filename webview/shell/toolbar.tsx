@@ -2,12 +2,13 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ViewId } from '../../extension/protocol/messages';
 import { Icon, IconButton } from '../controls/buttons';
 import { VIEWS } from '../panels';
+import { activeViewId } from '../state/active-view';
 import { appearance } from '../state/appearance';
 import { currentStep } from '../state/document';
-import { saveResult, saveScreenshot } from '../state/saving';
+import { saveResult } from '../state/saving';
 import { useShortcuts } from '../state/shortcuts';
-import { activeViewId } from './active-view';
 import { helpOpen } from './help';
+import { saveScreenshot } from './screenshot';
 
 const VIEW_IDS = Object.keys(VIEWS) as ViewId[];
 

@@ -1,9 +1,9 @@
 import { verdictOf } from '../../extension/protocol/verdict';
 import { VerdictIcon } from '../controls/verdict-icon';
+import type { ViewProps } from '../frame/view';
+import { activeViewId } from '../state/active-view';
 import { unit } from '../state/appearance';
 import { uninspectable, useInspection } from '../state/inspection';
-import { activeViewId } from './active-view';
-import type { ViewProps } from './view';
 
 /** Whether the mesh is sound, in every view. The picture never waits for it. */
 export function VerdictBar({ model }: ViewProps) {

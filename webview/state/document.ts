@@ -4,7 +4,7 @@ import { type Failure, isCancellation, toFailure } from '../../extension/protoco
 import type { OpenedFile, SequencePlace } from '../../extension/protocol/messages';
 import { sentence } from '../format';
 import { vscode } from '../host/vscode';
-import type { Model } from '../scene/model';
+import type { Model } from '../model/model';
 import { type Notice, showNotice } from './activity';
 import { Latest, type Turn } from './latest';
 import { stored } from './stored';

@@ -1,7 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import { isCancellation } from '../../extension/protocol/errors';
 import type { Inspection } from '../../extension/protocol/operations/inspect';
-import type { Model } from '../scene/model';
+import type { Model } from '../model/model';
 import { useJob } from './use-job';
 import type { Work } from './work';
 

@@ -2,7 +2,6 @@ import { signal } from '@preact/signals';
 import { isCancellation, toFailure } from '../../extension/protocol/errors';
 import { sidesOf } from '../../extension/protocol/mesh';
 import { sentence } from '../format';
-import { viewport } from '../scene/viewport';
 import { busy, pause, showNotice, until } from './activity';
 import { unit, upAxis } from './appearance';
 import { currentStep, openFailure, stepIndex } from './document';
@@ -21,7 +20,7 @@ async function untilShown(): Promise<boolean> {
   return currentStep.peek() !== undefined && cancellations.peek() === before;
 }
 
-async function save(task: (work: Work) => Promise<unknown>): Promise<void> {
+export async function save(task: (work: Work) => Promise<unknown>): Promise<void> {
   if (!(await untilShown())) return void showNotice({ severity: 'info', text: 'Nothing was saved.' });
   const controller = new AbortController();
   const work = new Work('Choosing where to save', {
@@ -55,6 +54,3 @@ export const saveResult = () =>
       },
     });
   });
-
-export const saveScreenshot = () =>
-  save(async (work) => work.call('saveScreenshot', { png: await viewport.screenshot() }));

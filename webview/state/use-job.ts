@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { isCancellation, toFailure } from '../../extension/protocol/errors';
 import { sentence } from '../format';
-import type { Model } from '../scene/model';
+import type { Model } from '../model/model';
 import { type Notice, showNotice } from './activity';
 import { Latest } from './latest';
 import { Work } from './work';

@@ -6,8 +6,8 @@ import type { Params } from '../../extension/protocol/operations';
 import type { Focus } from '../../extension/protocol/operations/display';
 import { host, run, type RunOptions } from '../host';
 import { vscode } from '../host/vscode';
-import { Model } from '../scene/model';
-import { acquireTexture } from '../scene/textures';
+import { Model } from '../model/model';
+import { acquireTexture } from '../model/textures';
 import { dragging, pause, showActivity } from './activity';
 
 const POLL_MILLISECONDS = 15;

@@ -1,8 +1,8 @@
-import type { FindingKind, Highlight, Inspection } from '../../../extension/protocol/operations/inspect';
 import { countOf, defectsOf, KINDS } from '../../../extension/protocol/findings';
+import type { FindingKind, Highlight, Inspection } from '../../../extension/protocol/operations/inspect';
+import type { Mark } from '../../drawables/marks';
 import type { Legend } from '../../layers/color-scale';
-import type { Mark } from '../../layers/marks';
-import type { Model } from '../../scene/model';
+import type { Model } from '../../model/model';
 import { inspect } from '../../state/inspection';
 import type { Work } from '../../state/work';
 import { KIND_COLORS } from './colors';

@@ -1,6 +1,6 @@
 import { useId } from 'preact/hooks';
-import type { Place } from '../../../extension/protocol/operations/inspect';
 import { KINDS } from '../../../extension/protocol/findings';
+import type { Place } from '../../../extension/protocol/operations/inspect';
 import { formatMeasure } from '../../../extension/protocol/units';
 import { counted } from '../../../extension/protocol/words';
 import { IconButton } from '../../controls/buttons';
@@ -8,8 +8,8 @@ import { Figure, Figures, Note } from '../../controls/layout';
 import { useRowWindow } from '../../controls/row-window';
 import { NumberBox } from '../../controls/slider';
 import { formatCount, formatPoint } from '../../format';
-import type { Model } from '../../scene/model';
-import { centreOf } from '../../scene/projection';
+import type { Model } from '../../model/model';
+import { centreOf } from '../../model/vectors';
 import { unit } from '../../state/appearance';
 import { useJob } from '../../state/use-job';
 import { type Found, select } from './selection';

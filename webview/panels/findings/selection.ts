@@ -2,9 +2,9 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { Vec3 } from '../../../extension/protocol/mesh';
 import type { FindingKind, Highlight, Place } from '../../../extension/protocol/operations/inspect';
+import type { Model } from '../../model/model';
+import { centreOf, vector } from '../../model/vectors';
 import { camera } from '../../scene/camera';
-import type { Model } from '../../scene/model';
-import { centreOf, vector } from '../../scene/projection';
 import { stored } from '../../state/stored';
 import { useJob } from '../../state/use-job';
 

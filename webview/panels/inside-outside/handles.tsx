@@ -1,6 +1,6 @@
 import { MathUtils } from 'three';
+import { Handle } from '../../frame/handle';
 import { projection } from '../../scene/camera';
-import { Handle } from '../../shell/handle';
 import { options } from './options';
 import type { SectionPlane } from './section-plane';
 

@@ -1,5 +1,5 @@
 import { DRAWINGS } from '../../controls/drawings';
-import type { View, ViewProps } from '../../shell/view';
+import type { View, ViewProps } from '../../frame/view';
 import { options } from './options';
 import { SectionView } from './section';
 import { VolumeView } from './volume';

@@ -1,8 +1,8 @@
 import { MathUtils } from 'three';
 import { ColorChip } from '../../controls/layout';
+import type { PlaneImage } from '../../drawables/plane';
 import { formatLength, formatNumber } from '../../format';
 import { REGION_COLORS } from '../../layers/palette';
-import type { PlaneImage } from '../../layers/plane';
 import { regionOf, valueAt } from '../../layers/values';
 import { projection } from '../../scene/camera';
 import { hover } from '../../scene/navigation';

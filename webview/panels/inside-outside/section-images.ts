@@ -1,8 +1,8 @@
 import { useMemo } from 'preact/hooks';
+import { type Patch, type PlaneImage, WHOLE } from '../../drawables/plane';
 import { paintOf, signedDistanceScale } from '../../layers/color-scale';
-import { type Patch, type PlaneImage, WHOLE } from '../../layers/plane';
+import type { Model } from '../../model/model';
 import { restingProjection, sceneBounds } from '../../scene/camera';
-import type { Model } from '../../scene/model';
 import { unit } from '../../state/appearance';
 import { useJob } from '../../state/use-job';
 import type { Work } from '../../state/work';

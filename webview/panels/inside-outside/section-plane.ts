@@ -1,8 +1,9 @@
 import { MathUtils, Vector3 } from 'three';
 import type { Bounds } from '../../../extension/protocol/mesh';
 import type { Axis } from '../../../extension/protocol/messages';
-import type { Patch, Rectangle } from '../../layers/plane';
-import { axisVector, centreOf, diagonalOf, type Ray, vector } from '../../scene/projection';
+import type { Patch, Rectangle } from '../../drawables/plane';
+import { axisVector, centreOf, diagonalOf, vector } from '../../model/vectors';
+import { type Ray } from '../../scene/projection';
 
 export interface PlaneSetting {
   /** What the plane faces before it is turned and tilted, by these many degrees. */

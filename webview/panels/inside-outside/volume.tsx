@@ -2,12 +2,12 @@ import { type Region, REGIONS } from '../../../extension/protocol/operations/dis
 import { formatMeasure } from '../../../extension/protocol/units';
 import { Checkbox, Segmented } from '../../controls/choices';
 import { ColorChip, Figure, Figures, Note, Section } from '../../controls/layout';
+import { Cells } from '../../drawables/cells';
 import { capitalized, formatTiming } from '../../format';
-import { Cells } from '../../layers/cells';
+import type { ViewProps } from '../../frame/view';
+import { ViewFrame } from '../../frame/view-frame';
 import { regionSwatch } from '../../layers/color-scale';
 import { CLAY, REGION_COLORS, REGION_HINTS } from '../../layers/palette';
-import type { ViewProps } from '../../shell/view';
-import { ViewFrame } from '../../shell/view-frame';
 import { unit } from '../../state/appearance';
 import { useJob } from '../../state/use-job';
 import { ModeSwitch, options } from './options';

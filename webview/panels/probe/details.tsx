@@ -3,7 +3,7 @@ import type { ProbedFace, ProbedVertex } from '../../../extension/protocol/opera
 import { formatMeasure } from '../../../extension/protocol/units';
 import { Figure, Figures, Section } from '../../controls/layout';
 import { formatLength, formatNumber, formatPoint, unitSymbol } from '../../format';
-import { vector } from '../../scene/projection';
+import { vector } from '../../model/vectors';
 import { unit } from '../../state/appearance';
 import { file, stepIndex } from '../../state/document';
 

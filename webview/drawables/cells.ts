@@ -1,10 +1,10 @@
 import { BufferAttribute, BufferGeometry, Mesh, ShaderMaterial, Vector4 } from 'three';
 import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
+import type { Rgba } from '../layers/palette';
+import { place } from '../model/model';
 import { LIGHTING } from '../scene/lighting';
-import { place } from '../scene/model';
 import { cellFaces } from './cell-faces';
 import { Drawable } from './drawable';
-import type { Rgba } from './palette';
 
 const VERTEX = /* glsl */ `
   varying vec3 vPosition;

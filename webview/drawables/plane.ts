@@ -1,7 +1,7 @@
 import { DoubleSide, Mesh, PlaneGeometry, ShaderMaterial, Vector2, type Vector3, Vector4 } from 'three';
-import type { Paint } from './color-scale';
+import type { Paint } from '../layers/color-scale';
+import { COLOR_SCALE, LAYER_VALUES, LayerUniforms } from '../layers/shader';
 import { Drawable } from './drawable';
-import { COLOR_SCALE, LAYER_VALUES, LayerUniforms } from './shader';
 
 /** The rectangle with perpendicular sides `u` and `v` from `corner`. */
 export interface Rectangle {

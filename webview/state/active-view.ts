@@ -1,4 +1,4 @@
 import type { ViewId } from '../../extension/protocol/messages';
-import { stored } from '../state/stored';
+import { stored } from './stored';
 
 export const activeViewId = stored<ViewId>('view', 'shaded');

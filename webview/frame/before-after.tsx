@@ -1,14 +1,14 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { Actions, Button } from '../controls/buttons';
 import { formatCountOf } from '../format';
-import type { Model } from '../scene/model';
+import type { Model } from '../model/model';
 import type { Look } from '../scene/surface';
 import type { Pane } from '../scene/viewport';
+import { activeViewId } from '../state/active-view';
 import { keepResult } from '../state/document';
 import { previewed, saveResult } from '../state/saving';
 import { useShortcuts } from '../state/shortcuts';
 import type { Derived } from '../state/work';
-import { activeViewId } from './active-view';
 
 const paneOf = (label: string, look: Look | undefined): Pane => ({
   label,

@@ -13,12 +13,12 @@ import {
 } from 'three';
 import type { Vec3 } from '../../extension/protocol/mesh';
 import type { Highlight } from '../../extension/protocol/operations/inspect';
+import type { Rgba } from '../layers/palette';
+import { place } from '../model/model';
+import { diagonalOf } from '../model/vectors';
 import { paneSize, sceneBounds } from '../scene/camera';
 import { LIGHTING } from '../scene/lighting';
-import { place } from '../scene/model';
-import { diagonalOf } from '../scene/projection';
 import { Drawable } from './drawable';
-import type { Rgba } from './palette';
 
 export interface Mark {
   highlight: Highlight;

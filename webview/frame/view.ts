@@ -1,5 +1,5 @@
 import type { ComponentChildren, FunctionComponent } from 'preact';
-import type { Model } from '../scene/model';
+import type { Model } from '../model/model';
 
 export interface ViewProps {
   /** The current step of the chain of results. */

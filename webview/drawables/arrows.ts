@@ -8,9 +8,9 @@ import {
   Vector3,
 } from 'three';
 import type { Placement } from '../../extension/protocol/operations/display';
-import { place } from '../scene/model';
+import type { Rgba } from '../layers/palette';
+import { place } from '../model/model';
 import { Drawable } from './drawable';
-import type { Rgba } from './palette';
 
 /** A flat arrow: across and along, for a shaft of two triangles and a head of one. */
 const OUTLINE = [-0.035, 0, 0.035, 0, 0.035, 0.7, -0.035, 0.7, -0.13, 0.68, 0.13, 0.68, 0, 1];

@@ -1,8 +1,8 @@
 import { BufferAttribute, BufferGeometry, type Object3D, Sphere, type TypedArray, Vector3 } from 'three';
 import type { MeshId, MeshInfo } from '../../extension/protocol/mesh';
 import type { DisplayMesh, Placement } from '../../extension/protocol/operations/display';
-import { vector } from './projection';
 import type { SharedTexture } from './textures';
+import { vector } from './vectors';
 
 /** Puts an object whose positions run from 0 to 1 where it belongs in the file. */
 export function place<T extends Object3D>(object: T, { origin, size }: Placement): T {
