@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 import { TaskQueue } from '../../extension/engine/queue';
 import { cancelled } from '../../extension/protocol/errors';
@@ -24,6 +25,29 @@ describe("the engine's queue", () => {
     assert.equal(await background, 'done');
     assert.deepEqual(log, ['background', 'first', 'second', 'background']);
   });
+
+  for (const [how, pause] of [
+    ['keep interrupting it', () => sleep(1)],
+    ['never leave the queue empty', () => undefined],
+  ] as const) {
+    it(`finishes a background task while others ${how}`, async () => {
+      const queue = new TaskQueue(() => undefined, 20);
+      let [done, served] = [false, 0];
+      const keepBusy = async () => {
+        for (; !done && served < 1500; served++) await queue.add(() => sleep(1)).then(pause);
+      };
+      const busy = [keepBusy(), keepBusy()];
+      // Counted in the same timers as the interruptions, so that a slow machine changes nothing.
+      const long = async (signal: AbortSignal) => {
+        for (let step = 0; step < 40; step++)
+          if (await sleep(1, signal).then(({ aborted }) => aborted)) throw cancelled();
+      };
+      await queue.add(long, { background: true });
+      done = true;
+      assert.ok(served < 1500, 'it ended only when the others did');
+      await Promise.all(busy);
+    });
+  }
 
   it('cancels a running task and a waiting one, and goes on', async () => {
     const queue = new TaskQueue(() => undefined);
