@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import xbytes from 'xbytes';
+import { parseByteSize } from '../engine/byte-size';
 import type { ComputeOptions } from '../protocol/engine';
 import type { Bounds, Vec3 } from '../protocol/mesh';
 
@@ -65,10 +65,9 @@ export function bounds(text: string): Bounds {
 }
 
 function byteSize(text: string): number {
-  const bytes = xbytes.parseSize(/^\d+$/.test(text) ? `${text}B` : text, { bits: false });
-  if (!(bytes >= 1 && Number.isFinite(bytes)))
-    throw new InvalidArgumentError('Expected a size such as 64MiB or 2GB.');
-  return Math.floor(bytes);
+  const bytes = parseByteSize(text);
+  if (!bytes) throw new InvalidArgumentError('Expected a size such as 64MiB or 2GB.');
+  return bytes;
 }
 
 export function choice(flags: string, description: string, choices: string[]): Option {

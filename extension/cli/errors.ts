@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { toFailure } from '../protocol/errors';
+import { type Setting, toFailure, withWayOut } from '../protocol/errors';
 import { paint, safe } from './terminal/text';
 
 export const ExitCode = { found: 1, failed: 2 } as const;
@@ -14,10 +14,12 @@ export class FileError extends Error {
   }
 }
 
+const flagOf = (setting: Setting) => `--${setting.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+
 /** The cause alone: Node's own messages for system errors repeat the call and the path. */
 export function causeOf(error: unknown): string {
   const errno = (error as NodeJS.ErrnoException | undefined)?.errno;
-  return (errno && getSystemErrorMap().get(errno)?.[1]) || toFailure(error).message;
+  return (errno && getSystemErrorMap().get(errno)?.[1]) || withWayOut(toFailure(error), flagOf);
 }
 
 /** Does some work, and lays its failure to `file` unless it is about something else. */

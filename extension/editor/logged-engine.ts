@@ -1,12 +1,19 @@
 import type { MeshEngine } from '../protocol/engine';
-import { isCancellation, toFailure } from '../protocol/errors';
+import { fromFailure, isCancellation, toFailure, withWayOut } from '../protocol/errors';
 
 interface Log {
   info(line: string): void;
   error(line: string): void;
 }
 
-/** The same engine, writing each request's time, warnings and failure to the log. */
+function nameSetting(error: unknown): never {
+  const failure = toFailure(error);
+  if (!failure.setting) throw error;
+  const message = withWayOut(failure, (setting) => `the setting meshlens.${setting}`);
+  throw fromFailure({ ...failure, message });
+}
+
+/** The same engine for the editor: it logs each request, and a refusal names the setting that caused it. */
 export function withLog(engine: MeshEngine, log: Log): MeshEngine {
   return {
     async run(name, params, options) {
@@ -19,10 +26,10 @@ export function withLog(engine: MeshEngine, log: Log): MeshEngine {
         return outcome;
       } catch (error) {
         if (!isCancellation(error)) log.error(`${subject}: ${toFailure(error).message}`);
-        throw error;
+        return nameSetting(error);
       }
     },
-    devices: (options) => engine.devices(options),
+    devices: (options) => engine.devices(options).catch(nameSetting),
     release: (mesh) => engine.release(mesh),
     shrink: (mesh) => engine.shrink(mesh),
     dispose: () => engine.dispose(),

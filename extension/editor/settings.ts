@@ -1,19 +1,17 @@
 import * as vscode from 'vscode';
-import xbytes from 'xbytes';
+import { parseByteSize } from '../engine/byte-size';
 import type { ComputeOptions } from '../protocol/engine';
-import { EngineError } from '../protocol/errors';
+import { EngineError, type Setting } from '../protocol/errors';
 import type { PanelSettings } from '../protocol/messages';
 
 const configuration = (scope?: vscode.Uri) => vscode.workspace.getConfiguration('meshlens', scope);
 
 function memoryLimit(): number | undefined {
-  const text = configuration().get('memoryLimit', '').trim();
-  if (!text) return undefined;
-  const bytes = xbytes.parseSize(text);
-  if (!bytes) {
-    throw new EngineError('usage', `the setting meshlens.memoryLimit is "${text}". Use a size such as 2GiB.`);
-  }
-  return bytes;
+  const text = String(configuration().get('memoryLimit') ?? '').trim();
+  const bytes = parseByteSize(text);
+  if (bytes || !text) return bytes;
+  const message = `the setting meshlens.memoryLimit is "${text}". Use a size such as 2GiB.`;
+  throw new EngineError('usage', message, { setting: 'memoryLimit' });
 }
 
 export function computeOptions(): ComputeOptions {
@@ -36,5 +34,14 @@ export function panelSettings(file: vscode.Uri): PanelSettings {
 export function onDidChangeSettings(listener: () => void): vscode.Disposable {
   return vscode.workspace.onDidChangeConfiguration((event) => {
     if (event.affectsConfiguration('meshlens')) listener();
+  });
+}
+
+/** On the tab whose value counts. In a remote window, the user's own tab lacks the settings of a machine. */
+export async function openComputeSettings(setting?: Setting): Promise<void> {
+  const inWorkspace = setting && configuration().inspect(setting)?.workspaceValue !== undefined;
+  const tab = inWorkspace ? 'Workspace' : vscode.env.remoteName ? 'Remote' : 'Global';
+  await vscode.commands.executeCommand(`workbench.action.open${tab}Settings`, {
+    query: `meshlens.${setting ?? ''}`,
   });
 }

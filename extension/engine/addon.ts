@@ -1,5 +1,5 @@
 import type { Backend, Progress } from '../protocol/engine';
-import { cancelled, EngineError, type Failure } from '../protocol/errors';
+import { cancelled, type Failure, fromFailure } from '../protocol/errors';
 import type { MeshId } from '../protocol/mesh';
 import { freeHostMemory } from './memory';
 
@@ -50,6 +50,6 @@ export async function callNative<Result>(
   signal?.addEventListener('abort', cancel);
   const reply = await job.reply;
   signal?.removeEventListener('abort', cancel);
-  if ('failure' in reply) throw new EngineError(reply.failure.kind, reply.failure.message);
+  if ('failure' in reply) throw fromFailure(reply.failure);
   return reply as NativeReply<Result>;
 }

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 
 import type { EngineReply, EngineRequest, RunOptions } from '../protocol/engine';
-import { cancelled, EngineError } from '../protocol/errors';
+import { cancelled, EngineError, fromFailure } from '../protocol/errors';
 import type { OperationName } from '../protocol/operations';
 
 export interface ProcessOptions {
@@ -87,7 +87,7 @@ export class Connection {
     const request = this.pending.get(reply.id);
     if (reply.type === 'progress') request?.onProgress?.(reply.progress);
     else if (reply.type === 'result') request?.resolve(reply.result);
-    else request?.reject(new EngineError(reply.failure.kind, reply.failure.message));
+    else request?.reject(fromFailure(reply.failure));
   }
 
   private died(how: string): void {

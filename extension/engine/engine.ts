@@ -2,6 +2,7 @@ import type { ComputeOptions, Devices, MeshEngine, Outcome, RunOptions } from '.
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import type { OperationName, Params } from '../protocol/operations';
 import type { Addon } from './addon';
+import { blameSetting } from './blame';
 import { openMesh, saveMesh } from './files';
 import { Gpu } from './gpu';
 import { loadAddon } from './load-addon';
@@ -52,6 +53,8 @@ export class Engine implements MeshEngine {
         kept = result.mesh;
         if (kept) this.meshes.set(kept.id, kept);
         return { ...result, ...request.info, milliseconds: performance.now() - started } as Outcome<Name>;
+      } catch (error) {
+        throw blameSetting(error, options);
       } finally {
         for (const { id } of request.made) if (id !== kept?.id) this.addon.release(id);
       }

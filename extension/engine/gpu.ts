@@ -1,5 +1,5 @@
 import type { ComputeOptions, Device, Devices } from '../protocol/engine';
-import { toFailure } from '../protocol/errors';
+import { EngineError, toFailure } from '../protocol/errors';
 import { type Addon, callNative } from './addon';
 
 interface Listing {
@@ -11,6 +11,13 @@ interface Listing {
 export function rankDevices(devices: Device[], chosen?: number): Device[] {
   if (chosen !== undefined) return devices.filter((device) => device.index === chosen);
   return [...devices].sort((a, b) => (b.freeMemory ?? b.memory) - (a.freeMemory ?? a.memory));
+}
+
+/** The choice of a GPU is at fault only where there is another to choose. */
+function refusal({ devices, problem }: Listing, chosen?: number): EngineError {
+  const hasOther = chosen !== undefined && devices.some(({ index }) => index !== chosen);
+  const setting = hasOther ? 'device' : 'backend';
+  return new EngineError('device', `CUDA was asked for, but cannot be used. ${problem}`, { setting });
 }
 
 /** Finds, starts and leaves the GPU. Its methods run inside the engine's queue. */
@@ -36,12 +43,21 @@ export class Gpu {
     return (await this.startBest(await this.list(), chosen)).problem;
   }
 
+  /** Starts a GPU, or refuses. */
+  async require(chosen?: number): Promise<void> {
+    if (this.serves(chosen)) return;
+    const listing = await this.startBest(await this.list(), chosen);
+    if (listing.problem) throw refusal(listing, chosen);
+  }
+
+  /** Where CUDA is asked for and cannot be had, nothing runs, and this refuses as every request does. */
   async describe({ backend, device: chosen, lookOnly }: ComputeOptions): Promise<Devices> {
     let listing = await this.list();
     const foreseen = lookOnly && !this.serves(chosen) && rankDevices(listing.devices, chosen).at(0);
     if (backend === 'cpu') listing.problem = this.addon.whyWasm ?? 'The CPU was chosen.';
     else if (!this.serves(chosen) && !foreseen) listing = await this.startBest(listing, chosen);
     const { devices, problem } = listing;
+    if (problem && backend === 'cuda') throw refusal(listing, chosen);
     const used = problem ? undefined : foreseen || devices.find((device) => device.index === this.started);
     const why =
       chosen !== undefined ? ', as chosen' : devices.length > 1 ? ', which had the most free memory' : '';

@@ -52,10 +52,7 @@ export class Request implements HostCall {
   }
 
   async run<Result>(name: string, params: SizedParams): Promise<Result> {
-    if (this.options.backend === 'cuda') {
-      const problem = await this.gpu.start(this.options.device);
-      if (problem) throw new EngineError('device', `CUDA was asked for, but cannot be used. ${problem}`);
-    }
+    if (this.options.backend === 'cuda') await this.gpu.require(this.options.device);
     if (this.addon.has(name, 'host')) return this.call(name, params, 'host');
     return (await this.chooseBackend(params)) === 'cuda'
       ? this.runOnGpu(name, params)

@@ -75,6 +75,20 @@ describe('choosing a back end', () => {
     await assert.rejects(grid(8, { backend: 'cuda', device: 3 }), /no GPU 3: this machine has 3/);
   });
 
+  it('names the setting behind a refusal, and does not claim the CPU when only CUDA is allowed', async () => {
+    const backend = 'cuda';
+    const because = (setting: string) => ({ details: { setting } });
+    await assert.rejects(machine([]).grid(8, { backend, device: 0 }), because('backend'));
+    await assert.rejects(machine([]).engine.devices({ backend }), because('backend'));
+    await assert.rejects(machine([8]).grid(8, { backend, device: 3 }), because('device'));
+    await assert.rejects(
+      machine([8]).engine.devices({ backend, device: 3, lookOnly: true }),
+      because('device'),
+    );
+    const full = machine([8], (call) => call.endsWith('on cuda') && 'deviceMemory');
+    await assert.rejects(full.grid(8, { backend }), because('backend'));
+  });
+
   it('can name the GPU without taking any of its memory', async () => {
     const { engine, calls } = machine([2, 20, 9]);
     assert.equal((await engine.devices({ lookOnly: true })).device, 1);

@@ -1,5 +1,5 @@
 import type { Progress } from '../../extension/protocol/engine';
-import { cancelled, EngineError } from '../../extension/protocol/errors';
+import { cancelled, fromFailure } from '../../extension/protocol/errors';
 import type { MeshInfo } from '../../extension/protocol/mesh';
 import type { CallName, HostCalls, HostReply, WebviewMessage } from '../../extension/protocol/messages';
 import { attachArrays } from '../../extension/protocol/pieces';
@@ -57,7 +57,7 @@ export class CallClient {
     if (!call) return reply.type === 'result' ? this.releaseMeshIn(reply.value) : undefined;
     try {
       if (reply.type === 'progress') return call.onProgress?.(reply.progress);
-      if (reply.type === 'failure') throw new EngineError(reply.failure.kind, reply.failure.message);
+      if (reply.type === 'failure') throw fromFailure(reply.failure);
       if (reply.type === 'result') {
         const bytes = new Uint8Array(reply.byteLength);
         call.arriving = { value: attachArrays(reply.value, bytes.buffer), bytes, received: 0 };

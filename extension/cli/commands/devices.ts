@@ -17,12 +17,9 @@ function describe({ computeCapability, memory, freeMemory, problem, limits }: De
   return problem ? [['Cannot be used', problem, 'yellow'], ...rows] : rows;
 }
 
-async function devices(session: Session, options: CommonOptions): Promise<void> {
+async function devices(session: Session): Promise<void> {
   const start = performance.now();
   const found = await session.devices();
-  if (options.backend === 'cuda' && found.backend !== 'cuda') {
-    throw new Error(`CUDA was asked for, but cannot be used. ${found.reason.replace(/ Running on .*/, '')}`);
-  }
   const milliseconds = { read: 0, compute: Math.round(performance.now() - start), write: 0 };
   const summary = block(`Computing on ${found.backend === 'cuda' ? 'CUDA' : 'the CPU'}`, [
     ['Why', found.reason],
@@ -39,5 +36,5 @@ export function addDevices(program: Command): void {
   program
     .command('devices')
     .description("show which back end is in use, why, and each GPU's limits")
-    .action((options: CommonOptions) => Session.run(options, (session) => devices(session, options)));
+    .action((options: CommonOptions) => Session.run(options, devices));
 }
