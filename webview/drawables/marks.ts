@@ -16,8 +16,9 @@ import type { Highlight } from '../../extension/protocol/operations/inspect';
 import type { Rgba } from '../layers/palette';
 import { place } from '../model/model';
 import { diagonalOf } from '../model/vectors';
-import { paneSize, sceneBounds } from '../scene/camera';
+import { paneSize } from '../scene/camera';
 import { LIGHTING } from '../scene/lighting';
+import { sceneBounds } from '../scene/subject';
 import { Drawable } from './drawable';
 
 export interface Mark {

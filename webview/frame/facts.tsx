@@ -4,8 +4,8 @@ import { Select } from '../controls/choices';
 import { Figure, Figures, Section } from '../controls/layout';
 import { formatBytes, formatCount, formatCountOf, formatLength, formatNumber } from '../format';
 import { centreOf } from '../model/vectors';
-import { sceneBounds } from '../scene/camera';
 import { gridSpacing } from '../scene/ground';
+import { sceneBounds } from '../scene/subject';
 import { appearance, unit } from '../state/appearance';
 import { currentStep, file } from '../state/document';
 

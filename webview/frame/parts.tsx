@@ -3,12 +3,14 @@ import { Button, IconButton } from '../controls/buttons';
 import { Checkbox } from '../controls/choices';
 import { Note, Section } from '../controls/layout';
 import { formatCount } from '../format';
-import { appearance, hiddenPartsOf } from '../state/appearance';
 import { currentStep } from '../state/document';
+import { hiddenPartsOf, isolatePart, showAllParts, showPart } from '../state/parts';
 
 /** Past these counts the list gets a filter, and is cut short. */
 const FILTER_FROM = 12;
 const MOST_LISTED = 200;
+/** In characters. A longer name may not fit its row, and gets a tooltip. */
+const LONGEST_UNCUT = 26;
 
 export function Parts() {
   const [filter, setFilter] = useState('');
@@ -19,8 +21,6 @@ export function Parts() {
   const all = parts.map((name, index) => ({ name: name || `Part ${index + 1}`, index }));
   const matching = all.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
   const hidden = new Set(hiddenPartsOf(info));
-  const hideWhere = (condition: (index: number) => boolean) =>
-    appearance.set({ hiddenParts: [...parts.keys()].filter(condition) });
   const shownCount = parts.length - hidden.size;
 
   return (
@@ -44,8 +44,8 @@ export function Parts() {
             <li key={index}>
               <Checkbox
                 checked={!hidden.has(index)}
-                tip={name.length > 26 ? name : undefined}
-                onChange={(shown) => hideWhere((other) => (other === index ? !shown : hidden.has(other)))}
+                tip={name.length > LONGEST_UNCUT ? name : undefined}
+                onChange={(shown) => showPart(index, shown)}
               >
                 <span class="ellipsis">{name}</span>
               </Checkbox>
@@ -53,7 +53,7 @@ export function Parts() {
                 icon="target"
                 label={`Isolate ${name}`}
                 pressed={alone}
-                onClick={() => hideWhere((other) => !alone && other !== index)}
+                onClick={() => (alone ? showAllParts() : isolatePart(index))}
               />
             </li>
           );
@@ -64,7 +64,7 @@ export function Parts() {
       )}
       {hidden.size > 0 && (
         <>
-          <Button onClick={() => hideWhere(() => false)}>Show All</Button>
+          <Button onClick={showAllParts}>Show All</Button>
           <Note>Hidden parts are still measured and saved.</Note>
         </>
       )}

@@ -2,7 +2,6 @@ import { BufferAttribute, BufferGeometry, type Object3D, Sphere, type TypedArray
 import type { MeshId, MeshInfo } from '../../extension/protocol/mesh';
 import type { DisplayMesh, Placement } from '../../extension/protocol/operations/display';
 import type { SharedTexture } from './textures';
-import { vector } from './vectors';
 
 /** Puts an object whose positions run from 0 to 1 where it belongs in the file. */
 export function place<T extends Object3D>(object: T, { origin, size }: Placement): T {
@@ -49,19 +48,6 @@ export class Model {
   /** Only for looking at, until the real model arrives: layers do not fit it. */
   get isSketch(): boolean {
     return this.releaseMesh === null;
-  }
-
-  /** Up to about that many of its vertices, in the file's coordinates. */
-  samplePoints(count: number): Vector3[] {
-    const { origin, size } = this.display;
-    const positions = this.geometry(false).getAttribute('position');
-    const stride = Math.ceil(positions.count / count);
-    return Array.from({ length: Math.floor(positions.count / stride) }, (_, k) =>
-      new Vector3()
-        .fromBufferAttribute(positions, k * stride)
-        .multiplyScalar(size)
-        .add(vector(origin)),
-    );
   }
 
   get warnings(): string[] {

@@ -1,5 +1,5 @@
 // The protocol's points and boxes as three.js vectors.
-import { Vector3 } from 'three';
+import { Box3, Vector3 } from 'three';
 import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
 import type { Axis } from '../../extension/protocol/messages';
 
@@ -13,3 +13,12 @@ export function cornersOf({ min, max }: Bounds): Vector3[] {
     (bits) => new Vector3((bits & 1 ? max : min)[0], (bits & 2 ? max : min)[1], (bits & 4 ? max : min)[2]),
   );
 }
+
+export function unionOf(boxes: Bounds[]): Bounds {
+  const { min, max } = new Box3().setFromPoints(boxes.flatMap(({ min, max }) => [vector(min), vector(max)]));
+  return { min: min.toArray(), max: max.toArray() };
+}
+
+/** How far the lowest or the highest corner moves from one box to the other, whichever is more. */
+export const shiftBetween = (a: Bounds, b: Bounds) =>
+  Math.max(vector(a.min).distanceTo(vector(b.min)), vector(a.max).distanceTo(vector(b.max)));

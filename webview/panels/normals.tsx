@@ -1,3 +1,4 @@
+import { MathUtils } from 'three';
 import type { NormalOptions } from '../../extension/protocol/operations/normals';
 import { Checkbox, Segmented, Select } from '../controls/choices';
 import { DRAWINGS } from '../controls/drawings';
@@ -12,7 +13,7 @@ import type { Swatch } from '../layers/color-scale';
 import { BACK_FACE, CLAY, COMPUTED_NORMAL, STORED_NORMAL } from '../layers/palette';
 import { usePaint } from '../layers/use-paint';
 import { diagonalOf } from '../model/vectors';
-import { hiddenPartsOf } from '../state/appearance';
+import { hiddenPartsOf } from '../state/parts';
 import { storedOptions } from '../state/stored';
 import { useJob } from '../state/use-job';
 
@@ -22,13 +23,21 @@ const options = storedOptions('normals', {
   surface: 'plain' as 'plain' | 'direction' | 'deviation',
   arrows: true,
   stored: false,
-  /** Percent of the mesh's diagonal. */
-  length: 2.5,
+  /** Percent of the mesh's diagonal. Null follows how fine the mesh is. */
+  length: null as number | null,
   count: 1500,
   backFaces: true,
 });
 
+/** More would hide the surface on any screen. */
 const MOST_ARROWS = 200_000;
+/** In percent of the diagonal: long enough to show a direction, and short enough to stay in the picture. */
+const USUAL_LENGTHS = { least: 2.5, most: 14 };
+
+/** About the distance between that many arrows, so that those of a coarse mesh are long. */
+function usualLength(arrows: number): number {
+  return MathUtils.clamp(Math.floor(100 / Math.sqrt(arrows)), USUAL_LENGTHS.least, USUAL_LENGTHS.most);
+}
 
 const SWATCHES = {
   computed: { color: COMPUTED_NORMAL, label: 'computed' },
@@ -43,7 +52,7 @@ const SWATCHES = {
 
 function Normals({ model }: ViewProps) {
   const { id: mesh, isPointCloud, info } = model;
-  const { weight, length, backFaces, arrows } = options.value;
+  const { weight, backFaces, arrows } = options.value;
   const storedOn = info.attributes.find(({ name }) => name === 'normal')?.domain;
   const showStored = storedOn !== undefined && (options.value.stored || isPointCloud);
   // Normals that a file stores on faces can only be held against those of faces.
@@ -53,6 +62,7 @@ function Normals({ model }: ViewProps) {
     isPointCloud || (options.value.surface === 'deviation' && !storedOn) ? 'plain' : options.value.surface;
   const most = Math.min(MOST_ARROWS, per === 'face' ? info.faces : info.vertices);
   const count = Math.min(options.value.count, most);
+  const length = options.value.length ?? usualLength(most);
   const hiddenParts = hiddenPartsOf(model.info);
 
   const sampled = useJob(

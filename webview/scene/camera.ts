@@ -1,39 +1,58 @@
-// The one camera that every pane shares.
-import { computed, effect, signal } from '@preact/signals';
+// The one camera that every pane shares. Only the user moves it: a new version of the file never does.
+//
+// The subject is what the camera last fitted to the pane. The camera is framed from then until the user pans or
+// zooms, and meanwhile keeps that same subject fitted as panes come, go and change size.
+import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import { MathUtils, type Vector3 } from 'three';
 import type { Bounds } from '../../extension/protocol/mesh';
-import type { Model } from '../model/model';
-import { diagonalOf, vector } from '../model/vectors';
+import type { Framing, Pose, Viewpoint } from '../../extension/protocol/viewpoint';
+import type { Outline } from '../model/extent';
+import { diagonalOf, shiftBetween, vector } from '../model/vectors';
 import { appearance, upAxis } from '../state/appearance';
-import { file, steps } from '../state/document';
+import { currentStep, file } from '../state/document';
 import { stored } from '../state/stored';
-import { anglesFacing, type Pose, Projection } from './projection';
+import { anglesFacing, Projection } from './projection';
+import { boxOutline, companion, linkedBounds, presentSubject, sceneBounds } from './subject';
 
+type Angles = Pick<Pose, 'yaw' | 'pitch'>;
+
+/** Shows three sides of a box, each at another slant. */
 const HOME = { yaw: MathUtils.degToRad(32), pitch: MathUtils.degToRad(20) };
 /** The share of a pane that the mesh takes. A tall one has its tools and legend above and below the mesh. */
 const FILL = { usual: 0.76, tall: 0.88 };
-const OUTLINE_POINTS = 5000;
+/** The width over the height, below which a pane is tall. */
+const TALL_ASPECT = 0.7;
+/** The share of a pane that a place takes after a flight. The rest shows where on the mesh it is. */
+const PLACE_FILL = 0.4;
+/** The least radius after a flight, in mesh diagonals. Any closer, little of the surroundings would show. */
+const NEAREST = { box: 1 / 500, point: 1 / 25 };
+/** Long enough for the eye to follow, and too short to wait for. */
 const FLIGHT_MILLISECONDS = 280;
+/** Longer than the gap between two turns of a wheel. */
 const REST_MILLISECONDS = 200;
 /** How far the camera may zoom, in mesh diagonals. Past the first, float32 has no digits left. */
 const RADIUS_LIMITS = [1e-6, 50];
+/** In diagonals. A step that moves the mesh's box by less stays inside the margin that FILL leaves. */
+const SLIGHT_SHIFT = 0.1;
+/** A mesh that has grown this many times has swallowed the eye, or shows as one blank face. */
+const OUTGROWN = 8;
 
 export const paneSize = signal({ width: 0, height: 0 });
-/** A second mesh that shares the picture, and so the frame. */
-export const companion = signal<Model | null>(null);
-export const sceneBounds = computed<Bounds>(() => {
-  const { min, max } = file.value?.mesh.bounds ?? { min: [0, 0, 0], max: [1, 1, 1] };
-  const other = companion.value?.info.bounds ?? { min, max };
-  return {
-    min: vector(min).min(vector(other.min)).toArray(),
-    max: vector(max).max(vector(other.max)).toArray(),
-  };
-});
 
 const pose = stored<Pose | null>('camera', null);
-/** Until the user pans or zooms, the mesh stays framed as panes come, go and change size. */
 const framed = stored('framed', true);
-let flight = 0;
+const framing = stored<Framing | null>('framing', null);
+let subject: Outline | null = null;
+/** The scene's diagonal when the subject was fitted. */
+const framedDiagonal = signal(0);
+let flight: { frame: number; to: Pose } | null = null;
+
+export const outgrown = computed(
+  () =>
+    framed.value &&
+    framedDiagonal.value > 0 &&
+    diagonalOf(sceneBounds.value) > OUTGROWN * framedDiagonal.value,
+);
 
 export const projection = computed(
   () =>
@@ -52,91 +71,114 @@ effect(() => {
   return () => clearTimeout(timer);
 });
 
-/** A box's corners would leave a round mesh small in the picture. */
-const outline = computed(() =>
-  steps.value
-    .at(0)
-    ?.model.samplePoints(OUTLINE_POINTS)
-    .concat(companion.value?.samplePoints(OUTLINE_POINTS) ?? []),
-);
+/** Where the camera will be when its flight ends. */
+const destination = () => flight?.to ?? projection.peek().pose;
 
-function turnedTo(angles: Partial<Pose>): Projection {
+function turnedTo({ yaw, pitch }: Angles): Projection {
   const { pose: now, lens } = projection.peek();
-  return new Projection({ ...now, ...angles }, lens);
+  return new Projection({ ...now, yaw, pitch }, lens);
 }
 
-function fittedFrom(angles: Partial<Pose>): Pose {
+function fitted({ bounds, points }: Outline, angles: Angles): Pose {
   const { width, height } = paneSize.peek();
-  const fill = width < 0.7 * height ? FILL.tall : FILL.usual;
-  return turnedTo(angles).fitted(sceneBounds.peek(), fill, outline.peek());
+  return turnedTo(angles).fitted(bounds, width < TALL_ASPECT * height ? FILL.tall : FILL.usual, points);
+}
+
+/** Makes `next` the subject, and returns the pose that fits it. With nothing to fit, the camera only turns. */
+function frame(next: Outline | null, { yaw, pitch }: Angles = destination()): Pose {
+  if (!next) return { ...destination(), yaw, pitch };
+  if (next !== subject) framedDiagonal.value = diagonalOf(sceneBounds.peek());
+  subject = next;
+  framed.value = true;
+  framing.value = { bounds: next.bounds, yaw, pitch };
+  return fitted(next, { yaw, pitch });
 }
 
 function jumpTo(next: Pose): void {
-  cancelAnimationFrame(flight);
+  if (flight) cancelAnimationFrame(flight.frame);
+  flight = null;
   pose.value = next;
+}
+
+const listeners = new Set<(viewpoint: Viewpoint) => void>();
+
+/** Hears of the user's own moves, and not of refits or of `follow`. Returns the function that stops it. */
+export function onViewpointChange(listener: (viewpoint: Viewpoint) => void): () => void {
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+function announce(): void {
+  for (const listener of listeners) listener(camera.viewpoint());
+}
+
+function moveTo(next: Pose): void {
+  jumpTo(next);
+  announce();
 }
 
 function glideTo(to: Pose): void {
   const from = projection.peek().pose;
-  if (document.body.classList.contains('vscode-reduce-motion')) return jumpTo(to);
+  if (document.body.classList.contains('vscode-reduce-motion')) return moveTo(to);
   const turn = MathUtils.euclideanModulo(to.yaw - from.yaw + Math.PI, 2 * Math.PI) - Math.PI;
   const start = performance.now();
   const advance = () => {
     const t = MathUtils.smoothstep(performance.now() - start, 0, FLIGHT_MILLISECONDS);
-    if (t === 1) return jumpTo(to);
-    jumpTo({
+    if (t === 1) return moveTo(to);
+    moveTo({
       target: vector(from.target).lerp(vector(to.target), t).toArray(),
       radius: from.radius * (to.radius / from.radius) ** t,
       yaw: from.yaw + turn * t,
       pitch: MathUtils.lerp(from.pitch, to.pitch, t),
     });
-    flight = requestAnimationFrame(advance);
+    flight = { frame: requestAnimationFrame(advance), to };
   };
   advance();
 }
 
-/** Whether any of the box could be on the screen, and larger than a speck. */
-function inSight(bounds: Bounds): boolean {
-  const { target, radius } = projection.peek().pose;
-  const size = diagonalOf(bounds);
-  return vector(target).distanceTo(vector(bounds.min)) < 2 * (size + radius) && size > radius / 100;
-}
+let following = false;
 
 export const camera = {
-  /** Call when the panes or the up axis have changed. */
-  reframe(): void {
-    if (file.peek() && paneSize.peek().width > 0 && (framed.peek() || !pose.peek())) jumpTo(fittedFrom({}));
+  viewpoint(): Viewpoint {
+    const { pose, lens } = projection.peek();
+    return {
+      pose,
+      framing: framed.peek() ? framing.peek() : null,
+      up: lens.up,
+      orthographic: lens.orthographic,
+    };
   },
 
-  /** Call when the file was read. The camera stays where it is, unless that would show nothing. */
-  meetMesh(): void {
-    if (pose.peek() && inSight(sceneBounds.peek())) return;
-    framed.value = true;
-    camera.reframe();
+  /** Takes over another panel's viewpoint. */
+  follow(other: Viewpoint): void {
+    following = true;
+    batch(() => {
+      const { up, orthographic } = camera.viewpoint();
+      if (other.up !== up) appearance.set({ up: other.up });
+      if (other.orthographic !== orthographic) appearance.set({ orthographic: other.orthographic });
+    });
+    following = false;
+    if (other.framing) frame(boxOutline(other.framing.bounds), other.framing);
+    else framed.value = false;
+    jumpTo(other.pose);
   },
 
-  fit(): void {
-    framed.value = true;
-    glideTo(fittedFrom({}));
-  },
-
-  home(): void {
-    framed.value = true;
-    glideTo(fittedFrom(HOME));
-  },
+  fit: () => glideTo(frame(presentSubject())),
+  home: () => glideTo(frame(presentSubject(), HOME)),
 
   /** Looks at the mesh from that side. */
   lookFrom(direction: Vector3): void {
-    const angles = anglesFacing(direction, upAxis.peek());
-    glideTo(framed.peek() ? fittedFrom(angles) : { ...projection.peek().pose, ...angles });
+    glideTo(frame(framed.peek() ? subject : null, anglesFacing(direction, upAxis.peek())));
   },
 
   /** Closes in on a box, with room around it, and from the given side if there is one. */
   flyTo(bounds: Bounds, from?: Vector3): void {
     framed.value = false;
-    const to = turnedTo(from ? anglesFacing(from, upAxis.peek()) : {}).fitted(bounds, 0.4);
-    const nearest = diagonalOf(sceneBounds.peek()) / 500;
-    glideTo({ ...to, radius: diagonalOf(bounds) > 0 ? Math.max(to.radius, nearest) : nearest * 20 });
+    const to = turnedTo(from ? anglesFacing(from, upAxis.peek()) : destination()).fitted(bounds, PLACE_FILL);
+    const diagonal = diagonalOf(sceneBounds.peek()) || 1;
+    const radius =
+      diagonalOf(bounds) > 0 ? Math.max(to.radius, NEAREST.box * diagonal) : NEAREST.point * diagonal;
+    glideTo({ ...to, radius });
   },
 
   centreOn(point: Vector3): void {
@@ -146,7 +188,7 @@ export const camera = {
 
   orbit(yaw: number, pitch: number): void {
     const now = projection.peek().pose;
-    jumpTo({
+    moveTo({
       ...now,
       yaw: now.yaw + yaw,
       pitch: MathUtils.clamp(now.pitch + pitch, -Math.PI / 2, Math.PI / 2),
@@ -155,7 +197,7 @@ export const camera = {
 
   pan(dx: number, dy: number): void {
     framed.value = false;
-    jumpTo(projection.peek().panned(dx, dy));
+    moveTo(projection.peek().panned(dx, dy));
   },
 
   /** Toward a pixel of the pane, by default its centre, and toward the surface there if one is given. */
@@ -167,6 +209,47 @@ export const camera = {
       (limit) => (limit * (diagonalOf(sceneBounds.peek()) || 1)) / now.pose.radius,
     );
     const { x, y } = at ?? { x: now.lens.width / 2, y: now.lens.height / 2 };
-    jumpTo(now.zoomed(MathUtils.clamp(factor, least, most), x, y));
+    // A new version of the file can leave the camera past a limit, and it must not jump back from there.
+    moveTo(now.zoomed(MathUtils.clamp(factor, Math.min(least, 1), Math.max(most, 1)), x, y));
   },
 };
+
+/** Fits the subject to the pane as it is now. An orbit since the last fit changes nothing but the angles. */
+function keepFramed(): void {
+  if (!subject || !framed.peek()) return;
+  const { target, radius } = fitted(subject, framing.peek()!);
+  jumpTo({ ...destination(), target, radius });
+}
+
+/** The first mesh that can be seen. A camera that was stored for another version of it stays where it was. */
+function meet(first: Outline): void {
+  const last = framing.peek();
+  if (last && shiftBetween(last.bounds, first.bounds) > 0) framed.value = false;
+  if (framed.peek() || !pose.peek()) frame(first, last ?? destination());
+  subject = first;
+  keepFramed();
+}
+
+/** Call once, before the file is read. */
+export function startCamera(): void {
+  const look = () => ({
+    opened: file.value,
+    model: currentStep.value?.model,
+    company: [companion.value, linkedBounds.value].map(Boolean).join(),
+  });
+  let last = look();
+  effect(() => {
+    const [before, now] = [last, (last = look())];
+    const first = subject ? null : presentSubject();
+    untracked(() => {
+      if (first) return meet(first);
+      if (!framed.value || !before.model || !now.model || before.opened !== now.opened) return;
+      const [from, to] = [before.model.info.bounds, now.model.info.bounds];
+      const moved = shiftBetween(from, to) > SLIGHT_SHIFT * diagonalOf(from);
+      if (moved || before.company !== now.company) jumpTo(frame(presentSubject()));
+    });
+  });
+  paneSize.subscribe(keepFramed);
+  upAxis.subscribe(() => subject && framed.peek() && jumpTo(frame(subject)));
+  computed(() => `${upAxis.value} ${appearance.value.orthographic}`).subscribe(() => following || announce());
+}

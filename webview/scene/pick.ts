@@ -1,5 +1,6 @@
 import { Ray as LocalRay, Vector3 } from 'three';
 import type { DisplayMesh } from '../../extension/protocol/operations/display';
+import { stepOf } from '../model/extent';
 import { vector } from '../model/vectors';
 import { type Ray } from './projection';
 
@@ -13,7 +14,7 @@ export function hitsAlong(
   ray: Ray,
   reach: number,
 ): Vector3[] {
-  const step = positions instanceof Uint16Array ? size / 0xffff : size;
+  const step = stepOf({ positions, size });
   const local = new LocalRay(
     vector(ray.origin).sub(vector(origin)).divideScalar(step),
     vector(ray.direction),

@@ -2,17 +2,8 @@
 import { Euler, MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
 import type { Axis } from '../../extension/protocol/messages';
+import type { Pose } from '../../extension/protocol/viewpoint';
 import { axisVector, centreOf, cornersOf, diagonalOf, vector } from '../model/vectors';
-
-export interface Pose {
-  /** The centre of the picture and of orbiting. */
-  target: Vec3;
-  /** Half of what the pane's shorter side spans at the target. */
-  radius: number;
-  /** Radians about the up axis, and above the horizon. */
-  yaw: number;
-  pitch: number;
-}
 
 export interface Lens {
   up: Axis;

@@ -11,13 +11,14 @@ import {
   WebGLRenderer,
 } from 'three';
 import { toFailure } from '../../extension/protocol/errors';
-import { centreOf, diagonalOf, vector } from '../model/vectors';
-import { appearance, hiddenPartsOf, theme, upAxis } from '../state/appearance';
-import { file } from '../state/document';
-import { camera, companion, paneSize, projection, sceneBounds } from './camera';
+import { centreOf, diagonalOf, unionOf, vector } from '../model/vectors';
+import { appearance, theme } from '../state/appearance';
+import { hiddenPartsOf } from '../state/parts';
+import { paneSize, projection, startCamera } from './camera';
 import { paintCaptions } from './captions';
 import { Ground } from './ground';
 import { EYE_DISTANCE, type Ray } from './projection';
+import { sceneBounds } from './subject';
 import { type Look, Surface } from './surface';
 
 /** One picture. With two, the viewport is split and both follow the one camera. */
@@ -36,8 +37,14 @@ export interface PanePoint {
   y: number;
 }
 
+/** Gives the graphics driver time to come back. */
 const RESTART_MILLISECONDS = 1000;
+/** Within a minute. A picture that is dropped more often is the cause of it. */
 const MOST_RESTARTS = 3;
+/** How far before and behind the mesh's centre anything is drawn: room for the ground and a section's plane. */
+const DEPTH_IN_DIAGONALS = 1.5;
+/** From the eye, in view space. Any nearer, and the depth buffer would have too few digits left for the rest. */
+const NEAREST_DRAWN = EYE_DISTANCE / 30;
 
 /** Draws the panes, and only when something has changed. */
 class Viewport {
@@ -49,7 +56,7 @@ class Viewport {
   /** Whether a change has yet to reach the screen. */
   readonly stale = signal(false);
   private readonly size = signal({ width: 0, height: 0 });
-  /** Whether a split puts its panes side by side, or one above the other. */
+  /** Whether a split puts its panes side by side, as it does down to a nearly square picture, or stacks them. */
   readonly sideBySide = computed(() => this.size.value.width >= this.size.value.height * 0.95);
 
   private container: HTMLElement | undefined;
@@ -78,8 +85,7 @@ class Viewport {
       const [columns, rows] = this.sideBySide.value ? [paneCount.value, 1] : [1, paneCount.value];
       paneSize.value = { width: width / columns, height: height / rows };
     });
-    for (const cause of [paneSize, upAxis, companion]) cause.subscribe(() => camera.reframe());
-    file.subscribe((opened) => opened && camera.meetMesh());
+    startCamera();
     effect(() => this.updateSurfaces(this.panes.value));
     for (const cause of [projection, theme, this.panes]) cause.subscribe(() => this.invalidate());
   }
@@ -207,8 +213,9 @@ class Viewport {
     this.root.matrix.copy(now.fileToView);
     this.root.updateMatrixWorld(true);
 
-    const depth = EYE_DISTANCE - now.toView(centreOf(bounds)).z;
-    const reach = (1.5 * diagonalOf(bounds)) / now.pose.radius + 1;
+    const drawn = unionOf([bounds, ...(pane?.surfaces ?? []).map(({ model }) => model.info.bounds)]);
+    const depth = EYE_DISTANCE - now.toView(centreOf(drawn)).z;
+    const reach = (DEPTH_IN_DIAGONALS * diagonalOf(drawn)) / now.pose.radius + 1;
     const [right, top] = [now.lens.width, now.lens.height].map((side) => side / 2 / now.pixelsPerUnit);
     const lens = now.lens.orthographic
       ? Object.assign(this.cameras.orthographic, {
@@ -221,7 +228,7 @@ class Viewport {
       : Object.assign(this.cameras.perspective, {
           fov: (2 * Math.atan(top / EYE_DISTANCE) * 180) / Math.PI,
           aspect: right / top,
-          near: Math.max(depth - reach, EYE_DISTANCE / 30),
+          near: Math.max(depth - reach, NEAREST_DRAWN),
         });
     lens.far = Math.max(depth + reach, lens.near + 1);
     lens.position.z = EYE_DISTANCE;

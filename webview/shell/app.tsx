@@ -12,6 +12,7 @@ import { viewport } from '../scene/viewport';
 import { busy } from '../state/activity';
 import { currentStep, requestedName } from '../state/document';
 import { Detail } from './detail';
+import { EmptyPicture } from './empty-picture';
 import { Gizmo } from './gizmo';
 import { Help, helpOpen } from './help';
 import { History } from './history';
@@ -76,6 +77,7 @@ export function App() {
           <Tools />
           <Detail model={model} />
           <Gizmo />
+          <EmptyPicture />
         </div>
       )}
       {model && <GuardedView key={viewId} view={VIEWS[viewId]} model={model} />}

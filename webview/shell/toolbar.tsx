@@ -8,6 +8,7 @@ import { currentStep } from '../state/document';
 import { saveResult } from '../state/saving';
 import { useShortcuts } from '../state/shortcuts';
 import { helpOpen } from './help';
+import { sayNeedsFaces } from './needs-faces';
 import { saveScreenshot } from './screenshot';
 
 const VIEW_IDS = Object.keys(VIEWS) as ViewId[];
@@ -22,6 +23,7 @@ export function shownViewId(): ViewId {
 
 function choose(id: ViewId | undefined): void {
   if (id && isUsable(id)) activeViewId.value = id;
+  else if (id) sayNeedsFaces(VIEWS[id].title);
 }
 
 const toggleSidePanel = () => appearance.set({ sidePanel: !appearance.value.sidePanel });

@@ -1,6 +1,5 @@
 // How meshes are drawn, whatever the view.
 import { computed, signal } from '@preact/signals';
-import type { MeshInfo } from '../../extension/protocol/mesh';
 import type { Axis, PanelSettings } from '../../extension/protocol/messages';
 import { file } from './document';
 import { storedOptions } from './stored';
@@ -17,7 +16,7 @@ export const appearance = storedOptions('appearance', {
   up: null as Axis | null,
   /** For a format that has none. Null follows the setting. */
   unit: null as string | null,
-  /** Indices into the file's parts. */
+  /** As the first release stored them. state/parts takes them over. */
   hiddenParts: [] as number[],
   sidePanel: true,
 });
@@ -28,12 +27,6 @@ export const upAxis = computed<Axis>(() => {
   if (chosen !== 'auto') return chosen;
   return /stl|3mf/i.test(file.value?.format ?? '') ? 'z' : 'y';
 });
-
-/** None on a mesh whose parts are not the file's, or that has no list to bring them back from. */
-export function hiddenPartsOf({ parts }: MeshInfo): number[] {
-  const listed = parts.length > 1 && parts.length === file.peek()?.mesh.parts.length;
-  return listed ? appearance.value.hiddenParts.filter((part) => part < parts.length) : [];
-}
 
 export const unit = computed(() => {
   const chosen = file.value?.mesh.unit ?? appearance.value.unit ?? settings.value.assumedUnit;

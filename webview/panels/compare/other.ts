@@ -6,7 +6,7 @@ import type { OpenedOther, OtherMesh } from '../../../extension/protocol/message
 import { sentence } from '../../format';
 import { host } from '../../host';
 import type { Model } from '../../model/model';
-import { companion } from '../../scene/camera';
+import { companion } from '../../scene/subject';
 import { activeViewId } from '../../state/active-view';
 import { file } from '../../state/document';
 import { stored } from '../../state/stored';

@@ -1,14 +1,9 @@
 import { MathUtils } from 'three';
 import { Handle } from '../../frame/handle';
 import { projection } from '../../scene/camera';
-import { options } from './options';
-import type { SectionPlane } from './section-plane';
+import type { Placement } from './placement';
 
-const rounded = (value: number) => Math.round(value * 10) / 10;
-export const moveTo = (position: number) =>
-  options.set({ position: rounded(MathUtils.clamp(position, 0, 100)) });
-
-export function Handles({ plane }: { plane: SectionPlane }) {
+export function Handles({ setting, plane, change, moveTo }: Placement) {
   const { normal, u, v } = plane;
   // The handles keep to the right and the top, whichever side the plane is seen from.
   const [right, top] = [u, v].map((side, index) => {
@@ -17,14 +12,14 @@ export function Handles({ plane }: { plane: SectionPlane }) {
   });
   const at = (s: number, t: number) => plane.pointAt(0.5 + (s * right) / 2, 0.5 + (t * top) / 2);
   const rotating = (angle: 'turn' | 'tilt', arm: number) => () => {
-    const start = options.value[angle];
+    const start = setting[angle];
     return (distance: number) =>
-      options.set({
+      change({
         [angle]: Math.round(MathUtils.clamp(start + MathUtils.radToDeg(distance / arm), -90, 90)),
       });
   };
   const moving = () => {
-    const start = options.value.position;
+    const start = setting.position;
     return (distance: number) => moveTo(start + (100 * distance) / plane.travel);
   };
   return (

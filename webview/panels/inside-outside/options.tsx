@@ -1,4 +1,5 @@
 import { useLayoutEffect } from 'preact/hooks';
+import type { Bounds } from '../../../extension/protocol/mesh';
 import type { Axis } from '../../../extension/protocol/messages';
 import type { Region } from '../../../extension/protocol/operations/display';
 import { Segmented } from '../../controls/choices';
@@ -8,7 +9,10 @@ export const options = storedOptions('insideOutside', {
   mode: 'section' as 'section' | 'volume',
   /** Null faces the front. */
   axis: null as Axis | null,
+  /** Percent of the way through `box`. */
   position: 50,
+  /** The mesh's box when the plane was placed. The plane stays there, whatever becomes of the mesh. */
+  box: null as Bounds | null,
   turn: 0,
   tilt: 0,
   cut: true,

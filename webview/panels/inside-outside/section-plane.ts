@@ -3,7 +3,7 @@ import type { Bounds } from '../../../extension/protocol/mesh';
 import type { Axis } from '../../../extension/protocol/messages';
 import type { Patch, Rectangle } from '../../drawables/plane';
 import { axisVector, centreOf, diagonalOf, vector } from '../../model/vectors';
-import { type Ray } from '../../scene/projection';
+import type { Ray } from '../../scene/projection';
 
 export interface PlaneSetting {
   /** What the plane faces before it is turned and tilted, by these many degrees. */
@@ -16,6 +16,7 @@ export interface PlaneSetting {
 
 /** The room around the mesh, in diagonals, in which leaks can be seen. */
 const MARGIN = 0.04;
+/** Of the plane's area. A larger patch would be little finer than the whole. */
 const CLOSE_UP_SHARE = 0.5;
 
 /** The rectangle that a setting cuts through a box. `v` points as nearly up as it can. */
@@ -27,6 +28,7 @@ export class SectionPlane implements Rectangle {
   readonly v: Vector3;
   /** How far the plane moves from one side of the box to the other. */
   readonly travel: number;
+  private readonly position: number;
 
   constructor({ axis, turn, tilt, position }: PlaneSetting, bounds: Bounds, up: Axis) {
     const normal = axisVector(axis);
@@ -39,11 +41,17 @@ export class SectionPlane implements Rectangle {
     const extent = ({ x, y, z }: Vector3) => size.dot(new Vector3(Math.abs(x), Math.abs(y), Math.abs(z)));
     const margin = 2 * MARGIN * (diagonalOf(bounds) || 1);
     this.normal = normal;
+    this.position = position;
     this.travel = Math.max(extent(normal), margin);
     this.centre = centreOf(bounds).addScaledVector(normal, (position / 100 - 0.5) * this.travel);
     this.u = u.multiplyScalar(extent(u) + margin);
     this.v = v.multiplyScalar(extent(v) + margin);
     this.corner = this.pointAt(0, 0);
+  }
+
+  /** The position at which this plane would pass through the point. It may be below 0 or above 100. */
+  positionOf(point: Vector3): number {
+    return this.position + (100 * point.clone().sub(this.centre).dot(this.normal)) / this.travel;
   }
 
   /** Both run from 0 to 1. */

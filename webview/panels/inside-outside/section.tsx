@@ -1,5 +1,3 @@
-import { useMemo } from 'preact/hooks';
-import type { Axis } from '../../../extension/protocol/messages';
 import { Button } from '../../controls/buttons';
 import { Checkbox, Segmented, Select } from '../../controls/choices';
 import { Figure, Figures, Note, Section } from '../../controls/layout';
@@ -13,24 +11,22 @@ import { CLAY } from '../../layers/palette';
 import { diagonalOf } from '../../model/vectors';
 import { camera, projection } from '../../scene/camera';
 import { roundStep } from '../../scene/ground';
-import { unit, upAxis } from '../../state/appearance';
+import { unit } from '../../state/appearance';
 import { useShortcuts } from '../../state/shortcuts';
-import { Handles, moveTo } from './handles';
+import { Handles } from './handles';
 import { ModeSwitch, options } from './options';
+import { usePlacement } from './placement';
 import { Readout } from './readout';
 import { useSectionImages } from './section-images';
-import { SectionPlane } from './section-plane';
 
-const FRONT_AXIS: Record<Axis, Axis> = { y: 'z', z: 'y', x: 'y' };
+/** Across the mesh's diagonal, until the user chooses: enough to read the field's shape, yet apart on the screen. */
+const USUAL_CONTOURS = 50;
 
 export function SectionView({ model }: ViewProps) {
-  const { position, turn, tilt, cut, field } = options.value;
-  const up = upAxis.value;
-  const axis = options.value.axis ?? FRONT_AXIS[up];
-  const plane = useMemo(
-    () => new SectionPlane({ axis, position, turn, tilt }, model.info.bounds, up),
-    [axis, position, turn, tilt, model, up],
-  );
+  const { cut, field } = options.value;
+  const placement = usePlacement(model.info.bounds);
+  const { setting, plane, change, moveTo } = placement;
+  const { axis, position, turn, tilt } = setting;
   useShortcuts([
     {
       keys: [',', '.'],
@@ -42,7 +38,7 @@ export function SectionView({ model }: ViewProps) {
   const { image, closeUp, current } = useSectionImages(model, plane, field === 'distance');
   const layers = [useDrawable(() => new PlaneLayer(), []), useDrawable(() => new PlaneLayer(), [])];
   const diagonal = diagonalOf(model.info.bounds) || 1;
-  const spacing = options.value.contours ?? roundStep(diagonal / 50);
+  const spacing = options.value.contours ?? roundStep(diagonal / USUAL_CONTOURS);
   const showsDistance = image?.field.layer.meaning === 'signedDistance';
   const contours = showsDistance ? spacing : 0;
   const finest = closeUp ?? image;
@@ -70,7 +66,7 @@ export function SectionView({ model }: ViewProps) {
       legends={[image?.paint.legend]}
       overlay={
         <>
-          <Handles plane={plane} />
+          <Handles {...placement} />
           {image && <Readout plane={plane} images={closeUp ? [closeUp, image] : [image]} />}
         </>
       }
@@ -89,7 +85,7 @@ export function SectionView({ model }: ViewProps) {
         <Segmented
           label="Across"
           value={turn === 0 && tilt === 0 ? axis : null}
-          onChange={(axis) => options.set({ axis, turn: 0, tilt: 0 })}
+          onChange={(axis) => change({ axis: axis!, turn: 0, tilt: 0 })}
           choices={(['x', 'y', 'z'] as const).map((value) => ({ value, label: value.toUpperCase() }))}
         />
         <Slider
@@ -102,8 +98,8 @@ export function SectionView({ model }: ViewProps) {
           value={position}
           onChange={moveTo}
         />
-        <Slider label="Turn" {...angle} value={turn} onChange={(turn) => options.set({ turn })} />
-        <Slider label="Tilt" {...angle} value={tilt} onChange={(tilt) => options.set({ tilt })} />
+        <Slider label="Turn" {...angle} value={turn} onChange={(turn) => change({ turn })} />
+        <Slider label="Tilt" {...angle} value={tilt} onChange={(tilt) => change({ tilt })} />
         {field === 'distance' && (
           <Slider
             label="Contours every"

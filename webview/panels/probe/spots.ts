@@ -6,7 +6,8 @@ import { axisVector, diagonalOf, vector } from '../../model/vectors';
 import { camera, projection } from '../../scene/camera';
 import { EYE_DISTANCE } from '../../scene/projection';
 import { type PanePoint, viewport } from '../../scene/viewport';
-import { hiddenPartsOf, upAxis } from '../../state/appearance';
+import { upAxis } from '../../state/appearance';
+import { hiddenPartsOf } from '../../state/parts';
 import type { Work } from '../../state/work';
 
 export interface Spot {
