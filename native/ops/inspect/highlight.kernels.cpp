@@ -1,4 +1,4 @@
-#include "ops/inspect/highlight.hpp"
+#include "mesh/highlight.hpp"
 
 #include "mesh/bvh.hpp"
 #include "mesh/exact_surface.hpp"

@@ -1,12 +1,12 @@
 #include "mesh/bvh.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/solid.hpp"
-#include "ops/rebuild/contour.hpp"
-#include "ops/repair/repair.hpp"
-#include "ops/repair/steps.hpp"
-#include "ops/simplify/conversion.hpp"
-#include "ops/simplify/reducer.hpp"
-#include "ops/simplify/simplify.hpp"
+#include "mesh/mend/repair.hpp"
+#include "mesh/mend/steps.hpp"
+#include "mesh/rebuild/contour.hpp"
+#include "mesh/reduce/conversion.hpp"
+#include "mesh/reduce/reducer.hpp"
+#include "mesh/reduce/simplified.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -1,9 +1,9 @@
-#include "ops/repair/repair.hpp"
+#include "mesh/mend/repair.hpp"
 
 #include "mesh/findings/topology.hpp"
+#include "mesh/highlight.hpp"
+#include "mesh/mend/steps.hpp"
 #include "mesh/triangulation.hpp"
-#include "ops/inspect/highlight.hpp"
-#include "ops/repair/steps.hpp"
 
 namespace meshlens::ML_BACKEND {
 

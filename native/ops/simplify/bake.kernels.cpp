@@ -1,9 +1,9 @@
 // Paints a simplified mesh's new atlas with what the original shows at the nearest place (Cignoni, Montani,
 // Rocchini and Scopigno 1998). extension/engine/simplify.ts decodes and encodes the images.
 #include "mesh/distance/distance.hpp"
+#include "mesh/reduce/barycentric.hpp"
+#include "mesh/reduce/elements.hpp"
 #include "ops/simplify/atlas.hpp"
-#include "ops/simplify/barycentric.hpp"
-#include "ops/simplify/elements.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

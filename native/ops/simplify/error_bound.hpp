@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/simplify/round.hpp"
+#include "mesh/reduce/round.hpp"
 
 namespace meshlens::ML_BACKEND {
 

@@ -3,8 +3,8 @@
 #include "ops/simplify/error_bound.hpp"
 
 #include "mesh/distance/coverage.hpp"
-#include "ops/simplify/conversion.hpp"
-#include "ops/simplify/reducer.hpp"
+#include "mesh/reduce/conversion.hpp"
+#include "mesh/reduce/reducer.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

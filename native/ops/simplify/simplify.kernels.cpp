@@ -1,9 +1,9 @@
 // Rounds of independent edge collapses in priority order, with the quadrics of Garland and Heckbert 1997.
 #include "mesh/distance/distance.hpp"
-#include "ops/simplify/channels.hpp"
-#include "ops/simplify/conversion.hpp"
+#include "mesh/reduce/channels.hpp"
+#include "mesh/reduce/conversion.hpp"
+#include "mesh/reduce/simplified.hpp"
 #include "ops/simplify/error_bound.hpp"
-#include "ops/simplify/reducer.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -19,12 +19,6 @@ size_t targetOf(const Value& params, size_t triangles) {
   return std::llround(ratio * triangles);
 }
 
-/// The mesh itself when the draft is empty or no smaller.
-MeshRef resultOf(Exec& exec, const Draft& draft, const Mesh& mesh) {
-  const bool changed = !draft.triangles.empty() && draft.triangles.size() < mesh.triangleCount();
-  return share(changed ? meshOf(exec, draft, mesh) : mesh);
-}
-
 Value simplify(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   const auto method = params["method"].choice<Method>({"quadric", "shortest-edge"});
@@ -36,7 +30,7 @@ Value simplify(Exec& exec, const Value& params) {
   const bool bounded = params.has("maxError");
   const size_t before = mesh.triangleCount(), target = bounded ? 0 : targetOf(params, before);
   const MeshRef result =
-      bounded ? resultOf(exec, reduceWithin(exec, mesh, method, params["maxError"].number()), mesh)
+      bounded ? meshIfSmaller(exec, reduceWithin(exec, mesh, method, params["maxError"].number()), mesh)
               : simplified(exec, mesh, target, method);
   const size_t after = result->triangleCount();
   if (!bounded && after > target) {
@@ -59,11 +53,4 @@ Value simplify(Exec& exec, const Value& params) {
 const Operation simplifyOperation("simplify", simplify);
 
 }  // namespace
-
-MeshRef simplified(Exec& exec, const Mesh& mesh, size_t target, Method method) {
-  if (target >= mesh.triangleCount()) return share(mesh);
-  return resultOf(
-      exec, Reducer(exec, method, mesh.triangleCount(), target).reduce(draftOf(exec, mesh), target), mesh);
-}
-
 }  // namespace meshlens::ML_BACKEND

@@ -2,7 +2,7 @@
 // gives the plate its place and its slope.
 #include <algorithm>
 
-#include "ops/repair/cover.hpp"
+#include "mesh/mend/cover.hpp"
 
 namespace meshlens {
 namespace {

@@ -1,7 +1,7 @@
 // What one edge collapse costs, where it puts the vertex, and whether it is allowed.
 #pragma once
 
-#include "ops/simplify/round.hpp"
+#include "mesh/reduce/round.hpp"
 
 namespace meshlens::ML_BACKEND {
 

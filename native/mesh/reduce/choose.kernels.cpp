@@ -1,5 +1,5 @@
 // The cheapest edges compete, and those that are cheapest in their neighbourhood win (Luby 1986).
-#include "ops/simplify/rules.hpp"
+#include "mesh/reduce/rules.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

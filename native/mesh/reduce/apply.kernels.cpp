@@ -1,6 +1,6 @@
 // No two collapses share a face or a wedge, so each writes only what is its own.
-#include "ops/simplify/barycentric.hpp"
-#include "ops/simplify/rules.hpp"
+#include "mesh/reduce/barycentric.hpp"
+#include "mesh/reduce/rules.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -3,7 +3,7 @@
 #include "mesh/bvh.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/topology.hpp"
-#include "ops/repair/steps.hpp"
+#include "mesh/mend/steps.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

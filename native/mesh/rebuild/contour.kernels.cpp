@@ -1,10 +1,10 @@
 // The grid goes in slabs of layers across x, of which each shares its last layer with the next. Only the
 // distance's sign is needed at the grid's points: along an edge, its zero is where a ray meets the mesh.
-#include "ops/rebuild/contour.hpp"
+#include "mesh/rebuild/contour.hpp"
 
 #include "mesh/ray.hpp"
+#include "mesh/rebuild/cube_cases.hpp"
 #include "mesh/winding/winding.hpp"
-#include "ops/rebuild/cube_cases.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

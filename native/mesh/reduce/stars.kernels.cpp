@@ -1,5 +1,5 @@
 // Quadrics are memoryless (Lindstrom and Turk 1998): each round takes them from the current faces.
-#include "ops/simplify/stars.hpp"
+#include "mesh/reduce/stars.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -5,8 +5,8 @@
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/findings/topology.hpp"
-#include "ops/repair/cover.hpp"
-#include "ops/repair/steps.hpp"
+#include "mesh/mend/cover.hpp"
+#include "mesh/mend/steps.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

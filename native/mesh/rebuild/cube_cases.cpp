@@ -1,4 +1,4 @@
-#include "ops/rebuild/cube_cases.hpp"
+#include "mesh/rebuild/cube_cases.hpp"
 
 #include <array>
 #include <utility>

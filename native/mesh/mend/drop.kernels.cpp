@@ -2,7 +2,7 @@
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/sheets.hpp"
 #include "mesh/findings/topology.hpp"
-#include "ops/repair/steps.hpp"
+#include "mesh/mend/steps.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <unordered_set>
 
-#include "ops/repair/rims.hpp"
+#include "mesh/mend/rims.hpp"
 
 namespace meshlens {
 

@@ -1,7 +1,7 @@
 #include "mesh/pick_rows.hpp"
-#include "ops/simplify/channels.hpp"
-#include "ops/simplify/conversion.hpp"
-#include "ops/simplify/elements.hpp"
+#include "mesh/reduce/channels.hpp"
+#include "mesh/reduce/conversion.hpp"
+#include "mesh/reduce/elements.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/simplify/draft.hpp"
-#include "ops/simplify/quadric.hpp"
+#include "mesh/reduce/draft.hpp"
+#include "mesh/reduce/quadric.hpp"
 
 namespace meshlens::ML_BACKEND {
 

@@ -1,9 +1,9 @@
 #include "core/bits.hpp"
 #include "core/small_sort.hpp"
 #include "mesh/ordered_surface.hpp"
-#include "ops/simplify/channels.hpp"
-#include "ops/simplify/conversion.hpp"
-#include "ops/simplify/elements.hpp"
+#include "mesh/reduce/channels.hpp"
+#include "mesh/reduce/conversion.hpp"
+#include "mesh/reduce/elements.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

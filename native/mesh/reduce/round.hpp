@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/bits.hpp"
-#include "ops/simplify/simplify.hpp"
-#include "ops/simplify/stars.hpp"
+#include "mesh/reduce/simplified.hpp"
+#include "mesh/reduce/stars.hpp"
 
 namespace meshlens::ML_BACKEND {
 

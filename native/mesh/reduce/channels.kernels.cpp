@@ -1,6 +1,6 @@
-#include "ops/simplify/channels.hpp"
+#include "mesh/reduce/channels.hpp"
 
-#include "ops/simplify/elements.hpp"
+#include "mesh/reduce/elements.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
+#include "mesh/mend/edit.hpp"
 #include "mesh/surface.hpp"
-#include "ops/repair/edit.hpp"
 
 namespace meshlens::ML_BACKEND {
 

@@ -1,6 +1,6 @@
 #include "mesh/findings/sheets.hpp"
 #include "mesh/findings/topology.hpp"
-#include "ops/repair/steps.hpp"
+#include "mesh/mend/steps.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -1,4 +1,4 @@
-#include "ops/repair/cover.hpp"
+#include "mesh/mend/cover.hpp"
 
 #include <algorithm>
 #include <numeric>

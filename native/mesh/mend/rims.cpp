@@ -1,4 +1,4 @@
-#include "ops/repair/rims.hpp"
+#include "mesh/mend/rims.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "ops/repair/edit.hpp"
+#include "mesh/mend/edit.hpp"
 
 #include <numeric>
 

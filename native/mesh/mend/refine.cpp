@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "ops/repair/cover.hpp"
+#include "mesh/mend/cover.hpp"
 
 namespace meshlens {
 namespace {

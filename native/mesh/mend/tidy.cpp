@@ -1,7 +1,7 @@
 #include <cstring>
 
+#include "mesh/mend/edit.hpp"
 #include "mesh/pick_rows.hpp"
-#include "ops/repair/edit.hpp"
 
 namespace meshlens {
 namespace {

@@ -6,7 +6,7 @@
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/sheets.hpp"
 #include "mesh/findings/topology.hpp"
-#include "ops/repair/steps.hpp"
+#include "mesh/mend/steps.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
