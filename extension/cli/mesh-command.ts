@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { type MeshInfo, sidesOf } from '../protocol/mesh';
-import { MESH_EXTENSIONS } from '../protocol/operations/files';
+import { WRITABLE_EXTENSIONS } from '../protocol/formats';
 import { formatMeasure } from '../protocol/units';
 import type { OutputOptions } from './arguments';
 import { checkOutput } from './output-file';
@@ -28,7 +28,7 @@ export function rewriteMesh(
 ): Promise<void> {
   const { output } = options;
   return answerOnce(options, input, async (task) => {
-    await checkOutput(output, MESH_EXTENSIONS, [input]);
+    await checkOutput(output, WRITABLE_EXTENSIONS, [input]);
     const { mesh, fields, rows } = await change(task, await task.open(input));
     const files = await task.save(mesh, output, options.text);
     const written: Row[] = files.length > 1 ? [['Files', files.join(', ')]] : [];

@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { EngineError } from '../protocol/errors';
 import type { OpenedFile } from '../protocol/messages';
-import { MESH_EXTENSIONS } from '../protocol/operations/files';
+import { MESH_EXTENSIONS } from '../protocol/formats';
 import type { RunOptions } from '../protocol/engine';
 import type { PanelEngine } from './panel-engine';
 

@@ -7,7 +7,7 @@ import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
 import { EngineError, toFailure } from '../protocol/errors';
 import type { HostCalls } from '../protocol/messages';
-import { MESH_EXTENSIONS } from '../protocol/operations/files';
+import { WRITABLE_EXTENSIONS } from '../protocol/formats';
 import { type CallContext, PANEL_GONE } from './call-server';
 import { fileName, folderOf, withoutLinks } from './files';
 import type { PanelEngine } from './panel-engine';
@@ -80,7 +80,7 @@ export async function saveMeshAs(
   options: RunOptions & CallContext,
 ): Promise<void> {
   const own = path.extname(origin.source.path).slice(1).toLowerCase();
-  const extensions = MESH_EXTENSIONS.toSorted((a, b) => Number(b === own) - Number(a === own));
+  const extensions = WRITABLE_EXTENSIONS.toSorted((a, b) => Number(b === own) - Number(a === own));
   const target = await askWhere(origin, 'Save Result As', `-${suffix}`, extensions);
   if (!target) return;
   if (await isSameFile(target.fsPath, origin.source.fsPath)) {
@@ -93,7 +93,11 @@ export async function saveMeshAs(
   try {
     const signal = onlyWhenCancelled(options.signal);
     const { warnings, files } = await engine
-      .run('save', { mesh, path: target.fsPath }, { ...options, signal })
+      .run(
+        'save',
+        { mesh, path: target.fsPath, unit: shown.assumedUnit, keepSize: true },
+        { ...options, signal },
+      )
       .catch(naming(target));
     void announceSaved(target, [...warnings, ...slicerNotes(target.path, shown)], files.slice(1));
   } catch (error) {

@@ -1,9 +1,9 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { MESH_EXTENSIONS } from '../protocol/operations/files';
+import { formatOfName } from '../protocol/formats';
 
 export function isMeshFile(file: string): boolean {
-  return MESH_EXTENSIONS.some((extension) => file.toLowerCase().endsWith(`.${extension}`));
+  return formatOfName(file) !== undefined;
 }
 
 /** step_2 before step_10. */

@@ -1,6 +1,7 @@
 // What the extension host and the webview say to each other.
 import type { Outcome, Progress } from './engine';
 import type { Failure } from './errors';
+import type { MeshFormat } from './formats';
 import type { Layer, MeshId, MeshInfo } from './mesh';
 import type { OperationName } from './operations';
 import type { PackedLayer } from './operations/display';
@@ -59,7 +60,7 @@ export interface PanelSettings {
 
 export interface OpenedFile {
   name: string;
-  format: string;
+  format: MeshFormat;
   bytes: number;
   /** An OBJ announces no counts, so a last line without its end is the only sign that it is half written. */
   endsMidLine: boolean;
@@ -74,7 +75,8 @@ export type OtherMesh = { kind: 'head' } | { kind: 'file'; uri: string };
 export interface Shown {
   up: Axis;
   unit: string | null;
-  unitIsInFile: boolean;
+  /** For meshes that have none. It is what `meshlens run` takes as `--assume-unit`. */
+  assumedUnit: string | null;
   longestSide: number;
 }
 

@@ -5,6 +5,7 @@
 #include "io/mesh_value.hpp"
 #include "io/reshape.hpp"
 #include "io/writers.hpp"
+#include "mesh/frame.hpp"
 
 namespace meshlens::io {
 namespace {
@@ -26,12 +27,25 @@ bool fitsFloat(const Mesh& mesh) {
   return moved <= 1e-6 * box.diagonal();
 }
 
-Value outline(Job&, const Value& params) {
+Value outline(Job& job, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   return record({{"outline", outlineOf(mesh)},
                  {"faces", mesh.faceCount()},
                  {"triangles", mesh.triangleCount()},
+                 {"longestSide", largestComponent(boundsOf(job, mesh).size())},
                  {"fitsFloat", fitsFloat(mesh)}});
+}
+
+/// The mesh in another unit. Scaled coordinates are doubles, so that only the writer rounds them.
+Value resized(Job&, const Value& params) {
+  Mesh mesh = *params["mesh"].mesh();
+  mesh.unit = params["unit"].text();
+  if (const double scale = params["scale"].number(); scale != 1) {
+    Array<Vec3d> scaled(mesh.vertexCount());
+    for (size_t vertex = 0; vertex < scaled.size(); ++vertex) scaled[vertex] = mesh.positions[vertex] * scale;
+    mesh.positions = {{}, scaled};
+  }
+  return record({{"mesh", share(std::move(mesh))}});
 }
 
 Value toData(Job& job, const Value& params) {
@@ -69,6 +83,7 @@ Value writeNative(Job& job, const Value& params) {
 }
 
 const HostOperation outlineOperation("outline", outline);
+const HostOperation resizedOperation("resized", resized);
 const HostOperation toDataOperation("toData", toData);
 const HostOperation writeOperation("writeNative", writeNative);
 

@@ -1,5 +1,6 @@
 // How meshes are drawn, whatever the view.
 import { computed, signal } from '@preact/signals';
+import { FORMATS } from '../../extension/protocol/formats';
 import type { Axis, PanelSettings } from '../../extension/protocol/messages';
 import { file } from './document';
 import { storedOptions } from './stored';
@@ -21,17 +22,19 @@ export const appearance = storedOptions('appearance', {
   sidePanel: true,
 });
 
-/** The formats of CAD and 3D printing have z up, and the rest usually y. */
 export const upAxis = computed<Axis>(() => {
   const chosen = appearance.value.up ?? settings.value.upAxis;
   if (chosen !== 'auto') return chosen;
-  return /stl|3mf/i.test(file.value?.format ?? '') ? 'z' : 'y';
+  return file.value ? FORMATS[file.value.format].up : 'y';
 });
 
-export const unit = computed(() => {
-  const chosen = file.value?.mesh.unit ?? appearance.value.unit ?? settings.value.assumedUnit;
+/** The unit of a mesh that has none. */
+export const assumedUnit = computed(() => {
+  const chosen = appearance.value.unit ?? settings.value.assumedUnit;
   return chosen === 'none' ? null : chosen;
 });
+
+export const unit = computed(() => file.value?.mesh.unit ?? assumedUnit.value);
 
 export interface Theme {
   light: boolean;

@@ -3,7 +3,7 @@ import { isCancellation, toFailure } from '../../extension/protocol/errors';
 import { sidesOf } from '../../extension/protocol/mesh';
 import { sentence } from '../format';
 import { busy, pause, showNotice, until } from './activity';
-import { unit, upAxis } from './appearance';
+import { assumedUnit, unit, upAxis } from './appearance';
 import { currentStep, openFailure, stepIndex } from './document';
 import { cancellations, type Derived, Work } from './work';
 
@@ -49,7 +49,7 @@ export const saveResult = () =>
       shown: {
         up: upAxis.peek(),
         unit: unit.peek(),
-        unitIsInFile: model.info.unit !== null,
+        assumedUnit: assumedUnit.peek(),
         longestSide: Math.max(...sidesOf(model.info.bounds)),
       },
     });

@@ -1,7 +1,7 @@
 import { appendFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { isMeshFile } from '../../engine/mesh-files';
-import { MESH_EXTENSIONS } from '../../protocol/operations/files';
+import { WRITABLE_EXTENSIONS } from '../../protocol/formats';
 import type { NormalOptions } from '../../protocol/operations/normals';
 import { choice, type OutputOptions } from '../arguments';
 import { inOutCommand, rewriteMesh } from '../mesh-command';
@@ -29,7 +29,7 @@ function normals(input: string, options: OutputOptions & Method): Promise<void> 
     });
   }
   return answerOnce(options, input, async (task) => {
-    await checkOutput(output, ['npy', ...MESH_EXTENSIONS], [input]);
+    await checkOutput(output, ['npy', ...WRITABLE_EXTENSIONS], [input]);
     const mesh = await task.open(input);
     const { values } = (await task.compute('normals', { mesh: mesh.id, ...method })).layer;
     const shape = [values.length / 3, 3];

@@ -1,21 +1,21 @@
 import { readFile, stat } from 'node:fs/promises';
-import path from 'node:path';
+import { formatOfName, type MeshFormat } from '../../protocol/formats';
 import type { MeshInfo } from '../../protocol/mesh';
 import type { Params, Result } from '../../protocol/operations';
 import type { HostCall } from '../host-call';
+import { CODECS } from './codecs';
 import { checkLimit, LIMITS } from './limits';
 import { briefCause, refuse } from './refuse';
 import { SideFiles } from './side-files';
 import { readObjMaterials, readPlyMaterials } from './side-materials';
 
-type NativeReading =
-  | { format: 'gltf' | 'glb' | '3mf'; mesh?: undefined }
-  | {
-      format: 'stl' | 'obj' | 'ply' | 'off';
-      mesh: MeshInfo;
-      materialLibraries: string[];
-      textureFiles: string[];
-    };
+/** Of a format that it does not read, native code gives only the name. */
+interface Reading {
+  format: MeshFormat;
+  mesh?: MeshInfo;
+  materialLibraries?: string[];
+  textureFiles?: string[];
+}
 
 async function readWhole(file: string): Promise<Uint8Array> {
   const unreadable = (error: unknown) => refuse(`cannot be read: ${briefCause(error)}`);
@@ -23,31 +23,38 @@ async function readWhole(file: string): Promise<Uint8Array> {
   return readFile(file).catch(unreadable);
 }
 
+/** `named` is the format that the file's name suggests, which counts only where its content does not tell. */
+async function read(
+  call: HostCall,
+  { path, bytes }: Params<'open'>,
+  named: MeshFormat | undefined,
+  sideFiles: SideFiles,
+): Promise<Reading & { mesh: MeshInfo }> {
+  const reading: Reading =
+    named && CODECS[named].byExtension
+      ? { format: named }
+      : await call.run<Reading>('readNative', { path, bytes, extension: named ?? '' });
+  const { format, mesh } = reading;
+  if (mesh) return { ...reading, mesh };
+  const data = await CODECS[format].read!(call, bytes ?? (await readWhole(path)), sideFiles);
+  return { format, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
+}
+
+/** Reads back a file that we wrote, without its side files. */
+export async function readGeometry(call: HostCall, path: string, format: MeshFormat): Promise<MeshInfo> {
+  return (await read(call, { path }, format, new SideFiles(path, []))).mesh;
+}
+
 export async function openMesh(call: HostCall, params: Params<'open'>): Promise<Result<'open'>> {
-  const extension = path.extname(params.path).slice(1).toLowerCase();
-  const reading = await call.run<NativeReading>('readNative', {
-    path: params.path,
-    bytes: params.bytes,
-    extension,
-  });
-  const { format } = reading;
   const sideFiles = new SideFiles(params.path, params.sideFileRoots);
+  const reading = await read(call, params, formatOfName(params.path), sideFiles);
+  const { format, mesh, materialLibraries, textureFiles } = reading;
+  if (!materialLibraries || !textureFiles) return { format, mesh };
 
-  if (!reading.mesh) {
-    const bytes = params.bytes ?? (await readWhole(params.path));
-    // Their libraries take longer to load than most meshes do.
-    const data =
-      format === '3mf'
-        ? await (await import('./3mf/read')).read3mf(call, bytes)
-        : await (await import('./gltf/read')).readGltf(call, bytes, sideFiles);
-    return { format, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
-  }
-
-  const { mesh } = reading;
   const materials =
     format === 'obj'
-      ? await readObjMaterials(call, sideFiles, reading.materialLibraries, mesh)
-      : await readPlyMaterials(call, sideFiles, mesh.materials.length > 0 ? reading.textureFiles : []);
+      ? await readObjMaterials(call, sideFiles, materialLibraries, mesh)
+      : await readPlyMaterials(call, sideFiles, mesh.materials.length > 0 ? textureFiles : []);
   if (materials.materials.length === 0) return { format, mesh };
   return {
     format,

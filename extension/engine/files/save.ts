@@ -1,100 +1,87 @@
 import path from 'node:path';
-import { EngineError } from '../../protocol/errors';
-import type { MeshData } from '../../protocol/mesh-data';
+import { EngineError, isCancellation, toFailure } from '../../protocol/errors';
+import {
+  capacityOf,
+  formatNames,
+  formatOfName,
+  FORMATS,
+  isWritable,
+  WRITABLE_EXTENSIONS,
+  type WritableFormat,
+} from '../../protocol/formats';
+import type { MeshId, MeshInfo } from '../../protocol/mesh';
 import type { Params, Result } from '../../protocol/operations';
-import { MESH_EXTENSIONS, type MeshFormat } from '../../protocol/operations/files';
+import type { Inspection } from '../../protocol/operations/inspect';
 import type { HostCall } from '../host-call';
-import { keptTextures, lossesOf, type MeshOutline } from './losses';
-import { imageExtension } from './materials';
-import { formatMtl } from './mtl';
+import { CODECS, type Saving } from './codecs';
+import { lossesOf, type MeshOutline } from './losses';
+import { readGeometry } from './open';
 import { SideFilePlan } from './side-file-plan';
+import { planSize, type SizeOptions } from './size';
 
-function formatOf(file: string): MeshFormat {
-  const format = MESH_EXTENSIONS.find((extension) => file.toLowerCase().endsWith(`.${extension}`));
-  if (format) return format;
+function formatToWrite(file: string): WritableFormat {
+  const format = formatOfName(file);
+  if (format && isWritable(format)) return format;
   throw new EngineError(
     'usage',
-    `the name must end in one of ${MESH_EXTENSIONS.map((name) => `.${name}`).join(', ')}`,
+    `the name must end in one of ${WRITABLE_EXTENSIONS.map((name) => `.${name}`).join(', ')}`,
   );
 }
 
-/** Distinct names that can stand on a line of text, where "# " starts a comment and a last "\" continues it. */
-function lineNames(names: string[], fallback: string): string[] {
-  const taken = new Set<string>();
-  return names.map((name, index) => {
-    let line =
-      name
-        .replace(/[\s\p{Cc}]+/gu, ' ')
-        .trim()
-        .replace(/# |\\$/g, '_') || fallback;
-    while (taken.has(line)) line += `.${index}`;
-    taken.add(line);
-    return line;
-  });
-}
-
-/** Plans the side files of OBJ and PLY, and returns what the native writer needs to know of them. */
-async function nativeOptions(format: MeshFormat, outline: MeshData, plan: SideFilePlan): Promise<object> {
-  const { parts, materials, textures } = outline;
-  const materialNames = lineNames(
-    materials.map(({ name }) => name),
-    'material',
-  );
-  const files = new Map<number, string>();
-  for (const index of keptTextures(format, outline)) {
-    const suffix = files.size > 0 ? `_texture${files.size + 1}` : '_texture';
-    files.set(index, await plan.add(suffix, imageExtension(textures[index]), textures[index].bytes));
+/** The mesh at the size and in the form in which it will be written, and sentences on what that changes. */
+async function prepare(
+  call: HostCall,
+  format: WritableFormat,
+  options: SizeOptions & { mesh: MeshId; text?: boolean },
+): Promise<Saving & { notes: string[] }> {
+  const { name, holds, holdsAsText } = FORMATS[format];
+  let { mesh, text = false } = options;
+  let facts = await call.run<MeshOutline>('outline', { mesh });
+  if (facts.faces === 0 && !holds.pointClouds) {
+    const others = formatNames((other) => other.holds?.pointClouds);
+    throw new EngineError('usage', `${name} cannot hold a point cloud. Save it as ${others}`);
   }
-  const library = () =>
-    formatMtl(
-      materials.map((material, index) => ({ ...material, name: materialNames[index] })),
-      textures,
-      files,
-    );
-  const kept = [...files.keys()];
-  return {
-    partNames: lineNames(parts, 'part'),
-    materialNames,
-    materialLibrary:
-      format === 'obj' && materials.length > 0 ? await plan.add('', 'mtl', Buffer.from(library())) : '',
-    textureFiles: [...files.values()],
-    materialTextures: materials.map(({ colorTexture = -1 }) => kept.indexOf(colorTexture)),
-  };
-}
 
-export async function saveMesh(call: HostCall, params: Params<'save'>): Promise<Result<'save'>> {
-  const { mesh } = params;
-  const format = formatOf(params.path);
-  const facts = await call.run<MeshOutline>('outline', { mesh });
-  if (facts.faces === 0 && (format === 'stl' || format === '3mf')) {
-    throw new EngineError(
-      'usage',
-      `${format.toUpperCase()} cannot hold a point cloud. Save it as PLY, OBJ, OFF or glTF`,
-    );
+  const size = planSize(format, { unit: facts.outline.unit, longestSide: facts.longestSide }, options);
+  if (size.scale !== 1 || size.unit !== facts.outline.unit) {
+    const params = { mesh, scale: size.scale, unit: size.unit ?? '' };
+    mesh = (await call.run<{ mesh: MeshInfo }>('resized', params)).mesh.id;
+    facts = await call.run<MeshOutline>('outline', { mesh });
   }
-  let text = params.text ?? false;
-  if (format === 'stl' && !text && !facts.fitsFloat) {
-    call.warn(
-      'Binary STL cannot hold these coordinates precisely, so the file is text STL. Many programs will still round them.',
+
+  const notes = size.note ? [size.note] : [];
+  if (!facts.fitsFloat && capacityOf(format, text).positions === 'float' && holdsAsText) {
+    notes.push(
+      `Binary ${name} cannot hold these coordinates precisely, so the file is text ${name}. Many programs will still round them.`,
     );
     text = true;
   }
-  lossesOf(format, text, facts).forEach((loss) => call.warn(loss));
+  return { ...facts, mesh, format, text, notes: [...notes, ...lossesOf(format, text, facts)] };
+}
+
+/** A check that fails, as for lack of memory, must not cost the user the file. */
+async function inspectFile(call: HostCall, file: string, format: WritableFormat): Promise<Inspection | null> {
+  try {
+    const { id } = await readGeometry(call, file, format);
+    return (await call.run<Result<'inspect'>>('inspect', { mesh: id })).inspection;
+  } catch (error) {
+    if (isCancellation(error)) throw error;
+    call.warn(`The file could not be checked for defects: ${toFailure(error).message}.`);
+    return null;
+  }
+}
+
+export async function saveMesh(call: HostCall, params: Params<'save'>): Promise<Result<'save'>> {
+  const format = formatToWrite(params.path);
+  const saving = await prepare(call, format, params);
+  saving.notes.forEach((note) => call.warn(note));
 
   const plan = new SideFilePlan(call, path.resolve(params.path));
-  const dataAs = async (layout: Params<'toData'>['layout']) =>
-    (await call.run<Result<'toData'>>('toData', { mesh, layout })).data;
-  if (format === '3mf') {
-    const { write3mf } = await import('./3mf/write');
-    await plan.write(async (file) => write3mf(call, await dataAs('welded'), file));
-  } else if (format === 'gltf' || format === 'glb') {
-    const { writeGltf } = await import('./gltf/write');
-    await plan.write(async (file) =>
-      writeGltf(await dataAs('split'), { format, fitsFloat: facts.fitsFloat }, file),
-    );
-  } else {
-    const options = await nativeOptions(format, facts.outline, plan);
-    await plan.write((file) => call.run('writeNative', { mesh, format, text, path: file, ...options }));
-  }
-  return { files: [params.path, ...plan.files] };
+  const write = await CODECS[format].write(call, saving, plan);
+  let inspection: Inspection | null = null;
+  await plan.write(async (temporary) => {
+    await write(temporary);
+    if (params.inspect) inspection = await inspectFile(call, temporary, format);
+  });
+  return { files: [params.path, ...plan.files], inspection };
 }

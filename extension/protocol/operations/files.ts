@@ -1,8 +1,7 @@
+import type { MeshFormat } from '../formats';
 import type { MeshId, MeshInfo } from '../mesh';
 import type { MeshData } from '../mesh-data';
-
-export const MESH_EXTENSIONS = ['stl', 'obj', 'ply', 'off', 'gltf', 'glb', '3mf'] as const;
-export type MeshFormat = (typeof MESH_EXTENSIONS)[number];
+import type { Inspection } from './inspect';
 
 export interface FileOperations {
   open: {
@@ -22,9 +21,15 @@ export interface FileOperations {
       path: string;
       /** Writes STL and PLY as text rather than binary. */
       text?: boolean;
+      /** The unit that meshes without one are taken to have. 3MF records it. */
+      unit?: string | null;
+      /** Scales the coordinates where the format is read in another unit than the mesh's. */
+      keepSize?: boolean;
+      /** Reads the file back and inspects it. */
+      inspect?: boolean;
     };
-    /** The mesh file, and then the side files that it refers to. */
-    result: { files: string[] };
+    /** The mesh file, and then the side files that it refers to. `inspection` is null unless it was made. */
+    result: { files: string[]; inspection: Inspection | null };
   };
   /** A mesh with attributes, parts and materials. */
   fromData: {

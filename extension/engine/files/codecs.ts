@@ -1,0 +1,61 @@
+// The reader and the writer of each format in protocol/formats.ts. The libraries of glTF and 3MF are loaded on first
+// use, since they take longer to load than most meshes do.
+import type { MeshFormat, WritableFormat } from '../../protocol/formats';
+import type { MeshId } from '../../protocol/mesh';
+import type { MeshData } from '../../protocol/mesh-data';
+import type { Params, Result } from '../../protocol/operations';
+import type { HostCall } from '../host-call';
+import type { MeshOutline } from './losses';
+import type { SideFilePlan } from './side-file-plan';
+import type { SideFiles } from './side-files';
+import { prepareNative } from './write-native';
+
+export interface Saving extends MeshOutline {
+  mesh: MeshId;
+  format: WritableFormat;
+  text: boolean;
+}
+
+/** Plans the side files, and returns what writes the mesh's own file. */
+type Writer = (
+  call: HostCall,
+  saving: Saving,
+  plan: SideFilePlan,
+) => Promise<(file: string) => Promise<void>>;
+
+export interface Reader {
+  /** Absent where native/io reads the format. */
+  read?(call: HostCall, bytes: Uint8Array, sideFiles: SideFiles): Promise<Params<'fromData'>['data']>;
+  /** For a format that native/io/format.cpp cannot tell by its content. */
+  byExtension?: boolean;
+}
+
+async function dataAs(call: HostCall, mesh: MeshId, layout: Params<'toData'>['layout']): Promise<MeshData> {
+  return (await call.run<Result<'toData'>>('toData', { mesh, layout })).data;
+}
+
+const NATIVE = { write: prepareNative };
+
+const gltf = (format: 'gltf' | 'glb'): Reader & { write: Writer } => ({
+  read: async (call, bytes, sideFiles) => (await import('./gltf/read')).readGltf(call, bytes, sideFiles),
+  async write(call, { mesh, fitsFloat }) {
+    const { writeGltf } = await import('./gltf/write');
+    return async (file) => writeGltf(await dataAs(call, mesh, 'split'), { format, fitsFloat }, file);
+  },
+});
+
+export const CODECS: Record<MeshFormat, Reader> & Record<WritableFormat, { write: Writer }> = {
+  stl: NATIVE,
+  obj: NATIVE,
+  ply: NATIVE,
+  off: NATIVE,
+  gltf: gltf('gltf'),
+  glb: gltf('glb'),
+  '3mf': {
+    read: async (call, bytes) => (await import('./3mf/read')).read3mf(call, bytes),
+    async write(call, { mesh }) {
+      const { write3mf } = await import('./3mf/write');
+      return async (file) => write3mf(call, await dataAs(call, mesh, 'welded'), file);
+    },
+  },
+};

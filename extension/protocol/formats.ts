@@ -1,0 +1,169 @@
+// The table of formats: what each is called and what it can hold. engine/files/codecs.ts gives each its reader and
+// writer, and a test holds the manifest's selectors and menus to this table.
+import type { AttributeInfo } from './mesh';
+import { TEXTURE_SLOTS, type TextureSlot } from './mesh-data';
+import type { UNITS } from './units';
+
+type Unit = keyof typeof UNITS;
+
+/** What a file can hold when we write it. */
+export interface Capacity {
+  /** `double` holds every coordinate exactly. */
+  positions: 'float' | 'double';
+  /** `textured` says whether one of the mesh's textures is written. */
+  attribute(attribute: AttributeInfo, textured: boolean): boolean;
+  pointClouds?: boolean;
+  polygons?: boolean;
+  parts?: boolean;
+  /** `colours` keeps a material only as the colour of its faces. */
+  materials?: 'whole' | 'colours';
+  slots?: readonly TextureSlot[];
+  /** The types of image, where not all are allowed. */
+  images?: readonly string[];
+}
+
+export interface Format {
+  name: string;
+  /** In lower case. The first is the entry's key. */
+  extensions: readonly string[];
+  /** The axis that is up in most files. */
+  up: 'y' | 'z';
+  /** A file names its unit, or the format fixes it, or there is none. */
+  unit: 'named' | Unit | null;
+  /** Slicers read it, and take millimetres with Z up unless it says otherwise. */
+  forSlicers?: boolean;
+  /** People edit it by hand, so a click leaves it to the text editor. */
+  opensAsText?: boolean;
+  /** Absent where the format is only read. */
+  holds?: Capacity;
+  /** Where the format has a text form that holds something else. */
+  holdsAsText?: Capacity;
+}
+
+/** Any other attribute is a property that the file named itself. */
+export const hasMeaning = ({ name }: AttributeInfo): boolean => ['normal', 'color', 'uv'].includes(name);
+/** Formats without normals imply those of their faces. */
+const isFaceNormal = ({ name, domain }: AttributeInfo) => name === 'normal' && domain === 'face';
+
+const GLTF = {
+  name: 'glTF',
+  up: 'y',
+  unit: 'meter',
+  holds: {
+    positions: 'float',
+    attribute: (attribute) =>
+      hasMeaning(attribute) || (attribute.domain === 'vertex' && attribute.width === 1),
+    pointClouds: true,
+    parts: true,
+    materials: 'whole',
+    slots: TEXTURE_SLOTS,
+    images: ['image/png', 'image/jpeg', 'image/webp', 'image/avif', 'image/ktx2'],
+  },
+} satisfies Omit<Format, 'extensions'>;
+
+const TABLE = {
+  stl: {
+    name: 'STL',
+    extensions: ['stl'],
+    up: 'z',
+    unit: null,
+    forSlicers: true,
+    holds: {
+      positions: 'float',
+      attribute: ({ name, domain }) => domain === 'face' && (name === 'normal' || name === 'color'),
+    },
+    holdsAsText: { positions: 'double', attribute: isFaceNormal, parts: true },
+  },
+  obj: {
+    name: 'OBJ',
+    extensions: ['obj'],
+    up: 'y',
+    unit: null,
+    holds: {
+      positions: 'double',
+      attribute: hasMeaning,
+      pointClouds: true,
+      polygons: true,
+      parts: true,
+      materials: 'whole',
+      slots: ['colorTexture', 'emissiveTexture', 'normalTexture'],
+    },
+  },
+  ply: {
+    name: 'PLY',
+    extensions: ['ply'],
+    up: 'y',
+    unit: null,
+    holds: {
+      positions: 'double',
+      attribute: (attribute) => hasMeaning(attribute) || attribute.domain !== 'corner',
+      pointClouds: true,
+      polygons: true,
+      materials: 'colours',
+      slots: ['colorTexture'],
+    },
+  },
+  off: {
+    name: 'OFF',
+    extensions: ['off'],
+    up: 'y',
+    unit: null,
+    holds: {
+      positions: 'double',
+      attribute: hasMeaning,
+      pointClouds: true,
+      polygons: true,
+      materials: 'colours',
+    },
+  },
+  gltf: { ...GLTF, extensions: ['gltf'], opensAsText: true },
+  glb: { ...GLTF, extensions: ['glb'] },
+  '3mf': {
+    name: '3MF',
+    extensions: ['3mf'],
+    up: 'z',
+    unit: 'named',
+    forSlicers: true,
+    holds: {
+      positions: 'double',
+      attribute: (attribute, textured) =>
+        attribute.name === 'color' || (attribute.name === 'uv' && textured) || isFaceNormal(attribute),
+      parts: true,
+      materials: 'whole',
+      slots: ['colorTexture'],
+      images: ['image/png', 'image/jpeg'],
+    },
+  },
+} satisfies Record<string, Format>;
+
+export type MeshFormat = keyof typeof TABLE;
+export type WritableFormat = {
+  [Name in MeshFormat]: (typeof TABLE)[Name] extends { holds: object } ? Name : never;
+}[MeshFormat];
+
+export const FORMATS: Record<MeshFormat, Format> & Record<WritableFormat, { holds: Capacity }> = TABLE;
+
+const formats = () => Object.keys(FORMATS) as MeshFormat[];
+export const isWritable = (format: MeshFormat): format is WritableFormat => 'holds' in FORMATS[format];
+const extensionsOf = (some: MeshFormat[]) => some.flatMap((format) => FORMATS[format].extensions);
+
+/** Of the files that are read. */
+export const MESH_EXTENSIONS = extensionsOf(formats());
+export const WRITABLE_EXTENSIONS = extensionsOf(formats().filter(isWritable));
+
+/** The format that a file's name ends in. */
+export function formatOfName(file: string): MeshFormat | undefined {
+  const name = file.toLowerCase();
+  return formats().find((format) => FORMATS[format].extensions.some((end) => name.endsWith(`.${end}`)));
+}
+
+export function capacityOf(format: WritableFormat, text = false): Capacity {
+  const { holds, holdsAsText = holds } = FORMATS[format];
+  return text ? holdsAsText : holds;
+}
+
+/** "STL, OBJ, PLY, OFF, glTF or 3MF" */
+export function formatNames(wanted: (format: Format) => unknown = () => true): string {
+  const names = Object.values<Format>(FORMATS).flatMap((format) => (wanted(format) ? format.name : []));
+  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(new Set(names));
+}
