@@ -65,7 +65,7 @@ export interface Place {
   radius: number;
   /** From the place towards a camera that sees it. Of unit length. */
   direction: Vec3;
-  /** No direction that was tried sees it from outside the mesh. */
+  /** No direction that was tried sees a third of it from outside the mesh. */
   hidden: boolean;
   /** The first few of its faces and vertices, by their index in the file, from 0. */
   faces: number[];

@@ -10,7 +10,9 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
+/// Each place costs up to a few thousand rays.
 constexpr size_t kLongestPage = 1000;
+/// Of a place's faces and vertices: enough to find it in the file.
 constexpr size_t kListed = 8;
 
 /// In the Surface's frame.
@@ -52,12 +54,44 @@ Buffer<Summary> summarise(Exec& exec, const Mesh& mesh, Kind kind, const Groups&
   });
 }
 
-constexpr int kDirections = 33;
+/// Of the ball that a camera shows: the place, and two faces' width around it. That margin is kept between a
+/// speck and a tenth of the mesh, since faces can be tiny or span the whole of it.
+ML_DEVICE double radiusOf(const Summary& summary, Box3f mesh) {
+  const double whole = max(mesh.diagonal(), 1e-3f);
+  return 0.6 * summary.box.diagonal() + clamp(2 * summary.context, 0.002 * whole, 0.1 * whole);
+}
 
-/// The preferred direction, and then a Fibonacci spiral over the sphere.
-ML_DEVICE Vec3f candidateDirection(int index, Vec3f preferred) {
-  if (index == 0) return preferred;
-  const float z = 1 - (2 * index - 1.0f) / (kDirections - 1), around = 2.39996323f * index;
+/// About 18 degrees apart, which finds the way into a crease.
+constexpr int kDirections = 128;
+/// For each direction. They start all over the place, and end all over a disc around the eye.
+constexpr int kSightLines = 24;
+/// In the place's radii, about where the panel's camera ends its flight.
+constexpr float kEyeDistance = 5.5f;
+/// The disc's radius over the eye's distance. A view through a slit of under 7 degrees either way is no view.
+constexpr float kLeeway = 0.12f;
+/// In the Surface's frame: past the rounding of the faces that a sight line starts on.
+constexpr float kClearance = 1e-4f;
+/// What facing the place is worth, as a share of the sight lines: it only decides between views nearly as
+/// clear.
+constexpr float kWorthOfFacing = 0.08f;
+/// Half of a closed shell is hidden from any side, so a place is only called hidden well below that.
+constexpr int kFewestClearLines = kSightLines / 3;
+constexpr float kGoldenAngle = 2.39996323f;
+
+/// The way that the place faces, or outward where that cancels. It is askew, since a flat face that is seen
+/// square on shows no depth.
+ML_DEVICE Vec3f preferredDirection(const Summary& summary, Box3f mesh, Kind kind) {
+  const Vec3f askew{0.25f, 0.2f, 0.22f};
+  const Vec3f facing =
+      length(summary.facing) > 0.1 * summary.fullFacing
+          ? normalized(summary.facing).as<float>() * (kind == Kind::insideOutFaces ? -1.0f : 1.0f)
+          : normalized(summary.box.centre().as<float>() - mesh.centre() + askew * 0.01f);
+  return normalized(facing + askew - facing * dot(askew, facing));
+}
+
+/// A Fibonacci spiral over the sphere.
+ML_DEVICE Vec3f spiralDirection(int index) {
+  const float z = 1 - (2 * index + 1.0f) / kDirections, around = kGoldenAngle * index;
   const float across = std::sqrt(1 - z * z);
   return {across * std::cos(around), across * std::sin(around), z};
 }
@@ -65,42 +99,62 @@ ML_DEVICE Vec3f candidateDirection(int index, Vec3f preferred) {
 struct View {
   Vec3f direction;
   float score;
-  uint32_t seenSamples;
+  int clearLines;
 
   ML_DEVICE View merged(const View& other) const { return other.score > score ? other : *this; }
 };
 
-/// The direction from which most of a sample of each place's findings can be seen.
+/// Judges the view of a place from one side.
+struct Lookout {
+  Surface surface;
+  Bvh bvh;
+  Kind kind;
+  int corners;
+
+  ML_DEVICE View from(Vec3f direction, const Summary& summary, Groups::Members findings) const {
+    const float distance = kEyeDistance * static_cast<float>(radiusOf(summary, surface.box));
+    const Vec3f eye = summary.box.centre().as<float>() + direction * distance;
+    const Vec3f right =
+        normalized(cross(direction, std::fabs(direction.x) < 0.7f ? Vec3f{1, 0, 0} : Vec3f{0, 1, 0}));
+    const Vec3f up = cross(direction, right);
+    int clear = 0;
+    for (int line = 0; line < kSightLines; ++line) {
+      const Index corner = findings[static_cast<uint64_t>(line) * findings.size() / kSightLines];
+      const Triangle3f face = surface.corners(corner / 3);
+      const Vec3f a = face[corner % 3], b = face[nextCorner(corner % 3)];
+      const float along = (line % 4 + 0.5f) / 4;
+      const Vec3f start = corners == 3 ? face.centroid() : corners == 2 ? a + (b - a) * along : a;
+      // Stepping by 7 visits every ring of the disc, in an order that is unrelated to that of the findings.
+      const float ring = std::sqrt((line * 7 % kSightLines + 1.0f) / kSightLines),
+                  around = kGoldenAngle * line;
+      const Vec3f end =
+          eye + (right * std::cos(around) + up * std::sin(around)) * (kLeeway * distance * ring);
+      clear += Ray(start, normalized(end - start)).cast(bvh, kClearance, kInfinity).leaf == kNone;
+    }
+    const float facing = dot(direction, preferredDirection(summary, surface.box, kind));
+    return {direction, static_cast<float>(clear) / kSightLines + kWorthOfFacing * facing, clear};
+  }
+};
+
+/// The direction from which most of each place can be seen. For a hidden place, it is the preferred one.
 Buffer<View> bestViews(Exec& exec, const Mesh& mesh, Kind kind, const Groups& page,
                        const Buffer<Summary>& summaries) {
-  const Surface& surface = derive<Surface>(exec, mesh);
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
-  const int corners = cornersOf(kind);
-  const Buffer<View> views = exec.tabulate<View>(page.size() * kDirections, [=] ML_DEVICE(size_t i) {
-    const Summary summary = summaries[i / kDirections];
-    const Groups::Members findings = page[i / kDirections];
-    const Vec3f outward = summary.box.centre().as<float>() - surface.box.centre();
-    const Vec3f preferred =
-        length(summary.facing) > 0.1 * summary.fullFacing
-            ? normalized(summary.facing).as<float>() * (kind == Kind::insideOutFaces ? -1.0f : 1.0f)
-            : normalized(outward + Vec3f{0.002f, 0.002f, 0.003f});
-    const Vec3f direction = candidateDirection(i % kDirections, preferred);
-    const Index samples = min<Index>(findings.size(), 12);
-    Index seen = 0;
-    for (Index sample = 0; sample < samples; ++sample) {
-      const Index corner = findings[uint64_t{sample} * findings.size() / samples];
-      const Triangle3f face = surface.corners(corner / 3);
-      const Vec3f from = face[corner % 3], to = face[nextCorner(corner % 3)];
-      const Vec3f target = corners == 3 ? face.centroid() : corners == 2 ? (from + to) * 0.5f : from;
-      seen += Ray(target, direction).cast(bvh, 1e-4f, kInfinity).leaf == kNone;
-    }
-    const float score = seen == 0 ? 0 : 1 + static_cast<float>(seen) / samples;
-    return View{direction, score + 0.3f * dot(direction, preferred), seen};
+  const Lookout lookout{derive<Surface>(exec, mesh), derive<Bvh>(exec, mesh), kind, cornersOf(kind)};
+  const Buffer<View> preferred = exec.tabulate<View>(page.size(), [=] ML_DEVICE(size_t place) {
+    const Summary summary = summaries[place];
+    return lookout.from(preferredDirection(summary, lookout.surface.box, kind), summary, page[place]);
+  });
+  const Buffer<View> others = exec.tabulate<View>(page.size() * kDirections, [=] ML_DEVICE(size_t i) {
+    const size_t place = i / kDirections;
+    const View first = preferred[place];
+    if (first.clearLines == kSightLines) return first;
+    return lookout.from(spiralDirection(i % kDirections), summaries[place], page[place]);
   });
   return exec.tabulate<View>(page.size(), [=] ML_DEVICE(size_t place) {
-    View best = views[place * kDirections];
-    for (int i = 1; i < kDirections; ++i) best = best.merged(views[place * kDirections + i]);
-    return best;
+    const View first = preferred[place];
+    View best = first;
+    for (int i = 0; i < kDirections; ++i) best = best.merged(others[place * kDirections + i]);
+    return best.clearLines < kFewestClearLines ? first : best;
   });
 }
 
@@ -135,7 +189,7 @@ Value::List describePlaces(Exec& exec, const Mesh& mesh, Kind kind, const Groups
   const Array<Index> listed = firstFindings(exec, page);
   const Array<double> volumes =
       kind == Kind::components ? componentVolumes(exec, mesh, page) : Array<double>(page.size(), NAN);
-  const double unit = surface.frame.toWorldLength(1), whole = max(surface.box.diagonal(), 1e-3f);
+  const double unit = surface.frame.toWorldLength(1);
   const int corners = cornersOf(kind);
 
   Value::List places;
@@ -147,16 +201,14 @@ Value::List describePlaces(Exec& exec, const Mesh& mesh, Kind kind, const Groups
       addOnce(faces, cut.face(corner / 3));
       for (int k = 0; k < corners; ++k) addOnce(vertices, cut.vertices[corner / 3][(corner + k) % 3]);
     }
-    const double radius =
-        0.6 * summary.box.diagonal() + clamp(2 * summary.context, 0.002 * whole, 0.1 * whole);
     places.push_back(
         record({{"index", first + i},
                 {"count", summary.count},
                 {"bounds", record({{"min", summary.box.low * unit + surface.frame.origin},
                                    {"max", summary.box.high * unit + surface.frame.origin}})},
-                {"radius", radius * unit},
+                {"radius", radiusOf(summary, surface.box) * unit},
                 {"direction", normalized(views[i].direction.as<double>())},
-                {"hidden", views[i].seenSamples == 0},
+                {"hidden", views[i].clearLines < kFewestClearLines},
                 {"faces", faces},
                 {"vertices", vertices},
                 {"length", corners == 2 ? Value(summary.size * unit) : Value()},

@@ -15,11 +15,13 @@ import { useJob } from '../../state/use-job';
 import { type Found, select } from './selection';
 
 const ROW_PIXELS = 22;
+/** The half row shows that the list scrolls. */
 const MOST_ROWS = 5.5;
 /** Each request takes two pages, so that the rows in sight are always in one request. */
 const PAGE = 20;
+/** As many as fit on one line. */
 const MOST_INDICES = 3;
-/** From here on, the numbers need the label's room. */
+/** With this many places, the numbers are so wide that their label is left out. */
 const MANY = 10_000;
 
 interface PlacesProps {
@@ -111,7 +113,7 @@ export function Places(props: PlacesProps) {
           {firstFew(byVertex ? place.vertices : place.faces)}
         </Figure>
       </Figures>
-      {place.hidden && <Note>This place is hidden inside, so the surface is see-through.</Note>}
+      {place.hidden && <Note>Most of this place is hidden, so the surface is see-through.</Note>}
     </>
   );
 }

@@ -10,10 +10,10 @@ import { useJob } from '../../state/use-job';
 
 /** Stands for a kind's last place, before their number is known. */
 const LAST = -1;
+/** Of one place's findings. More would take longer to send than the flight lasts. */
 const MOST_DRAWN = 100_000;
 /** Of a place's radius. The camera leaves room of its own around what it flies to. */
 const FRAMED_SHARE = 0.36;
-const ASKEW: Vec3 = [0.25, 0.2, 0.22];
 
 const selection = stored<{ kind: FindingKind; index: number } | null>('finding', null);
 /** The camera follows the user's choice, and stays where it is when the file reloads. */
@@ -42,9 +42,7 @@ function flyTo({ bounds, radius, direction }: Place): void {
     centreOf(bounds)
       .addScalar(side * FRAMED_SHARE * radius)
       .toArray();
-  // Seen square on, a flat face shows no depth.
-  const from = vector(direction).add(vector(ASKEW).projectOnPlane(vector(direction)));
-  camera.flyTo({ min: corner(-1), max: corner(1) }, from);
+  camera.flyTo({ min: corner(-1), max: corner(1) }, vector(direction));
 }
 
 /** `kinds` are those that the model has, in the order in which to step through them. */
