@@ -32,7 +32,7 @@ const options = storedOptions('normals', {
 /** More would hide the surface on any screen. */
 const MOST_ARROWS = 200_000;
 /** In percent of the diagonal: long enough to show a direction, and short enough to stay in the picture. */
-const USUAL_LENGTHS = { least: 2.5, most: 14 };
+const USUAL_LENGTHS = { least: 2.5, most: 12 };
 
 /** About the distance between that many arrows, so that those of a coarse mesh are long. */
 function usualLength(arrows: number): number {
