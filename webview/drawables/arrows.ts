@@ -10,11 +10,16 @@ import {
 import type { Placement } from '../../extension/protocol/operations/display';
 import type { Rgba } from '../layers/palette';
 import { place } from '../model/model';
+import { EYE_DISTANCE } from '../scene/projection';
 import { Drawable } from './drawable';
 
-/** A flat arrow: across and along, for a shaft of two triangles and a head of one. */
+/** The corners of a flat arrow of length one, each as a distance across it and one along it. */
 const OUTLINE = [-0.035, 0, 0.035, 0, 0.035, 0.7, -0.035, 0.7, -0.13, 0.68, 0.13, 0.68, 0, 1];
+/** Two for the shaft, and one for the head. */
 const TRIANGLES = [0, 1, 2, 0, 2, 3, 4, 5, 6];
+
+/** As a share of its distance from the eye. An arrow that is longer gets no wider, or it would fill a close-up. */
+const WIDEST = 0.026;
 
 const VERTEX = /* glsl */ `
   attribute vec2 outline;
@@ -26,7 +31,7 @@ const VERTEX = /* glsl */ `
     vec3 along = mat3(modelViewMatrix) * direction * arrowLength;
     // Each arrow turns about its own axis to face the eye.
     vec3 across = cross(along, isOrthographic ? vec3(0, 0, 1) : -start);
-    float width = min(length(along), widthLimit * (isOrthographic ? 3.7 : -start.z));
+    float width = min(length(along), widthLimit * (isOrthographic ? ${EYE_DISTANCE} : -start.z));
     across *= width / max(length(across), 1e-20);
     vAlong = outline.y;
     gl_Position = projectionMatrix * vec4(start + along * outline.y + across * outline.x, 1.0);
@@ -52,7 +57,7 @@ export class Arrows extends Drawable {
     super();
     this.uniforms = {
       arrowLength: { value: 0 },
-      widthLimit: { value: 0.026 },
+      widthLimit: { value: WIDEST },
       color: { value: new Vector3().fromArray(color) },
     };
     const geometry = new InstancedBufferGeometry();

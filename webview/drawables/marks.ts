@@ -33,7 +33,9 @@ export interface Mark {
 }
 
 const QUAD = [0, 1, 2, 1, 3, 2];
+/** The outlines of more triangles would cover their colour. */
 const MOST_OUTLINED = 40;
+/** A dot is this many lines wide, so that it shows among the lines that meet there. */
 const POINT_WIDTHS = 3;
 /** After ghosts, so that those do not dull the marks. */
 const RENDER_ORDER = 20;

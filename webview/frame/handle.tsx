@@ -15,6 +15,7 @@ interface HandleProps {
   prominent?: boolean;
 }
 
+/** A handle's centre stays this far inside the pane, so that all of it shows. */
 const EDGE_PIXELS = 16;
 /** A direction that points at the viewer this nearly is dragged up and down instead. */
 const LEAST_FORESHORTENING = 0.25;

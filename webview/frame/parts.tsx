@@ -6,8 +6,9 @@ import { formatCount } from '../format';
 import { currentStep } from '../state/document';
 import { hiddenPartsOf, isolatePart, showAllParts, showPart } from '../state/parts';
 
-/** Past these counts the list gets a filter, and is cut short. */
+/** More parts than this cannot be taken in at a glance, so the list gets a filter. */
 const FILTER_FROM = 12;
+/** More rows would slow down every change in the side panel. */
 const MOST_LISTED = 200;
 /** In characters. A longer name may not fit its row, and gets a tooltip. */
 const LONGEST_UNCUT = 26;

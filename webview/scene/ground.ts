@@ -4,16 +4,16 @@ import type { Axis } from '../../extension/protocol/messages';
 import { axisVector, centreOf, diagonalOf, vector } from '../model/vectors';
 import { uprightRotation } from './projection';
 
-/** The grid's half width, in mesh diagonals. */
-export const GROUND_REACH = 0.85;
+/** The grid's half width, in mesh diagonals. It has faded out before the edge of a fitted picture. */
+const GROUND_REACH = 0.85;
 
-/** The largest of 1, 2 or 5 times a power of ten that is no larger. */
+/** Rounds down to 1, 2 or 5 times a power of ten. */
 export function roundStep(rough: number): number {
   const power = 10 ** Math.floor(Math.log10(rough));
   return power * ([5, 2].find((step) => step * power <= rough) ?? 1);
 }
 
-/** The distance between grid lines. */
+/** The distance between grid lines. Between 12 and 30 squares along the mesh's diagonal can still be counted. */
 export const gridSpacing = (bounds: Bounds) => roundStep((diagonalOf(bounds) || 1) / 12);
 
 /** A grid under the mesh, which fades toward its rim and is not seen from below. */
@@ -49,6 +49,7 @@ export class Ground extends Mesh<PlaneGeometry, ShaderMaterial> {
     const reach = GROUND_REACH * (diagonalOf(bounds) || 1);
     const spacing = gridSpacing(bounds);
     const centre = centreOf(bounds);
+    // A little below the mesh, or the lines would flicker through a flat base.
     const drop = centre.clone().sub(vector(bounds.min))[up] + reach / 500;
     this.position.copy(centre).addScaledVector(axisVector(up), -drop);
     this.quaternion.copy(uprightRotation(up));

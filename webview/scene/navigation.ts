@@ -1,13 +1,21 @@
 // Mouse, touch and keyboard on the picture.
 import { signal } from '@preact/signals';
+import { MathUtils } from 'three';
 import { camera } from './camera';
 import { type PanePoint, viewport } from './viewport';
 
+/** Half a turn for a drag of about 400 pixels, which one move of the wrist covers. */
 const RADIANS_PER_PIXEL = 0.008;
+/** A hand moves this far while it clicks. */
 const CLICK_SLOP_PIXELS = 4;
+/** An arrow key acts as a drag of this length, which orbits by 11 degrees. */
 const KEY_STEP_PIXELS = 24;
 /** Wheel events closer together than this are one gesture, for which the surface is looked up once. */
 const GESTURE_MILLISECONDS = 400;
+/** A notch of a wheel is about 120 pixels, and zooms by a fifth. A flung wheel is held to a few notches an event. */
+const WHEEL = { pixelsPerLine: 30, mostPixels: 300, zoomPerPixel: 1 / 650 };
+/** A trackpad's pinch arrives as a wheel with Ctrl, in steps that are about this much smaller. */
+const PINCH_GAIN = 5;
 
 /** Where the pointer rests on the picture; null while it is elsewhere or is moving the camera. */
 export const hover = signal<PanePoint | null>(null);
@@ -61,14 +69,16 @@ function listenToWheel(element: HTMLElement): void {
   let lastTime = -Infinity;
   const zoom = (event: WheelEvent) => {
     event.preventDefault();
-    // A trackpad's pinch arrives as a wheel with Ctrl, in much smaller steps.
     const pixels =
-      event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30) * (event.ctrlKey ? 5 : 1);
+      event.deltaY *
+      (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : WHEEL.pixelsPerLine) *
+      (event.ctrlKey ? PINCH_GAIN : 1);
     const at = viewport.locate(event);
     const starting = pixels < 0 && event.timeStamp - lastTime > GESTURE_MILLISECONDS;
     lastTime = event.timeStamp;
     const surface = starting ? viewport.surfacePointAt(at) : null;
-    camera.zoom(Math.exp(Math.max(-300, Math.min(300, pixels)) / 650), at, surface);
+    const held = MathUtils.clamp(pixels, -WHEEL.mostPixels, WHEEL.mostPixels);
+    camera.zoom(Math.exp(held * WHEEL.zoomPerPixel), at, surface);
   };
   element.addEventListener('wheel', zoom, { passive: false });
 }

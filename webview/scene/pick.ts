@@ -5,8 +5,11 @@ import { vector } from '../model/vectors';
 import { type Ray } from './projection';
 
 /**
- * Where a ray meets those runs of a display mesh's corners, or passes within `reach` of a cloud's points.
- * One pass notes on which sides of the ray each vertex lies, which rules out nearly every triangle.
+ * The points at which a ray meets a display mesh. Only the triangles in `runs`, which are ranges of corners,
+ * count. A cloud's points count where the ray passes within `reach` of them.
+ *
+ * A first pass notes whether each vertex lies left or right of the ray, and above or below it. A triangle with
+ * all three vertices on one side cannot be hit, which rules out nearly all of them.
  */
 export function hitsAlong(
   { positions, triangles, origin, size }: Pick<DisplayMesh, 'positions' | 'triangles' | 'origin' | 'size'>,

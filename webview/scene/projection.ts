@@ -32,6 +32,7 @@ export function uprightRotation(up: Axis): Quaternion {
 export function anglesFacing(direction: Vector3, up: Axis): Pick<Pose, 'yaw' | 'pitch'> {
   const { x, y, z } = direction.clone().normalize().applyQuaternion(uprightRotation(up).invert());
   const level = Math.hypot(x, z);
+  // From straight above or below, the yaw would come from rounding alone.
   return { yaw: level < 1e-6 ? 0 : Math.atan2(x, z), pitch: Math.atan2(y, level) };
 }
 
@@ -117,7 +118,7 @@ export class Projection {
     return { ...this.pose, target: this.toFile(new Vector3(0, 0, z)).toArray(), radius };
   }
 
-  /** From the same side, centred on the box, with the points filling that share of the pane. */
+  /** Keeps the angles, centres on the box, and comes as close as lets the points fill that share of the pane. */
   fitted(bounds: Bounds, fill: number, points = cornersOf(bounds)): Pose {
     const centre = centreOf(bounds);
     const inverse = this.rotation.clone().invert();
@@ -127,6 +128,7 @@ export class Projection {
     const needed = points.map((point) => {
       const { x, y, z } = point.clone().sub(centre).applyQuaternion(inverse);
       const nearness = this.lens.orthographic ? 0 : z / EYE_DISTANCE;
+      // A rod that is seen end on has no width, and the eye must still stay clear of it.
       return Math.max(Math.abs(x) / halfWidth, Math.abs(y) / halfHeight, diagonalOf(bounds) / 50) + nearness;
     });
     return { ...this.pose, target: centre.toArray(), radius: Math.max(0, ...needed) || 1 };

@@ -35,9 +35,9 @@ export interface Look {
   cut?: { point: Vector3; normal: Vector3 };
   /** A stand-in leaves this ball to its detail, which is drawn only there. */
   focus?: Focus & { inside: boolean };
-  /** Override the user's choice for all views. */
 }
 
+/** What the user has chosen for all views. */
 export interface SharedLook {
   wireframe: boolean;
   flat: boolean;
@@ -160,7 +160,7 @@ export class Surface {
     this.look.model.dispose();
   }
 
-  /** As if the points covered a surface evenly. */
+  /** Wide enough to touch if the points covered a surface evenly, but never under 2 pixels nor a blot of over 10. */
   private pointPixels({ pixelsPerUnit, pose }: Projection): number {
     const { display, drawnCount } = this.look.model;
     const pixels = (1.6 * display.size * pixelsPerUnit) / Math.sqrt(drawnCount) / pose.radius;

@@ -25,8 +25,10 @@ import { type Found, select, showAll, useSelection } from './selection';
 
 const options = storedOptions('findings', { seeThrough: false });
 
+/** Enough to show the mesh's shape, with the marks inside it still in their own colours. */
 const GHOST_OPACITY = 0.4;
 const FADED = rgba('#ffffff', 0);
+/** In a narrower pane, the legend of all kinds would cover the mesh. */
 const ROOMY_PIXELS = 560;
 
 /** Every defect; or the chosen place, and the rest of its kind more quietly. */

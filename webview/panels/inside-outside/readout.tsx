@@ -10,6 +10,9 @@ import { viewport } from '../../scene/viewport';
 import { unit } from '../../state/appearance';
 import type { SectionPlane } from './section-plane';
 
+/** The widest that the readout gets. Nearer to the pane's edge, it moves to the cursor's other side. */
+const READOUT_PIXELS = 220;
+
 /** NaN outside the image. A smooth field is blended between its samples, as it is drawn. */
 function valueIn({ patch, width, height, paint }: PlaneImage, s: number, t: number): number {
   const x = MathUtils.mapLinear(s, patch[0], patch[2], 0, width);
@@ -37,6 +40,7 @@ export function Readout({ plane, images }: { plane: SectionPlane; images: PlaneI
       ? [regionOf(value), REGION_COLORS[regionOf(value)], (Math.round(value * 100) / 100 + 0).toFixed(2)]
       : [value < 0 ? 'inside' : 'outside', scale.colorAt(value), formatLength(value, unit.value, 3)];
   const { pose, lens } = projection.value;
+  // The last digit is worth about a pixel.
   const decimals = MathUtils.clamp(3 - Math.floor(Math.log10(2 * pose.radius)), 0, 20);
   const place = plane
     .pointAt(hit.s, hit.t)
@@ -45,7 +49,7 @@ export function Readout({ plane, images }: { plane: SectionPlane; images: PlaneI
   return (
     <output
       class="readout floating"
-      data-side={pointer.x > lens.width - 220 ? 'left' : 'right'}
+      data-side={pointer.x > lens.width - READOUT_PIXELS ? 'left' : 'right'}
       style={{ left: `${pointer.x}px`, top: `${pointer.y}px` }}
     >
       <span>

@@ -9,7 +9,10 @@ import { useJob } from '../../state/use-job';
 import type { Work } from '../../state/work';
 import type { SectionPlane } from './section-plane';
 
-/** Coarse images, at two bytes a sample, stay under 100 KB for a slow link. A distance is dear, but smooth. */
+/**
+ * A coarse image, at two bytes a sample, stays under 100 KB for a slow link, and a fine one has about a sample
+ * for each pixel. Distances take longer to compute, but are smooth, so fewer samples do.
+ */
 const SAMPLES = {
   winding: { coarse: 200 ** 2, fine: 900 ** 2 },
   distance: { coarse: 100 ** 2, fine: 400 ** 2 },

@@ -12,9 +12,10 @@ import { unit } from '../../state/appearance';
 import { useJob } from '../../state/use-job';
 import { ModeSwitch, options } from './options';
 
+/** The next would be 134 MB of cells to send. */
 const RESOLUTIONS = [64, 128, 256];
 const DRAWN = REGIONS.filter((region) => region !== 'outside');
-/** Of the inside, when there is something to see in it. */
+/** The opacity of the inside, when another region may lie within it. */
 const SEE_THROUGH = 0.5;
 
 export function VolumeView({ model }: ViewProps) {
