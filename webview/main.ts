@@ -11,8 +11,10 @@ import { showTooltips } from './controls/tooltips';
 import { connect } from './host';
 import { vscode } from './host/vscode';
 import { compareWith, otherVersion } from './panels/compare/other';
+import { camera } from './scene/camera';
 import { viewport } from './scene/viewport';
 import { App } from './shell/app';
+import { setPartner } from './shell/partner';
 import { saveScreenshot } from './shell/screenshot';
 import { activeViewId } from './state/active-view';
 import { showNotice } from './state/activity';
@@ -35,6 +37,10 @@ function receive(event: HostEvent): unknown {
       return compareWith(event.other);
     case 'otherChanged':
       return otherVersion.value++;
+    case 'partner':
+      return setPartner(event.partner);
+    case 'viewpoint':
+      return camera.follow(event.viewpoint);
     case 'command':
       return { saveResult, saveScreenshot }[event.command]();
     case 'sleep':

@@ -17,6 +17,18 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     (event?: HostEvent): Command =>
     async (argument, context) => {
       const uri = await targetOf(argument, previews);
+      const { active } = previews;
+      // In a diff, both sides change their view. A comparison needs a tab of its own.
+      if (
+        event &&
+        event.type !== 'compareWith' &&
+        active?.partner &&
+        !namesFile(argument, context) &&
+        `${uri}` === `${active.uri}`
+      ) {
+        if (event.type === 'showView') active.partner.send(event);
+        return active.send(event);
+      }
       const preview = uri && (await previews.show(uri));
       if (namesFile(argument, context)) preview?.showOwnFile();
       if (event) preview?.send(event);

@@ -1,14 +1,25 @@
 import * as vscode from 'vscode';
 import type { MeshEngine } from '../protocol/engine';
-import type { HostEvent, HostMessage, WebviewMessage } from '../protocol/messages';
+import { toFailure } from '../protocol/errors';
+import type { Bounds } from '../protocol/mesh';
+import type { HostEvent, HostMessage, OpenedFile, WebviewMessage } from '../protocol/messages';
 import { type CallContext, type CallHandlers, CallServer } from './call-server';
-import { fileName, openMesh } from './files';
+import { labelOf } from './diff';
+import { fileName } from './files';
+import { Follower } from './follower';
 import { loadPage } from './html';
-import { chooseOther, fileBehind, openOther } from './other-mesh';
+import { chooseOther, openOther } from './other-mesh';
 import { PanelEngine } from './panel-engine';
+import { readMesh } from './reading';
 import { saveMeshAs, saveScreenshotAs } from './save';
-import { computeOptions, displayBudget, onDidChangeSettings, panelSettings } from './settings';
-import { WatchedFile } from './watched-file';
+import { Series } from './series';
+import {
+  computeOptions,
+  displayBudget,
+  onDidChangeSettings,
+  openComputeSettings,
+  panelSettings,
+} from './settings';
 
 /** Long enough that flipping between tabs is instant. */
 const SLEEP_AFTER_MILLISECONDS = 10_000;
@@ -23,8 +34,13 @@ export interface Services {
 export class Preview {
   private readonly engine: PanelEngine;
   private readonly server: CallServer;
-  private readonly file: WatchedFile;
-  private otherFile: WatchedFile | undefined;
+  private readonly file: Series;
+  private readonly follower = new Follower(() => this.announceFile());
+  private readonly otherFollower = new Follower(() => this.send({ type: 'otherChanged' }));
+  /** The other side, in a diff. */
+  partner: Preview | undefined;
+  private bounds: Bounds | null = null;
+  private stoppedBySetting = false;
   /** Events for a webview that has not said "ready" yet. */
   private waiting: HostEvent[] | null = [];
   private changedWhileHidden = false;
@@ -38,22 +54,25 @@ export class Preview {
   ) {
     this.engine = new PanelEngine(services.engine, displayBudget);
     this.server = new CallServer(this.handlers(), (reply) => this.post(reply));
-    this.file = new WatchedFile(uri, {
-      onChange: () => this.announceFile(),
-      onSequence: (place) => this.send({ type: 'sequence', place }),
+    this.file = new Series(uri, {
+      onStep: () => this.announceFile(),
+      onPlace: (place) => this.send({ type: 'sequence', place }),
     });
     const subscriptions = vscode.Disposable.from(
-      this.file,
+      ...this.followers,
       panel.webview.onDidReceiveMessage((message: WebviewMessage) => this.receive(message)),
       panel.onDidChangeViewState(() => this.followVisibility()),
-      onDidChangeSettings(() => this.send({ type: 'settings', settings: panelSettings(uri) })),
+      onDidChangeSettings(() => {
+        this.send({ type: 'settings', settings: panelSettings(uri) });
+        if (this.stoppedBySetting) this.announceFile();
+      }),
       // Side files that were out of bounds may now be read.
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.announceFile()),
     );
     panel.onDidDispose(() => {
       this.disposed = true;
       subscriptions.dispose();
-      this.otherFile?.dispose();
+      this.partner?.pairWith(undefined);
       clearTimeout(this.sleepTimer);
       this.forgetWork();
     });
@@ -70,6 +89,16 @@ export class Preview {
     this.file.goTo(fileName(this.uri));
   }
 
+  pairWith(partner: Preview | undefined): void {
+    if (partner === this.partner) return;
+    this.partner = partner;
+    this.announcePartner();
+  }
+
+  private get followers(): Follower[] {
+    return [this.follower, this.otherFollower, this.file.follower];
+  }
+
   private async post(message: HostMessage): Promise<void> {
     if (!this.disposed) await this.panel.webview.postMessage(message);
   }
@@ -78,19 +107,34 @@ export class Preview {
     const options = (context: CallContext) => ({ ...computeOptions(), ...context });
     const origin = () => ({ source: this.file.uri, extensionUri: this.services.extensionUri });
     return {
-      open: (_, context) => openMesh(this.engine, this.file.uri, options(context)),
+      open: (_, context) => this.open(context),
       run: ({ name, params, background }, context) =>
         this.engine.runForWebview(name, params, { ...options(context), background }),
       chooseOther: () => chooseOther(this.file.uri),
-      openOther: async (other, context) => {
-        const behind = await fileBehind(this.file.uri, other);
-        if (!context.signal.aborted) this.watchOther(behind);
-        return openOther(this.engine, this.file.uri, other, options(context));
-      },
+      openOther: (other, context) =>
+        openOther(this.file.uri, other, {
+          engine: this.engine,
+          options: options(context),
+          follower: this.otherFollower,
+        }),
       saveMesh: (params, context) =>
         saveMeshAs(this.engine, origin(), params, options(context)).then(() => null),
       saveScreenshot: ({ png }) => saveScreenshotAs(origin(), png).then(() => null),
     };
+  }
+
+  private async open(context: CallContext): Promise<OpenedFile> {
+    try {
+      const options = { ...computeOptions(), ...context };
+      const opened = await readMesh(this.file.uri, { engine: this.engine, options, follower: this.follower });
+      this.stoppedBySetting = false;
+      this.bounds = opened.mesh.bounds;
+      this.partner?.announcePartner();
+      return opened;
+    } catch (error) {
+      this.stoppedBySetting = !!toFailure(error).setting;
+      throw error;
+    }
   }
 
   private receive(message: WebviewMessage): unknown {
@@ -107,6 +151,12 @@ export class Preview {
         return this.file.step(message.by);
       case 'reopenAsText':
         return vscode.commands.executeCommand('vscode.openWith', this.file.uri, 'default');
+      case 'openSetting':
+        return openComputeSettings(message.setting);
+      case 'closeOther':
+        return this.otherFollower.follow();
+      case 'viewpoint':
+        return this.partner?.send(message);
       case 'log':
         return this.services.log.error(`${fileName(this.uri)}: ${message.text}`);
     }
@@ -119,15 +169,27 @@ export class Preview {
     const waiting = this.waiting ?? [];
     this.waiting = null;
     this.send({ type: 'settings', settings: panelSettings(this.uri) });
-    this.send({ type: 'file', name: fileName(this.file.uri) });
+    this.announcePartner();
+    this.sendFile();
     for (const event of waiting) if (event.type !== 'file') this.send(event);
-    void this.file.listSiblings();
+    void this.file.start();
   }
 
-  private watchOther(uri: vscode.Uri | undefined): void {
-    if (uri?.toString() === this.otherFile?.uri.toString()) return;
-    this.otherFile?.dispose();
-    this.otherFile = uri && new WatchedFile(uri, { onChange: () => this.send({ type: 'otherChanged' }) });
+  private announcePartner(): void {
+    const { partner } = this;
+    // A page that is still loading hears of it when it starts.
+    if (this.waiting) return;
+    this.send({
+      type: 'partner',
+      partner: partner ? { ownLabel: labelOf(this.uri, partner.uri), bounds: partner.bounds } : null,
+    });
+  }
+
+  private sendFile(): void {
+    const name = fileName(this.file.uri);
+    // Without a title, the tab has its own file's name, as the user has set tabs to show it.
+    this.panel.title = name === fileName(this.uri) ? '' : name;
+    this.send({ type: 'file', name });
   }
 
   private forgetWork(): void {
@@ -137,10 +199,11 @@ export class Preview {
 
   private announceFile(): void {
     this.changedWhileHidden = !this.panel.visible;
-    if (this.panel.visible) this.send({ type: 'file', name: fileName(this.file.uri) });
+    if (this.panel.visible) this.sendFile();
   }
 
   private followVisibility(): void {
+    for (const follower of this.followers) follower.setActive(this.panel.visible);
     if (!this.panel.visible) {
       this.sleepTimer ??= setTimeout(() => {
         this.engine.shrinkAll();

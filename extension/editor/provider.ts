@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { diffIn } from './diff';
 import { Preview, type Services } from './preview';
 
 export const VIEW_TYPE = 'meshlens.preview';
@@ -13,14 +14,21 @@ export class PreviewProvider implements vscode.CustomReadonlyEditorProvider {
   constructor(private readonly services: Services) {}
 
   register(): vscode.Disposable {
-    return vscode.window.registerCustomEditorProvider(VIEW_TYPE, this, {
-      supportsMultipleEditorsPerDocument: true,
-      webviewOptions: { retainContextWhenHidden: true },
-    });
+    return vscode.Disposable.from(
+      vscode.window.registerCustomEditorProvider(VIEW_TYPE, this, {
+        supportsMultipleEditorsPerDocument: true,
+        webviewOptions: { retainContextWhenHidden: true },
+      }),
+      vscode.window.tabGroups.onDidChangeTabGroups(() => this.changed.fire()),
+      // Panels hear one by one that they were hidden or shown, so this waits until all have.
+      this.onDidChange(() => setImmediate(() => this.pairDiffs())),
+    );
   }
 
+  /** In a diff, the newer side. */
   get active(): Preview | undefined {
-    return [...this.previews].find((preview) => preview.panel.active);
+    const own = [...this.previews].find((preview) => preview.panel.active && !preview.partner);
+    return own ?? diffIn(vscode.window.tabGroups.activeTabGroup, this.previews)?.[1];
   }
 
   /** Brings a file's panel forward, or opens one. */
@@ -47,8 +55,19 @@ export class PreviewProvider implements vscode.CustomReadonlyEditorProvider {
     this.changed.fire();
   }
 
+  private pairDiffs(): void {
+    for (const group of vscode.window.tabGroups.all) {
+      const [older, newer] = diffIn(group, this.previews) ?? [];
+      older?.pairWith(newer);
+      newer?.pairWith(older);
+    }
+  }
+
+  /** A panel that has a tab to itself. */
   private find(uri: vscode.Uri): Preview | undefined {
-    const showing = [...this.previews].filter((preview) => preview.uri.toString() === uri.toString());
+    const showing = [...this.previews].filter(
+      (preview) => !preview.partner && preview.uri.toString() === uri.toString(),
+    );
     return showing.find((preview) => preview.panel.active) ?? showing[0];
   }
 

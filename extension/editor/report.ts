@@ -12,10 +12,11 @@ import type {
   ReportScope,
   ReportStage,
 } from '../protocol/report';
-import { fileName, openMesh, withoutLinks } from './files';
+import { fileName, withoutLinks } from './files';
 import { loadPage } from './html';
 import { PanelEngine } from './panel-engine';
 import type { Services } from './preview';
+import { sideFileRoots } from './reading';
 import { exportReport } from './report-export';
 import { announceSaved, requireOnDisk } from './save';
 import { computeOptions, displayBudget, panelSettings } from './settings';
@@ -140,7 +141,11 @@ export class Report {
     const options = { ...computeOptions(), signal, background: true };
     let opened;
     try {
-      opened = await openMesh(this.engine, this.uriOf(row), options);
+      opened = await this.engine.run(
+        'open',
+        { path: this.uriOf(row).fsPath, sideFileRoots: sideFileRoots(this.uriOf(row)) },
+        options,
+      );
       const { inspection } = await this.engine.run('inspect', { mesh: opened.mesh.id }, options);
       return { ...row, inspection };
     } catch (error) {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 
 import type { ComputeOptions, Devices, MeshEngine, Outcome, RunOptions } from '../protocol/engine';
-import { cancelled, EngineError, isCancellation } from '../protocol/errors';
+import { cancelled, EngineError, isCancellation, type Source } from '../protocol/errors';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import type { OperationName, Params } from '../protocol/operations';
 import { Connection, type ProcessOptions } from './connection';
@@ -15,9 +15,16 @@ interface Step {
   inputs: [param: string, recipe: Recipe][];
 }
 
+/** What a replay must give again. Counts and bounds alone do not tell two versions of a file apart. */
+interface Made {
+  mesh?: MeshInfo;
+  sources?: Source[];
+}
+
 /** How a mesh was made, so that a new process can make it again. */
 interface Recipe extends Step {
   info: MeshInfo;
+  sources?: Source[];
   options: ComputeOptions;
   /** The caller's hold, and one for each request that is using the mesh. */
   holds: number;
@@ -45,7 +52,13 @@ export class EngineClient implements MeshEngine {
     const step: Step = { name, params, inputs: this.inputsOf(params) };
     const attempt = async (connection: Connection): Promise<Outcome<Name>> => {
       const outcome = await this.perform(connection, step, options);
-      if (outcome.mesh) outcome.mesh = this.remember(connection, step, outcome.mesh, options);
+      if (outcome.mesh)
+        outcome.mesh = this.remember(
+          connection,
+          { ...step, sources: outcome.sources },
+          outcome.mesh,
+          options,
+        );
       return outcome as Outcome<Name>;
     };
     // A stream that was cut off cannot be begun again in the same file.
@@ -98,11 +111,7 @@ export class EngineClient implements MeshEngine {
     });
   }
 
-  private async perform(
-    connection: Connection,
-    step: Step,
-    options: RunOptions,
-  ): Promise<{ mesh?: MeshInfo }> {
+  private async perform(connection: Connection, step: Step, options: RunOptions): Promise<Made> {
     const params: Record<string, unknown> = { ...step.params };
     for (const [, recipe] of step.inputs) recipe.holds++;
     try {
@@ -114,7 +123,12 @@ export class EngineClient implements MeshEngine {
     }
   }
 
-  private remember(connection: Connection, step: Step, made: MeshInfo, options: RunOptions): MeshInfo {
+  private remember(
+    connection: Connection,
+    step: Step & Pick<Made, 'sources'>,
+    made: MeshInfo,
+    options: RunOptions,
+  ): MeshInfo {
     const { backend, device, memoryLimit } = options;
     const info = { ...made, id: ++this.lastId };
     const live = { connection, id: Promise.resolve(made.id) };
@@ -142,8 +156,13 @@ export class EngineClient implements MeshEngine {
     recipe: Recipe,
     { signal, onProgress }: RunOptions,
   ): Promise<MeshId> {
-    const { mesh } = await this.perform(connection, recipe, { ...recipe.options, signal, onProgress });
-    if (mesh && isDeepStrictEqual({ ...mesh, id: recipe.info.id }, recipe.info)) return mesh.id;
+    const { mesh, sources } = await this.perform(connection, recipe, {
+      ...recipe.options,
+      signal,
+      onProgress,
+    });
+    const again = [{ ...mesh, id: recipe.info.id }, sources];
+    if (mesh && isDeepStrictEqual(again, [recipe.info, recipe.sources])) return mesh.id;
     if (mesh) connection.tell({ type: 'release', mesh: mesh.id });
     throw new EngineError(
       'input',

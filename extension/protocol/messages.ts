@@ -1,10 +1,11 @@
 // What the extension host and the webview say to each other.
 import type { Outcome, Progress } from './engine';
-import type { Failure } from './errors';
+import type { Failure, Setting } from './errors';
 import type { MeshFormat } from './formats';
-import type { Layer, MeshId, MeshInfo } from './mesh';
+import type { Bounds, Layer, MeshId, MeshInfo } from './mesh';
 import type { OperationName } from './operations';
 import type { PackedLayer } from './operations/display';
+import type { Viewpoint } from './viewpoint';
 
 /** What a panel may ask of the engine, on its own meshes. Nothing here touches a file. */
 export const PANEL_OPERATIONS = [
@@ -58,12 +59,31 @@ export interface PanelSettings {
   assumedUnit: string | null;
 }
 
+/** Of a file that was read from Git. */
+export interface Version {
+  /** Such as "HEAD" or "Staged". */
+  name: string;
+  /** The short hash and the subject. */
+  commit?: string;
+}
+
+/** What a side of a diff knows of the other. */
+export interface Partner {
+  /** What tells this side from that one. */
+  ownLabel: string;
+  /** Null until its mesh has been read. */
+  bounds: Bounds | null;
+}
+
 export interface OpenedFile {
   name: string;
   format: MeshFormat;
   bytes: number;
-  /** An OBJ announces no counts, so a last line without its end is the only sign that it is half written. */
-  endsMidLine: boolean;
+  /** The signs that a file is half written. Only a file on disk has them, and the last two only an OBJ. */
+  beingWritten?: boolean;
+  endsMidLine?: boolean;
+  unusedVertices?: number;
+  version?: Version;
   mesh: MeshInfo;
   warnings: string[];
 }
@@ -116,6 +136,10 @@ export type WebviewMessage =
   | { type: 'release'; mesh: MeshId }
   | { type: 'stepFile'; by: number }
   | { type: 'reopenAsText' }
+  | { type: 'openSetting'; setting: Setting }
+  /** The mesh to compare with need not be followed any more. */
+  | { type: 'closeOther' }
+  | { type: 'viewpoint'; viewpoint: Viewpoint }
   | { type: 'log'; text: string };
 
 export type HostReply =
@@ -134,6 +158,9 @@ export type HostEvent =
   | { type: 'compareWith'; other: OtherMesh }
   /** The file that the mesh is compared with has changed on disk. */
   | { type: 'otherChanged' }
+  | { type: 'partner'; partner: Partner | null }
+  /** The user has moved the camera on the other side of a diff. */
+  | { type: 'viewpoint'; viewpoint: Viewpoint }
   | { type: 'command'; command: PanelCommand }
   /** A panel that has been out of sight for a while sleeps, and gives its graphics memory back. */
   | { type: 'sleep'; asleep: boolean };

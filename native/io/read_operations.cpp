@@ -1,4 +1,6 @@
 // What extension/engine/files calls in order to open a file.
+#include <algorithm>
+
 #include "core/registry.hpp"
 #include "io/assembly.hpp"
 #include "io/mesh_value.hpp"
@@ -9,6 +11,12 @@ namespace meshlens::io {
 namespace {
 
 Value::List listOf(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }
+
+uint64_t countUnusedVertices(const Mesh& mesh) {
+  std::vector<uint8_t> used(mesh.vertexCount());
+  for (const Index vertex : mesh.corners) used[vertex] = 1;
+  return std::count(used.begin(), used.end(), 0);
+}
 
 /// For glTF and 3MF it gives only the format.
 Value readNative(Job& job, const Value& params) {
@@ -21,6 +29,7 @@ Value readNative(Job& job, const Value& params) {
   Reading reading = readMesh(job, source, format);
   result.set("materialLibraries", listOf(reading.materialLibraries));
   result.set("textureFiles", listOf(reading.textureFiles));
+  if (params["countUnused"].flag()) result.set("unusedVertices", countUnusedVertices(reading.mesh));
   result.set("mesh", share(std::move(reading.mesh)));
   return result;
 }

@@ -79,6 +79,19 @@ describe("the engine's process", () => {
     await assert.rejects(inOverlap(client, mesh.id), /has changed since it was opened/);
   });
 
+  it('says so too when the change kept the counts and bounds, or was in a side file', async () => {
+    const text = (x: number) => `mtllib paint.mtl\nusemtl a\nv 0 0 0\nv 4 4 4\nv ${x} 1 0\nf 1 2 3\n`;
+    for (const [name, changed] of Object.entries({ 'a.obj': text(2), 'paint.mtl': 'newmtl a\nKd 0 1 0\n' })) {
+      const [client, folder] = [startClient(), scratchFolder()];
+      writeFileSync(join(folder, 'a.obj'), text(1));
+      writeFileSync(join(folder, 'paint.mtl'), 'newmtl a\nKd 1 0 0\n');
+      const { mesh } = await client.run('open', { path: join(folder, 'a.obj') });
+      writeFileSync(join(folder, name), changed);
+      process.kill(client.pid!, 'SIGKILL');
+      await assert.rejects(client.run('arrays', { mesh: mesh.id }), /has changed since it was opened/);
+    }
+  });
+
   it('reports progress, can be cancelled, and is then free', async () => {
     const client = startClient();
     const controller = new AbortController();

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Failure } from '../../extension/protocol/errors';
+import type { Failure, Setting } from '../../extension/protocol/errors';
 import { Actions, Button, Icon, IconButton } from '../controls/buttons';
 import { capitalized, formatCount, sentence } from '../format';
 import { vscode } from '../host/vscode';
@@ -69,7 +69,24 @@ export function Status() {
   );
 }
 
-function OpenFailure({ kind, message }: Failure) {
+function StoppedBySetting({ message, setting }: { message: string; setting: Setting }) {
+  return (
+    <div class="failure" role="alert">
+      <Icon name="settings-gear" />
+      <h1>A setting keeps Mesh Lens from running</h1>
+      <p>{sentence(capitalized(message))}</p>
+      <Actions>
+        <Button primary onClick={() => vscode.postMessage({ type: 'openSetting', setting })}>
+          Open the Setting
+        </Button>
+        <Button onClick={readFile}>Try Again</Button>
+      </Actions>
+    </div>
+  );
+}
+
+function OpenFailure({ kind, message, setting }: Failure) {
+  if (setting) return <StoppedBySetting message={message} setting={setting} />;
   const cancelled = kind === 'cancelled';
   return (
     <div class="failure" role="alert">

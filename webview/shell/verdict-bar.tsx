@@ -3,7 +3,10 @@ import { VerdictIcon } from '../controls/verdict-icon';
 import type { ViewProps } from '../frame/view';
 import { activeViewId } from '../state/active-view';
 import { unit } from '../state/appearance';
+import { file } from '../state/document';
+import { freshness } from '../state/freshness';
 import { uninspectable, useInspection } from '../state/inspection';
+import { StaleMark, VersionLabel } from './version';
 
 /** Whether the mesh is sound, in every view. The picture never waits for it. */
 export function VerdictBar({ model }: ViewProps) {
@@ -11,9 +14,15 @@ export function VerdictBar({ model }: ViewProps) {
   const verdict = inspection && verdictOf(inspection, unit.value);
   const failed = !verdict && uninspectable.value === model;
   const flawed = verdict?.level === 'minor' || verdict?.level === 'unsound';
+  const stale = !model.isSketch && (freshness.value !== 'current' || file.value?.beingWritten);
   return (
-    <div class="verdict-bar" data-level={verdict?.level ?? 'pending'}>
-      <VerdictIcon level={failed ? 'empty' : verdict?.level} />
+    <div
+      class="verdict-bar"
+      data-level={stale ? 'stale' : (verdict?.level ?? 'pending')}
+      data-freshness={freshness.value}
+    >
+      <VersionLabel />
+      {stale ? <StaleMark /> : <VerdictIcon level={failed ? 'empty' : verdict?.level} />}
       <span class="verdict ellipsis" role="status" data-tip={flawed ? verdict.text : undefined}>
         {verdict?.text ?? (failed ? 'Could not be checked for defects' : 'Checking for defects…')}
       </span>

@@ -6,6 +6,7 @@ import { sentence } from '../format';
 import { vscode } from '../host/vscode';
 import type { Model } from '../model/model';
 import { type Notice, showNotice } from './activity';
+import { DOUBT_MILLISECONDS, freshness, halfWritten } from './freshness';
 import { Latest, type Turn } from './latest';
 import { stored } from './stored';
 import { type Derived, type Recipe, Work } from './work';
@@ -72,15 +73,14 @@ function replaceNotices(texts: string[], action?: Notice['action']): void {
   for (const text of texts) addNotice(text, action);
 }
 
-/** Half an OBJ is still a valid one, with fewer faces or none. */
-function looksHalfWritten(opened: OpenedFile): boolean {
-  const last = file.peek();
-  if (opened.format !== 'obj' || last?.name !== opened.name) return false;
-  return (opened.endsMidLine && !last.endsMidLine) || (opened.mesh.faces === 0 && last.mesh.faces > 0);
-}
+/** Why a file that looks half written is shown: it has not changed for a while, or the user said so. */
+type Trust = 'rested' | 'told' | null;
+let doubtTimer: number | undefined;
+let requests = 0;
 
 /** Reads the file and repeats the kept steps on it. The picture changes only when that is done. */
-async function load({ signal: abortSignal }: Turn, asItIs: boolean): Promise<void> {
+async function load({ signal: abortSignal }: Turn, trust: Trust): Promise<void> {
+  const request = requests;
   const name = requestedName.peek();
   const first = steps.peek().every(({ model }) => model.isSketch);
   const giveUp = (failure: Failure) =>
@@ -89,19 +89,27 @@ async function load({ signal: abortSignal }: Turn, asItIs: boolean): Promise<voi
       file.value = null;
       setSteps([]);
     });
-  const keepPicture = (cause: string, action?: Notice['action']) =>
-    replaceNotices([`Showing the last version that could be read. ${name}: ${cause}`], action);
+  const keepPicture = (cause: string, action?: Notice['action']) => {
+    freshness.value = 'outdated';
+    replaceNotices([`Showing the last version that could be read. ${cause}`], action);
+  };
   const onCancel = () => {
     loads.cancel();
+    freshness.value = 'outdated';
     if (first) giveUp({ kind: 'cancelled', message: 'opening was cancelled.' });
   };
   const work = new Work(`Reading ${name}`, { signal: abortSignal, onCancel });
   try {
     const opened = await work.call('open', null);
-    if (!first && !asItIs && looksHalfWritten(opened)) {
+    const unfinished = halfWritten(opened, file.peek());
+    if (!first && !trust && unfinished) {
       vscode.postMessage({ type: 'release', mesh: opened.mesh.id });
-      const showAnyway = () => loads.request((turn) => load(turn, true));
-      return keepPicture('seems to be half written', { label: 'Show Anyway', run: showAnyway });
+      if (unfinished.doubtful && request === requests)
+        doubtTimer = window.setTimeout(() => requestLoad('rested'), DOUBT_MILLISECONDS);
+      return keepPicture(`${name} ${unfinished.cause}`, {
+        label: 'Show Anyway',
+        run: () => requestLoad('told'),
+      });
     }
     const showSketch = (model: Model) =>
       batch(() => {
@@ -110,6 +118,7 @@ async function load({ signal: abortSignal }: Turn, asItIs: boolean): Promise<voi
       });
     const next = [{ label: 'Original', model: await work.load(opened.mesh, first ? showSketch : undefined) }];
     const warnings = [...opened.warnings, ...next[0].model.warnings];
+    if (trust === 'rested' && unfinished) warnings.push(`This file ${unfinished.cause}`);
     const repeated = recipes.peek();
     let unrepeated: string | undefined;
     for (const recipe of repeated) {
@@ -123,11 +132,12 @@ async function load({ signal: abortSignal }: Turn, asItIs: boolean): Promise<voi
       }
     }
     // The user has kept or discarded a result meanwhile.
-    if (recipes.peek() !== repeated) return loads.request((turn) => load(turn, asItIs));
+    if (recipes.peek() !== repeated) return requestLoad(trust);
     batch(() => {
       openFailure.value = null;
       file.value = opened;
       setSteps(next);
+      freshness.value = request === requests ? 'current' : 'reloading';
       replaceNotices(warnings);
       // It stays in the chain, since the file's next version may suit it.
       const forget = () => (recipes.value = recipes.peek().slice(0, steps.peek().length - 1));
@@ -137,15 +147,22 @@ async function load({ signal: abortSignal }: Turn, asItIs: boolean): Promise<voi
     if (isCancellation(error)) return;
     const failure = toFailure(error);
     if (first) giveUp(failure);
-    else keepPicture(failure.message);
+    else keepPicture(`${name}: ${failure.message}`);
   } finally {
     work.finish();
     work.dispose();
   }
 }
 
+function requestLoad(trust: Trust): void {
+  requests++;
+  clearTimeout(doubtTimer);
+  if (freshness.peek() === 'current') freshness.value = 'reloading';
+  loads.request((turn) => load(turn, trust));
+}
+
 export function readFile(name = requestedName.peek()): void {
   requestedName.value = name;
   openFailure.value = null;
-  loads.request((turn) => load(turn, false));
+  requestLoad(null);
 }

@@ -8,6 +8,8 @@ import { checkLimit, LIMITS } from './limits';
 import { briefCause, refuse } from './refuse';
 import { SideFiles } from './side-files';
 import { readObjMaterials, readPlyMaterials } from './side-materials';
+import { withSources } from './sources';
+import { DiskStore } from './store';
 
 /** Of a format that it does not read, native code gives only the name. */
 interface Reading {
@@ -15,6 +17,7 @@ interface Reading {
   mesh?: MeshInfo;
   materialLibraries?: string[];
   textureFiles?: string[];
+  unusedVertices?: number;
 }
 
 async function readWhole(file: string): Promise<Uint8Array> {
@@ -26,14 +29,14 @@ async function readWhole(file: string): Promise<Uint8Array> {
 /** `named` is the format that the file's name suggests, which counts only where its content does not tell. */
 async function read(
   call: HostCall,
-  { path, bytes }: Params<'open'>,
+  { path, bytes, countUnused = false }: Params<'open'>,
   named: MeshFormat | undefined,
   sideFiles: SideFiles,
 ): Promise<Reading & { mesh: MeshInfo }> {
   const reading: Reading =
     named && CODECS[named].byExtension
       ? { format: named }
-      : await call.run<Reading>('readNative', { path, bytes, extension: named ?? '' });
+      : await call.run<Reading>('readNative', { path, bytes, extension: named ?? '', countUnused });
   const { format, mesh } = reading;
   if (mesh) return { ...reading, mesh };
   const data = await CODECS[format].read!(call, bytes ?? (await readWhole(path)), sideFiles);
@@ -42,22 +45,28 @@ async function read(
 
 /** Reads back a file that we wrote, without its side files. */
 export async function readGeometry(call: HostCall, path: string, format: MeshFormat): Promise<MeshInfo> {
-  return (await read(call, { path }, format, new SideFiles(path, []))).mesh;
+  return (await read(call, { path }, format, new SideFiles(path, new DiskStore(), []))).mesh;
 }
 
-export async function openMesh(call: HostCall, params: Params<'open'>): Promise<Result<'open'>> {
-  const sideFiles = new SideFiles(params.path, params.sideFileRoots);
+export function openMesh(call: HostCall, params: Params<'open'>): Promise<Result<'open'>> {
+  return withSources(params, call.signal, (bytes, sideFiles) =>
+    readWithMaterials(call, { ...params, bytes }, sideFiles),
+  );
+}
+
+async function readWithMaterials(call: HostCall, params: Params<'open'>, sideFiles: SideFiles) {
   const reading = await read(call, params, formatOfName(params.path), sideFiles);
-  const { format, mesh, materialLibraries, textureFiles } = reading;
+  const { format, mesh, materialLibraries, textureFiles, unusedVertices } = reading;
   if (!materialLibraries || !textureFiles) return { format, mesh };
 
   const materials =
     format === 'obj'
       ? await readObjMaterials(call, sideFiles, materialLibraries, mesh)
       : await readPlyMaterials(call, sideFiles, mesh.materials.length > 0 ? textureFiles : []);
-  if (materials.materials.length === 0) return { format, mesh };
+  if (materials.materials.length === 0) return { format, mesh, unusedVertices };
   return {
     format,
+    unusedVertices,
     ...(await call.run<{ mesh: MeshInfo }>('withMaterials', { mesh: mesh.id, ...materials })),
   };
 }

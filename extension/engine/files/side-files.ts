@@ -1,7 +1,8 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { LIMITS } from './limits';
 import { briefCause, quoted, refuse } from './refuse';
+import type { Store } from './store';
 
 export interface SideFile {
   path: string;
@@ -11,9 +12,6 @@ export interface SideFile {
 /** A URL, or a share on another machine. One letter before a colon is a Windows drive. */
 const REMOTE = /^([a-z][a-z\d+.-]+:\/\/|\/\/)/i;
 
-/** Windows forgives letter case, and macOS stores accents as characters of their own. */
-const folded = (name: string) => name.normalize().toLowerCase();
-
 function isInside(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
@@ -21,11 +19,12 @@ function isInside(folder: string, file: string): boolean {
 
 /** Reads the files that a mesh refers to: by local path only and, where `roots` are given, only inside them. */
 export class SideFiles {
-  private readonly listings = new Map<string, Promise<string[]>>();
-
+  /** `note` hears of each path before it is tried. */
   constructor(
     readonly meshPath: string,
+    private readonly store: Store,
     private readonly roots?: string[],
+    private readonly note?: (file: string) => Promise<void>,
   ) {}
 
   /** `from` is the file that makes the reference. A refusal's message starts with the reference. */
@@ -38,21 +37,22 @@ export class SideFiles {
 
     let outside = false;
     for await (const candidate of this.candidates(local, path.dirname(path.resolve(from)))) {
-      const real = await realpath(candidate).catch(() => undefined);
-      const status = real === undefined ? undefined : await stat(real).catch(() => undefined);
-      if (real === undefined || !status?.isFile()) continue;
-      if (!(await this.allows(real))) {
+      await this.note?.(candidate);
+      const file = await this.store.find(candidate);
+      if (!file) continue;
+      if (!(await this.allows(file.real))) {
         outside = true;
         continue;
       }
-      if (status.size > limit) fail(`is past the limit of ${limit.toLocaleString('en')} bytes`);
-      return {
-        path: candidate,
-        bytes: await readFile(real).catch((error) => fail(`cannot be read: ${briefCause(error)}`)),
-      };
+      const check = (size: number) =>
+        size > limit && fail(`is past the limit of ${limit.toLocaleString('en')} bytes`);
+      check(file.size);
+      const bytes = await file.read().catch((error) => fail(briefCause(error)));
+      check(bytes.length);
+      return { path: candidate, bytes };
     }
     return fail(
-      outside ? "is outside the mesh's folder and the workspace, which is not trusted" : 'was not found',
+      outside ? "is outside the mesh's folder and the workspace, which is not trusted" : this.store.absence,
     );
   }
 
@@ -61,20 +61,8 @@ export class SideFiles {
     yield path.resolve(folder, local);
     const name = path.posix.basename(local);
     for (const relative of [local, name, `textures/${name}`]) {
-      if (!path.isAbsolute(relative)) yield await this.inAnyCase(folder, relative);
+      if (!path.isAbsolute(relative)) yield await this.store.inAnyCase(folder, relative);
     }
-  }
-
-  private async inAnyCase(folder: string, relative: string): Promise<string> {
-    let found = folder;
-    for (const step of relative.split('/')) {
-      const listing = this.listings.get(found) ?? readdir(found).catch((): string[] => []);
-      this.listings.set(found, listing);
-      const names = await listing;
-      const match = names.includes(step) ? step : names.find((name) => folded(name) === folded(step));
-      found = path.join(found, match ?? step);
-    }
-    return found;
   }
 
   private async allows(realFile: string): Promise<boolean> {

@@ -1,7 +1,21 @@
+import type { Source } from '../errors';
 import type { MeshFormat } from '../formats';
 import type { MeshId, MeshInfo } from '../mesh';
 import type { MeshData } from '../mesh-data';
 import type { Inspection } from './inspect';
+
+/** A state of a Git repository's files. */
+export interface Revision {
+  /** The program to run. */
+  git: string;
+  /** The top of the working tree. */
+  root: string;
+  /** Without one, the index is meant: during a merge, that stage of it. */
+  commit?: string;
+  stage?: number;
+  /** What messages call it. */
+  name: string;
+}
 
 export interface FileOperations {
   open: {
@@ -11,8 +25,20 @@ export interface FileOperations {
       bytes?: Uint8Array;
       /** When given, side files are read only from inside these folders. */
       sideFileRoots?: string[];
+      /** The mesh and its side files are read as Git has them. */
+      revision?: Revision;
+      /** Asks for `unusedVertices` of an STL, OBJ, PLY or OFF file: those that are in no face. */
+      countUnused?: boolean;
     };
-    result: { mesh: MeshInfo; format: MeshFormat };
+    result: {
+      mesh: MeshInfo;
+      format: MeshFormat;
+      /** Every file that was looked for, the mesh's own first. */
+      sources: Source[];
+      unusedVertices?: number;
+      /** Of a file that is not on disk. */
+      byteLength?: number;
+    };
   };
   /** Writes the format that the extension names, by way of a temporary file. Warns of what it cannot hold. */
   save: {

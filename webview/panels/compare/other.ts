@@ -5,10 +5,12 @@ import { isCancellation, toFailure } from '../../../extension/protocol/errors';
 import type { OpenedOther, OtherMesh } from '../../../extension/protocol/messages';
 import { sentence } from '../../format';
 import { host } from '../../host';
+import { vscode } from '../../host/vscode';
 import type { Model } from '../../model/model';
 import { companion } from '../../scene/subject';
 import { activeViewId } from '../../state/active-view';
 import { file } from '../../state/document';
+import { halfWritten } from '../../state/freshness';
 import { stored } from '../../state/stored';
 import { Job } from '../../state/use-job';
 
@@ -31,16 +33,25 @@ export async function chooseOther(): Promise<void> {
   if (other) compareWith(other);
 }
 
-/** It stays up while the panel's own file reloads. HEAD is then read again, for a repository that keeps no log of it. */
+/** It stays up while the panel's own file reloads. HEAD is then read again, since the file may be another by now. */
 export function useOther(model: Model): { other?: Other; problem?: string } {
   const wanted = otherMesh.value;
   const job = useMemo(() => new Job<{ other?: Other; problem?: string }>(), []);
+  const whole = useMemo((): { last?: OpenedOther } => ({}), [wanted]);
   useLayoutEffect(() => () => job.stop(), [wanted]);
+  useLayoutEffect(() => () => vscode.postMessage({ type: 'closeOther' }), []);
   useLayoutEffect(() => {
     if (!wanted) return;
     job.start('Reading the other mesh', model, async (work) => {
       try {
         const opened = await work.call('openOther', wanted);
+        const unfinished = wanted.kind === 'file' && halfWritten(opened, whole.last);
+        if (unfinished && !unfinished.doubtful) {
+          vscode.postMessage({ type: 'release', mesh: opened.mesh.id });
+          return { problem: `${opened.name} ${unfinished.cause}.` };
+        }
+        if (unfinished) opened.warnings.push(`The file ${unfinished.cause}.`);
+        whole.last = opened;
         const other = { opened, model: await work.load(opened.mesh) };
         return other.model.isPointCloud
           ? { problem: `${opened.name} has only points, and no surface.` }
