@@ -61,6 +61,8 @@ async function bundleTestsAndBenchmarks(): Promise<void> {
   const contents = `require('./scripts/gpu/run-tests').runTests({ ${loaders.join(', ')} });`;
   await build({ ...options, stdin: { contents, resolveDir: root }, outfile: `${stage}/dist/tests.js` });
   await build({ ...options, entryPoints: [`${root}/test/bench/main.ts`], outfile: `${stage}/dist/bench.js` });
+  const engine = 'test/support/instrumented-process';
+  await build({ ...options, entryPoints: [`${root}/${engine}.ts`], outfile: `${stage}/${engine}.cjs` });
 }
 
 main(async (args) => {

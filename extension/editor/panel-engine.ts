@@ -1,8 +1,12 @@
 import type { MeshEngine, Outcome, RunOptions } from '../protocol/engine';
 import { cancelled, EngineError } from '../protocol/errors';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
-import { PANEL_OPERATIONS, type PanelOperation } from '../protocol/messages';
-import type { OperationName, Params } from '../protocol/operations';
+import {
+  isPanelOperation,
+  type OperationName,
+  type PanelOperation,
+  type Params,
+} from '../protocol/operations';
 
 /** One panel's share of the engine: the meshes that it made, and nothing else. */
 export class PanelEngine {
@@ -40,7 +44,7 @@ export class PanelEngine {
 
   /** For the webview's requests. Layers in the outcome come back packed for drawing. */
   async runForWebview(name: PanelOperation, params: object, options: RunOptions): Promise<object> {
-    if (!PANEL_OPERATIONS.includes(name) || 'streamTo' in params) {
+    if (!isPanelOperation(name) || 'streamTo' in params) {
       throw new EngineError('usage', `a panel may not ask for this "${name}"`);
     }
     const { mesh, budget = Infinity } = params as Params<'display'>;

@@ -1,17 +1,20 @@
 import type { ComputeOptions, Devices, MeshEngine, Outcome, RunOptions } from '../protocol/engine';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
-import type { OperationName, Params } from '../protocol/operations';
+import { type OperationName, OPERATIONS, type Params } from '../protocol/operations';
 import type { Addon } from './addon';
 import { blameSetting } from './blame';
 import { openMesh, saveMesh } from './files';
 import { Gpu } from './gpu';
 import { loadAddon } from './load-addon';
+import { completeParams, type Table } from './params';
 import { TaskQueue } from './queue';
 import { Request } from './request';
 import { simplify } from './simplify';
 
 export interface EngineOptions {
   addon?: Addon;
+  /** Definitions beside the product's own, for native operations that only tests use. */
+  moreOperations?: Table;
   /** How long the engine may be idle before it leaves the GPU, which users share with their own work. */
   idleMilliseconds?: number;
   /** Called when nothing is left to do after a CUDA fault, which only a new process recovers from. */
@@ -31,11 +34,13 @@ export class Engine implements MeshEngine {
   private readonly gpu: Gpu;
   private readonly queue = new TaskQueue(() => this.rest());
   private readonly meshes = new Map<MeshId, MeshInfo>();
+  private readonly table: Table;
   private idleTimer?: NodeJS.Timeout;
 
   constructor(private readonly options: EngineOptions = {}) {
     this.addon = options.addon ?? loadAddon();
     this.gpu = new Gpu(this.addon);
+    this.table = { ...OPERATIONS, ...options.moreOperations };
   }
 
   run<Name extends OperationName>(
@@ -49,7 +54,8 @@ export class Engine implements MeshEngine {
       const request = new Request(this.addon, this.gpu, this.meshes, options, signal);
       let kept: MeshInfo | undefined;
       try {
-        const result: { mesh?: MeshInfo } = await perform(request, name, params);
+        const complete = completeParams(this.table, this.meshes, name, params);
+        const result: { mesh?: MeshInfo } = await perform(request, name, complete);
         kept = result.mesh;
         if (kept) this.meshes.set(kept.id, kept);
         return { ...result, ...request.info, milliseconds: performance.now() - started } as Outcome<Name>;

@@ -18,7 +18,7 @@ const WITH_BVH = 145;
  */
 const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   normals: 95,
-  withNormals: 95,
+  normalLayer: 95,
   windingAtPoints: WITH_BVH,
   map: WITH_BVH,
   compare: WITH_BVH,

@@ -3,38 +3,11 @@ import type { Outcome, Progress } from './engine';
 import type { Failure, Setting } from './errors';
 import type { MeshFormat } from './formats';
 import type { Bounds, Layer, MeshId, MeshInfo } from './mesh';
-import type { OperationName } from './operations';
+import type { PanelOperation } from './operations';
 import type { PackedLayer } from './operations/display';
 import type { Viewpoint } from './viewpoint';
 
-/** What a panel may ask of the engine, on its own meshes. Nothing here touches a file. */
-export const PANEL_OPERATIONS = [
-  'attributeLayer',
-  'compare',
-  'display',
-  'displayTexture',
-  'distanceMap',
-  'enhance',
-  'findings',
-  'highlight',
-  'inspect',
-  'map',
-  'normalDeviation',
-  'normalGlyphs',
-  'normals',
-  'pick',
-  'pickPoint',
-  'probeFace',
-  'probeVertex',
-  'rebuild',
-  'repackLayer',
-  'repair',
-  'simplify',
-  'windingAtPoints',
-  'windingCells',
-  'windingOnPlane',
-] as const satisfies readonly OperationName[];
-export type PanelOperation = (typeof PANEL_OPERATIONS)[number];
+export type { PanelOperation };
 
 type PackLayers<Fields> = {
   [Key in keyof Fields]: Fields[Key] extends Layer<unknown> ? PackedLayer : Fields[Key];

@@ -1,6 +1,19 @@
 // What each part of a repair is called, and how to say what it did.
-import type { RepairStep } from './operations/repair';
 import { counted, VERTEX, type Noun } from './words';
+
+/** In the order in which they run. */
+export const REPAIR_STEPS = [
+  'weld',
+  'dropDegenerate',
+  'dropDuplicates',
+  'orient',
+  'splitNonManifold',
+  'fillHoles',
+  'dropBuried',
+  'dropDebris',
+] as const;
+
+export type RepairStep = (typeof REPAIR_STEPS)[number];
 
 export const STEPS: Record<RepairStep, { title: string; verb: string; noun: Noun }> = {
   weld: { title: 'Weld cracks', verb: 'Welded', noun: VERTEX },

@@ -8,6 +8,17 @@ export const UNITS = {
   foot: { symbol: 'ft', meters: 0.3048 },
 } as const;
 
+export type UnitName = keyof typeof UNITS;
+
+/** What users may write for each unit. Few keyboards have a µ. */
+export const UNIT_SPELLINGS = new Map<string, UnitName>([
+  ...(Object.keys(UNITS) as UnitName[]).flatMap((name): [string, UnitName][] => [
+    [UNITS[name].symbol, name],
+    [name, name],
+  ]),
+  ['um', 'micron'],
+]);
+
 export const unitNamed = (unit: string | null) => Object.entries(UNITS).find(([name]) => name === unit)?.[1];
 
 const METRIC = [UNITS.meter, UNITS.centimeter, UNITS.millimeter];

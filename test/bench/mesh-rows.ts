@@ -46,7 +46,7 @@ const normalsRow = (workload: Scan, rest: Partial<Row> = {}) =>
   row({
     job: 'vertex normals',
     workload,
-    run: ({ run, mesh }) => run('normals', { mesh }),
+    run: ({ run, mesh }) => run('normalLayer', { mesh }),
     check({ layer }, { arrays }) {
       const vertices = arrays.positions.length / 3;
       for (const vertex of [0, 12345, vertices >> 1, vertices - 1]) {

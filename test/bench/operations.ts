@@ -12,7 +12,7 @@ const call = (name: OperationName, params: ParamsFor = () => ({}), job: string =
 });
 
 export const everyOperation = [
-  call('normals'),
+  call('normalLayer'),
   call('windingOnGrid', () => ({ size: [256, 256, 256] })),
   call('windingOnGrid', () => ({ size: [128, 128, 128], signedDistance: true }), 'signed distance'),
   call('windingAtPoints', ({ arrays }) => ({ points: arrays.positions.map((x) => 0.9 * x) })),

@@ -72,7 +72,7 @@ describe("a panel's share of the engine", () => {
     await assert.rejects(panel.runForWebview('save' as never, { mesh, path: 'x.ply' }, {}), /may not/);
     await assert.rejects(panel.runForWebview('windingOnPlane', { mesh, streamTo: 'x' }, {}), /may not/);
     await assert.rejects(other.runForWebview('display', { mesh }, {}), /has no mesh/);
-    const smuggled = await panel.runForWebview('normals', { mesh, operation: 'arrays' }, {});
+    const smuggled = await panel.runForWebview('normalLayer', { mesh, operation: 'arrays' }, {});
     assert.ok('layer' in smuggled);
   });
 

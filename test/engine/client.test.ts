@@ -7,13 +7,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EngineClient } from '../../extension/engine/client';
 import { needsCuda } from '../support/engine';
 import { casePath, scratchFolder } from '../support/files';
+import { instruments } from '../support/instruments';
 import { sphere, unwelded } from '../support/shapes';
 
 const clients: EngineClient[] = [];
-function startClient() {
-  clients.push(new EngineClient({ script: resolve('dist/engine.js') }));
+function startClient(script = resolve('dist/engine.js')) {
+  clients.push(new EngineClient({ script }));
   return clients.at(-1)!;
 }
+const instrumented = resolve('test/support/instrumented-process.cjs');
 const disposeAll = () => clients.splice(0).forEach((client) => client.dispose());
 
 async function untilGone(pid: number) {
@@ -60,7 +62,7 @@ describe("the engine's process", () => {
   it('is replaced when killed, with its meshes, also those made from meshes since closed', async () => {
     const client = startClient();
     const file = await openCubes(client);
-    const derived = (await client.run('withNormals', { mesh: file })).mesh.id;
+    const derived = (await client.run('normals', { mesh: file })).mesh.id;
     client.release(file);
     const first = client.pid!;
     process.kill(first, 'SIGKILL');
@@ -145,6 +147,17 @@ describe("the engine's process", () => {
     });
   }
 
+  it("cannot be asked for the tests' instruments, which their own process has", async () => {
+    for (const name of [...Object.keys(instruments), 'constructor']) {
+      const refusal = { kind: 'usage', message: `there is no operation named ${name}` };
+      const client = clients[0] ?? startClient();
+      await assert.rejects(client.run(name, {}), refusal);
+      const packed = { mesh: await openCubes(client), operation: name, key: '' };
+      await assert.rejects(client.run('runAndPack', packed), refusal);
+    }
+    assert.equal((await startClient(instrumented).run('requireMemory', { bytes: 1 })).warnings.length, 0);
+  });
+
   it('rejects, and does not loop, when it cannot start', async () => {
     const client = new EngineClient({ script: join(scratchFolder(), 'missing.js') });
     await assert.rejects(client.devices(), { kind: 'crashed', message: /exit code 1/ });
@@ -156,7 +169,7 @@ describe("the engine's process, on a GPU that fails [cuda]", () => {
   afterEach(disposeAll);
 
   it('answers on the CPU after a CUDA fault, and is back on the GPU in a new process', async () => {
-    const client = startClient();
+    const client = startClient(instrumented);
     const mesh = await openCubes(client);
     await client.devices();
     const first = client.pid!;
@@ -168,7 +181,7 @@ describe("the engine's process, on a GPU that fails [cuda]", () => {
   });
 
   it('works in chunks, or on the CPU, while another process holds the memory', async () => {
-    const [client, rival] = [startClient(), startClient()];
+    const [client, rival] = [startClient(), startClient(instrumented)];
     const mesh = await openCubes(client);
     await client.devices();
     await rival.run(
@@ -186,7 +199,7 @@ describe("the engine's process, on a GPU that fails [cuda]", () => {
       positions,
       corners: new Uint32Array(3 * 2 ** 22).map((_, i) => i),
     });
-    const { backend, warnings } = await client.run('normals', { mesh: large.mesh.id });
+    const { backend, warnings } = await client.run('normalLayer', { mesh: large.mesh.id });
     assert.equal(backend, 'cpu');
     assert.match(warnings[0], /needs about .* and the GPU has .* free/);
   });

@@ -41,7 +41,7 @@ describe('with too little memory', () => {
 
   it('stops a job that outgrows what is free, and keeps the mesh', async () => {
     const { engine, mesh } = await stripOnSmallMachine(1e5, MiB);
-    await assert.rejects(engine.run('normals', { mesh }, { backend: 'cpu' }), {
+    await assert.rejects(engine.run('normalLayer', { mesh }, { backend: 'cpu' }), {
       kind: 'memory',
       message: /is in use, and another .* was needed/,
     });

@@ -32,7 +32,7 @@ const volumeOf = (display: DisplayMesh) =>
   );
 
 async function packedNormals({ run }: Bound, mesh: number, budget: number, key: string) {
-  const params = { mesh, budget, key, operation: 'normals' };
+  const params = { mesh, budget, key, operation: 'normalLayer' };
   return ((await run('runAndPack', params)) as unknown as { layer: PackedLayer }).layer;
 }
 

@@ -25,7 +25,7 @@ function bumpy(shape: Shape, seed: number) {
 
 describeOnBackends('normals', ({ run, load, open, shapeOf }) => {
   const normals = async (mesh: number, options = {}) =>
-    (await run('normals', { mesh, ...options })).layer.values;
+    (await run('normalLayer', { mesh, ...options })).layer.values;
 
   it("point along a cube's diagonals by default, however its sides are cut", async () => {
     const shape = cube([-1, -1, -1], 2);
@@ -130,7 +130,7 @@ describeOnBackends('normals', ({ run, load, open, shapeOf }) => {
   });
 
   it('can be attached to the mesh', async () => {
-    const { mesh } = await run('withNormals', { mesh: await load(quadCube()), per: 'face' });
+    const { mesh } = await run('normals', { mesh: await load(quadCube()), per: 'face' });
     assert.deepEqual(mesh.attributes, [{ name: 'normal', domain: 'face', width: 3 }]);
   });
 
@@ -145,8 +145,8 @@ describeAgreement('normals', (cpu, cuda) => {
     const mesh = await cpu.load(unwelded(bumpy(torus(90, 40), 7)));
     for (const weight of WEIGHTS) {
       const [onCpu, onGpu] = [
-        await cpu.run('normals', { mesh, weight }),
-        await cuda.run('normals', { mesh, weight }),
+        await cpu.run('normalLayer', { mesh, weight }),
+        await cuda.run('normalLayer', { mesh, weight }),
       ];
       assertClose(onGpu.layer.values, onCpu.layer.values, 1e-4);
     }

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 
 import type { MeshId } from '../../extension/protocol/mesh';
-import { REPAIR_STEPS, type RepairOptions } from '../../extension/protocol/operations/repair';
+import type { RepairOptions } from '../../extension/protocol/operations/repair';
+import { REPAIR_STEPS } from '../../extension/protocol/repair-words';
 import { describeAgreement, describeOnBackends, triples } from '../support/engine';
 import { casePath, modelPath } from '../support/files';
 import {
@@ -66,10 +67,7 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
   });
 
   it('does nothing when every step is off', async () => {
-    await assertSame(
-      await load(latticeSoup(1)),
-      Object.fromEntries(REPAIR_STEPS.map((step) => [step, false])),
-    );
+    await assertSame(await load(latticeSoup(1)), { skip: [...REPAIR_STEPS] });
   });
 
   for (const [name, step] of [
@@ -107,7 +105,7 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
 
     const capped = junction(0);
     capped.faces.push([4, 5, 8], [0, 0, 1]);
-    const { done, after } = await repair(capped, { weld: false, fillHoles: false });
+    const { done, after } = await repair(capped, { skip: ['weld', 'fillHoles'] });
     assert.deepEqual(done, { dropDegenerate: 2 });
     assertFields(after, { ...SOUND, triangles: 14, volume: 1 });
   });
@@ -134,7 +132,7 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
     const soup = cracked(sphere(2), 1e-2);
     const { mesh } = await repair(
       flippedWhere(soup, () => random() < 0.5),
-      { fillHoles: false },
+      { skip: ['fillHoles'] },
     );
     assert.deepEqual(
       await shapeOf(mesh.id).then(({ faces }) => faces.map((face) => (face[1] - face[0] + 3) % 3)),
@@ -315,10 +313,10 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
       const random = seededRandom(seed);
       const { points, faces } = latticeSoup(seed, 20);
       const polygons = faces.map((face, i) => (i % 3 ? face : [...face, ...faces[i + 1].slice(i % 2)]));
-      const options = Object.fromEntries(REPAIR_STEPS.map((step) => [step, random() < 0.6]));
+      const options = { skip: REPAIR_STEPS.filter(() => random() >= 0.6) };
       const { done, after } = await repair({ points, faces: polygons }, options);
-      assert.ok(Object.keys(done).every((step) => options[step]));
-      if (options.splitNonManifold)
+      assert.ok(Object.keys(done).every((step) => !options.skip.includes(step)));
+      if (!options.skip.includes('splitNonManifold'))
         assertFields(after, { nonManifoldEdges: 0, nonManifoldVertices: 0 }, `seed ${seed}`);
     }
   });

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 
 import type { Params } from '../../extension/protocol/operations';
-import type { SimplifyTarget } from '../../extension/protocol/operations/simplify';
 import { surfaceArea, twoWayDistance } from '../references/distance';
 import { surfaceKind } from '../references/surface-kind';
 import { type Bound, describeAgreement, describeOnBackends } from '../support/engine';
@@ -23,7 +22,7 @@ import { areaVectors, quadSheet, sheet } from './sheets';
 
 const METHODS = ['quadric', 'shortest-edge'] as const;
 const lumpy = (shape: Shape) => moved(shape, (p) => scale(p, 1 + 0.1 * Math.sin(4 * p[0] + 2 * p[1] * p[2])));
-type Options = SimplifyTarget & Pick<Params<'simplify'>, 'method' | 'measure'>;
+type Options = Omit<Params<'simplify'>, 'mesh'>;
 
 /** Of a shape or a file. It measures the error only when told to. */
 async function simplify(bound: Bound, source: Shape | string, options: Options) {

@@ -5,9 +5,10 @@ import { Engine } from '../../extension/engine/engine';
 import type { Backend, RunOptions } from '../../extension/protocol/engine';
 import type { MeshId } from '../../extension/protocol/mesh';
 import type { OperationName, Params } from '../../extension/protocol/operations';
+import { instruments } from './instruments';
 import type { Shape } from './shapes';
 
-export const engine = new Engine({ idleMilliseconds: 600_000 });
+export const engine = new Engine({ idleMilliseconds: 600_000, moreOperations: instruments });
 
 /** The engine, bound to one back end. */
 export function on(backend: Backend) {

@@ -78,7 +78,7 @@ function Normals({ model }: ViewProps) {
       ? null
       : (work) =>
           surface === 'direction'
-            ? work.run('normals', { mesh, per, weight })
+            ? work.run('normalLayer', { mesh, per, weight })
             : work.run('normalDeviation', { mesh, weight }),
     [surface, per, weight],
   );

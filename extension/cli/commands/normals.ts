@@ -24,14 +24,14 @@ function normals(input: string, options: OutputOptions & Method): Promise<void> 
 
   if (isMeshFile(output)) {
     return rewriteMesh(input, options, async (task, source) => {
-      const { mesh } = await task.compute('withNormals', { mesh: source.id, ...method });
+      const { mesh } = await task.compute('normals', { mesh: source.id, ...method });
       return { mesh, fields: method, rows: describe(per === 'vertex' ? mesh.vertices : mesh.faces) };
     });
   }
   return answerOnce(options, input, async (task) => {
     await checkOutput(output, ['npy', ...WRITABLE_EXTENSIONS], [input]);
     const mesh = await task.open(input);
-    const { values } = (await task.compute('normals', { mesh: mesh.id, ...method })).layer;
+    const { values } = (await task.compute('normalLayer', { mesh: mesh.id, ...method })).layer;
     const shape = [values.length / 3, 3];
     const header = npyHeader(values.BYTES_PER_ELEMENT, shape);
     const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { MeshInfo } from '../../protocol/mesh';
 import { DEFECT_KINDS } from '../../protocol/operations/inspect';
-import { REPAIR_STEPS, type RepairOptions, type RepairStep } from '../../protocol/operations/repair';
+import type { RepairOptions } from '../../protocol/operations/repair';
 import { countOf, KINDS } from '../../protocol/findings';
-import { describeStep } from '../../protocol/repair-words';
+import { describeStep, REPAIR_STEPS } from '../../protocol/repair-words';
 import { formatMeasure } from '../../protocol/units';
 import { verdictOf } from '../../protocol/verdict';
 import { distanceArgument, listOf, numberThat, type OutputOptions, positiveInteger } from '../arguments';
@@ -11,17 +11,15 @@ import { type Change, inOutCommand, rewriteMesh } from '../mesh-command';
 import type { Task } from '../task';
 import { count, type Row } from '../terminal/text';
 
-interface Options extends OutputOptions, Omit<RepairOptions, RepairStep> {
-  skip?: RepairStep[];
+interface Options extends OutputOptions, RepairOptions {
   rebuild?: number;
 }
 
 async function mend(task: Task, source: MeshInfo, options: Options): Promise<Change> {
   const { skip = [], weldTolerance, maxHoleEdges, debrisSize } = options;
-  const skipped = Object.fromEntries(skip.map((step) => [step, false]));
   const result = await task.compute('repair', {
     mesh: source.id,
-    ...skipped,
+    skip,
     weldTolerance,
     maxHoleEdges,
     debrisSize,

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { SimplifyMethod, SimplifyTarget } from '../../protocol/operations/simplify';
+import type { SimplifyMethod } from '../../protocol/operations/simplify';
 import { choice, distanceArgument, isPositiveInteger, numberThat, type OutputOptions } from '../arguments';
 import { distance, inOutCommand, rewriteMesh } from '../mesh-command';
 import { noCheckOption, warnOfNewDefects } from '../new-defects';
@@ -13,7 +13,7 @@ interface Options extends OutputOptions {
   check: boolean;
 }
 
-function targetOf({ triangles, ratio, maxError }: Options): SimplifyTarget {
+function targetOf({ triangles, ratio, maxError }: Options) {
   if (triangles !== undefined) return { triangles };
   if (ratio !== undefined) return { ratio };
   if (maxError !== undefined) return { maxError };

@@ -1,6 +1,9 @@
-import type { Bounds, Layer, Meaning, MeshId, Vec3 } from '../mesh';
+import * as z from 'zod';
+import type { Bounds, Layer, Meaning, Vec3 } from '../mesh';
 import type { TextureData } from '../mesh-data';
-import type { NormalOptions } from './normals';
+import { defineQuery, opaque } from '../table/define';
+import { count, vec3 } from '../table/options';
+import { normalOptions } from './normals';
 
 /** A stored position p, from 0 to 1 on each axis, stands for origin + size × p in the file. */
 export interface Placement {
@@ -88,45 +91,69 @@ export interface Focus {
   radius: number;
 }
 
-interface Displayed {
-  mesh: MeshId;
-  /** The most triangles, or points, to draw. A layer needs the budget that its display mesh had. */
-  budget?: number;
-  /** Leaves out what does not reach into this ball. */
-  focus?: Focus;
-}
+/** The most triangles, or points, to draw; all of them without it. A layer needs its display mesh's budget. */
+const budget = count().optional();
+/** Leaves out what does not reach into this ball. */
+const focus = z.strictObject({ centre: vec3(), radius: z.number() }).optional();
 
-export interface DisplayOperations {
-  display: { params: Displayed; result: { display: DisplayMesh } };
-  displayTexture: {
-    params: { mesh: MeshId; texture: number };
-    result: { mimeType: string; bytes: Uint8Array };
-  };
+export const operations = {
+  display: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ budget, focus }),
+    result: opaque<{ display: DisplayMesh }>(),
+  }),
+
+  displayTexture: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ texture: count() }),
+    result: opaque<{ mimeType: string; bytes: Uint8Array }>(),
+  }),
+
   /** Runs `operation` on the other parameters. Its layers come back packed, with keys that start with `key`. */
-  runAndPack: {
-    params: Omit<Displayed, 'focus'> & { operation: string; key: string };
-    result: object;
-  };
+  runAndPack: defineQuery({
+    inputs: ['mesh'],
+    hostOnly: true,
+    options: z.strictObject({ operation: z.string(), key: z.string(), budget }),
+    result: opaque<object>(),
+  }),
+
   /** A stand-in's layer for another display mesh. Null once newer layers have taken its place. */
-  repackLayer: { params: Displayed & { key: string }; result: { packed: PackedLayer | null } };
+  repackLayer: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ key: z.string(), budget, focus }),
+    result: opaque<{ packed: PackedLayer | null }>(),
+  }),
+
   /** One component of an attribute. Values on corners are averaged over their face. */
-  attributeLayer: {
-    params: { mesh: MeshId; name: string; component?: number };
-    result: { layer: Layer<Float64Array> };
-  };
+  attributeLayer: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ name: z.string(), component: count().default(0) }),
+    result: opaque<{ layer: Layer<Float64Array> }>(),
+  }),
+
   /** About `count` normals, spread evenly over the surface; all of them where there are no more. */
-  normalGlyphs: {
-    params: Omit<NormalOptions, 'precision'> & { count: number; hiddenParts?: number[] };
-    result: { glyphs: Glyphs };
-  };
+  normalGlyphs: defineQuery({
+    inputs: ['mesh'],
+    options: normalOptions
+      .omit({ precision: true })
+      .extend({ count: count(), hiddenParts: z.array(count()).default([]) }),
+    result: opaque<{ glyphs: Glyphs }>(),
+  }),
+
   /**
    * For each face, the largest angle in degrees between its stored normals and the computed ones. A stored
    * normal is held against the nearer of its face's and its vertex's, so that hard edges are no fault.
    */
-  normalDeviation: { params: Pick<NormalOptions, 'mesh' | 'weight'>; result: { layer: Layer } };
+  normalDeviation: defineQuery({
+    inputs: ['mesh'],
+    options: normalOptions.pick({ weight: true }),
+    result: opaque<{ layer: Layer }>(),
+  }),
+
   /** Cubic cells, `resolution` of them along the longest side, z fastest. Each holds an index into REGIONS. */
-  windingCells: {
-    params: { mesh: MeshId; resolution: number };
-    result: { cells: Uint8Array; size: Vec3; bounds: Bounds; counts: number[]; exact: boolean };
-  };
-}
+  windingCells: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ resolution: count() }),
+    result: opaque<{ cells: Uint8Array; size: Vec3; bounds: Bounds; counts: number[]; exact: boolean }>(),
+  }),
+};

@@ -1,7 +1,10 @@
+import * as z from 'zod';
 import type { Source } from '../errors';
 import type { MeshFormat } from '../formats';
-import type { MeshId, MeshInfo } from '../mesh';
+import type { MeshInfo } from '../mesh';
 import type { MeshData } from '../mesh-data';
+import { defineQuery, noOptions, opaque } from '../table/define';
+import { choice, flag } from '../table/options';
 import type { Inspection } from './inspect';
 
 /** A state of a Git repository's files. */
@@ -17,20 +20,23 @@ export interface Revision {
   name: string;
 }
 
-export interface FileOperations {
-  open: {
-    params: {
-      path: string;
+export const operations = {
+  /** With `assumeUnit`, a mesh whose file has no unit gets that one. */
+  open: defineQuery({
+    inputs: [],
+    hostOnly: true,
+    options: z.strictObject({
+      path: z.string(),
       /** The content of a document that is not on disk. `path` then only names it and places side files. */
-      bytes?: Uint8Array;
+      bytes: opaque<Uint8Array>().optional(),
       /** When given, side files are read only from inside these folders. */
-      sideFileRoots?: string[];
+      sideFileRoots: z.array(z.string()).optional(),
       /** The mesh and its side files are read as Git has them. */
-      revision?: Revision;
+      revision: opaque<Revision>().optional(),
       /** Asks for `unusedVertices` of an STL, OBJ, PLY or OFF file: those that are in no face. */
-      countUnused?: boolean;
-    };
-    result: {
+      countUnused: flag(),
+    }),
+    result: opaque<{
       mesh: MeshInfo;
       format: MeshFormat;
       /** Every file that was looked for, the mesh's own first. */
@@ -38,54 +44,76 @@ export interface FileOperations {
       unusedVertices?: number;
       /** Of a file that is not on disk. */
       byteLength?: number;
-    };
-  };
+    }>(),
+  }),
+
   /** Writes the format that the extension names, by way of a temporary file. Warns of what it cannot hold. */
-  save: {
-    params: {
-      mesh: MeshId;
-      path: string;
-      /** Writes STL and PLY as text rather than binary. */
-      text?: boolean;
+  save: defineQuery({
+    inputs: ['mesh'],
+    hostOnly: true,
+    options: z.strictObject({
+      path: z.string(),
+      text: flag().describe('Write STL and PLY as text rather than binary.'),
       /** The unit that meshes without one are taken to have. 3MF records it. */
-      unit?: string | null;
+      unit: z.string().nullish(),
       /** Scales the coordinates where the format is read in another unit than the mesh's. */
-      keepSize?: boolean;
+      keepSize: flag(),
       /** Reads the file back and inspects it. */
-      inspect?: boolean;
-    };
-    /** The mesh file, and then the side files that it refers to. `inspection` is null unless it was made. */
-    result: { files: string[]; inspection: Inspection | null };
-  };
+      inspect: flag(),
+    }),
+    result: opaque<{
+      /** The mesh file, and then the side files that it refers to. */
+      files: string[];
+      /** Null unless it was made. */
+      inspection: Inspection | null;
+      /** The time that went into that. */
+      checkMilliseconds: number;
+    }>(),
+  }),
+
   /** A mesh with attributes, parts and materials. */
-  fromData: {
-    params: { data: Partial<MeshData> & Pick<MeshData, 'positions' | 'corners'> };
-    result: { mesh: MeshInfo };
-  };
-  toData: {
-    params: {
-      mesh: MeshId;
+  fromData: defineQuery({
+    inputs: [],
+    hostOnly: true,
+    options: z.strictObject({ data: opaque<Partial<MeshData> & Pick<MeshData, 'positions' | 'corners'>>() }),
+    result: opaque<{ mesh: MeshInfo }>(),
+  }),
+
+  toData: defineQuery({
+    inputs: ['mesh'],
+    hostOnly: true,
+    options: z.strictObject({
       /**
-       * By default the mesh's own. The others are triangles: `split` has normals, colours and UVs on its
-       * vertices, and `welded` has one vertex for each position and no attributes on them.
+       * The last two are triangles: `split` has normals, colours and UVs on its vertices, and `welded` has one
+       * vertex for each position and no attributes on them.
        */
-      layout?: 'own' | 'split' | 'welded';
-    };
-    result: { data: MeshData };
-  };
+      layout: choice(['own', 'split', 'welded']),
+    }),
+    result: opaque<{ data: MeshData }>(),
+  }),
+
   /** A mesh from arrays. Without `faceStarts`, every face is a triangle. */
-  create: {
-    params: { positions: Float32Array | Float64Array; corners: Uint32Array; faceStarts?: Uint32Array };
-    result: { mesh: MeshInfo };
-  };
+  create: defineQuery({
+    inputs: [],
+    hostOnly: true,
+    options: z.strictObject({
+      positions: opaque<Float32Array | Float64Array>(),
+      corners: opaque<Uint32Array>(),
+      faceStarts: opaque<Uint32Array>().optional(),
+    }),
+    result: opaque<{ mesh: MeshInfo }>(),
+  }),
+
   /** A mesh's own arrays. `triangles` holds its faces cut into triangles. */
-  arrays: {
-    params: { mesh: MeshId };
-    result: {
+  arrays: defineQuery({
+    inputs: ['mesh'],
+    hostOnly: true,
+    options: noOptions,
+    result: opaque<{
       positions: Float32Array | Float64Array;
       corners: Uint32Array;
       faceStarts: Uint32Array;
       triangles: Uint32Array;
-    };
-  };
-}
+    }>(),
+  }),
+};

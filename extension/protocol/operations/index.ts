@@ -1,28 +1,49 @@
-import type { InstrumentOperations } from './instruments';
-import type { CompareOperations } from './compare';
-import type { DisplayOperations } from './display';
-import type { EnhanceOperations } from './enhance';
-import type { FileOperations } from './files';
-import type { InspectOperations } from './inspect';
-import type { NormalOperations } from './normals';
-import type { ProbeOperations } from './probe';
-import type { RepairOperations } from './repair';
-import type { SimplifyOperations } from './simplify';
-import type { WindingOperations } from './winding';
+// The table of operations: everything that the engine can be asked for.
+import type * as z from 'zod';
+import type { MeshId } from '../mesh';
+import * as compare from './compare';
+import * as display from './display';
+import * as enhance from './enhance';
+import * as files from './files';
+import * as inspect from './inspect';
+import * as normals from './normals';
+import * as probe from './probe';
+import * as repair from './repair';
+import * as simplify from './simplify';
+import * as winding from './winding';
 
-/** Every operation by name, with what it takes and returns. A result's new mesh is its field `mesh`. */
-export type Operations = InstrumentOperations &
-  CompareOperations &
-  DisplayOperations &
-  EnhanceOperations &
-  FileOperations &
-  InspectOperations &
-  NormalOperations &
-  ProbeOperations &
-  RepairOperations &
-  SimplifyOperations &
-  WindingOperations;
+/** Steps are listed to users in this order. A result's new mesh is its field `mesh`. */
+export const OPERATIONS = {
+  ...inspect.operations,
+  ...repair.operations,
+  ...simplify.operations,
+  ...enhance.operations,
+  ...normals.operations,
+  ...compare.operations,
+  ...winding.operations,
+  ...probe.operations,
+  ...display.operations,
+  ...files.operations,
+};
 
-export type OperationName = keyof Operations;
-export type Params<Name extends OperationName> = Operations[Name]['params'];
-export type Result<Name extends OperationName> = Operations[Name]['result'];
+type Table = typeof OPERATIONS;
+
+export type OperationName = keyof Table;
+export type OptionsOf<Name extends OperationName> = Name extends unknown
+  ? z.input<Table[Name]['options']>
+  : never;
+export type Result<Name extends OperationName> = z.output<Table[Name]['result']>;
+
+/** `assumeUnit` is the unit of a mesh whose file has none, for lengths such as `0.8mm`. */
+export type Params<Name extends OperationName> = Name extends unknown
+  ? (keyof Table[Name]['options']['shape'] extends never ? unknown : OptionsOf<Name>) &
+      Record<Table[Name]['inputs'][number], MeshId> & { assumeUnit?: string | null }
+  : never;
+
+/** What a panel may ask of the engine, on its own meshes. */
+export type PanelOperation = {
+  [Name in OperationName]: true extends Table[Name]['hostOnly'] ? never : Name;
+}[OperationName];
+
+export const isPanelOperation = (name: string): name is PanelOperation =>
+  Object.hasOwn(OPERATIONS, name) && !OPERATIONS[name as OperationName].hostOnly;

@@ -1,35 +1,43 @@
-import type { Bounds, MeshId, Vec3 } from '../mesh';
+import * as z from 'zod';
+import type { Bounds, Vec3 } from '../mesh';
+import { defineQuery, noOptions, opaque } from '../table/define';
+import { count, vec3 } from '../table/options';
 
-/** The fields of `meshlens inspect --json`. docs/methods/findings.md defines each. */
-export interface Inspection {
-  triangles: number;
-  vertices: number;
-  edges: number;
-  components: number;
-  /** Components that are sound hollows inside another. */
-  cavities: number;
-  boundaryEdges: number;
-  holes: number;
-  /** Holes that are only rounding, and so close when vertices within `crackTolerance` are welded. */
-  roundingCracks: number;
-  /** Null where there are no such cracks. */
-  crackTolerance: number | null;
-  nonManifoldEdges: number;
-  nonManifoldVertices: number;
-  misorientedEdges: number;
-  degenerateTriangles: number;
-  duplicateTriangles: number;
-  /** Pairs of triangles. */
-  selfIntersections: number;
-  buriedFaces: number;
-  insideOutFaces: number;
-  closed: boolean;
-  area: number;
-  volume: number | null;
-  bboxMin: Vec3;
-  bboxMax: Vec3;
-  unit: string | null;
-}
+/** The fields of `meshlens inspect --json`. docs/methods/findings.md says how each is found. */
+export const inspection = z.object({
+  triangles: count().describe('An n-gon counts n − 2.'),
+  vertices: count().describe('Distinct, and used by a face.'),
+  edges: count().describe('Distinct, and used by a face.'),
+  components: count().describe('Pieces that are connected through shared vertices.'),
+  cavities: count().describe('Components that are sound hollows inside another.'),
+  boundaryEdges: count().describe('Edges with one face.'),
+  holes: count().describe('Connected groups of boundary edges, rounding cracks included.'),
+  roundingCracks: count().describe('Holes that are only rounding.'),
+  crackTolerance: z.number().nullable().describe('The welding distance that closes those, or null.'),
+  nonManifoldEdges: count().describe('Edges with three or more faces.'),
+  nonManifoldVertices: count().describe('Vertices whose faces fall into groups that share no edge there.'),
+  misorientedEdges: count().describe('Edges with two faces that run along them in the same direction.'),
+  degenerateTriangles: count().describe('Triangles of exactly zero area.'),
+  duplicateTriangles: count().describe('Triangles with the three vertices of an earlier one, in any order.'),
+  selfIntersections: count().describe(
+    'Pairs of triangles that meet anywhere but in shared vertices or a shared edge. Degenerate and duplicate triangles are left out.',
+  ),
+  buriedFaces: count().describe(
+    'Faces whose winding number at the centroid, without the face itself, is above 1.01. On a sound surface it is 0.5.',
+  ),
+  insideOutFaces: count().describe('Faces where that number is below −0.25.'),
+  closed: z.boolean().describe('There is no boundary edge.'),
+  area: z.number().describe('Of all the triangles.'),
+  volume: z
+    .number()
+    .nullable()
+    .describe('Signed. Null unless every edge is run as often one way as the other.'),
+  bboxMin: vec3().describe('The least coordinates.'),
+  bboxMax: vec3().describe('The greatest coordinates.'),
+  unit: z.string().nullable().describe('Null where the format has none.'),
+});
+
+export type Inspection = z.output<typeof inspection>;
 
 /** Each is also the field of Inspection that counts it. They are in the order in which to show them. */
 export const DEFECT_KINDS = [
@@ -89,22 +97,38 @@ export interface Highlight {
   complete: boolean;
 }
 
-export interface InspectOperations {
-  /** The findings stay cached on the mesh, so the calls below are quick after it. */
-  inspect: { params: { mesh: MeshId }; result: { inspection: Inspection } };
-  /** A page of a kind's places. `first` defaults to 0, and `count` to 50, of at most 1,000. */
-  findings: {
-    params: { mesh: MeshId; kind: FindingKind; first?: number; count?: number };
-    result: { total: number; places: Place[] };
-  };
+const kind = z.enum([...DEFECT_KINDS, 'components']);
+
+export const operations = {
+  /** The findings stay cached on the mesh, so the queries below are quick after it. */
+  inspect: defineQuery({
+    inputs: ['mesh'],
+    options: noOptions,
+    result: opaque<{ inspection: Inspection }>(),
+  }),
+
+  /** A page of a kind's places, of at most 1,000. */
+  findings: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ kind, first: count().default(0), count: count().default(50) }),
+    result: opaque<{ total: number; places: Place[] }>(),
+  }),
+
   /**
-   * One place, or without `place` all of the kind, in at most `limit` elements (20,000 by default). Triangles
-   * with no area also come as lines, and self-intersections also as the lines along which they cross.
+   * One place, or without `place` all of the kind, in at most `limit` elements. Triangles with no area also come
+   * as lines, and self-intersections also as the lines along which they cross.
    */
-  highlight: {
-    params: { mesh: MeshId; kind: FindingKind; place?: number; limit?: number };
-    result: { highlight: Highlight };
-  };
+  highlight: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ kind, place: count().optional(), limit: count().default(20_000) }),
+    result: opaque<{ highlight: Highlight }>(),
+  }),
+
   /** Self-intersections alone, computed afresh: the pairs, and the triangles that are in one, ascending. */
-  selfIntersections: { params: { mesh: MeshId }; result: { pairs: number; triangles: Uint32Array } };
-}
+  selfIntersections: defineQuery({
+    inputs: ['mesh'],
+    hostOnly: true,
+    options: noOptions,
+    result: opaque<{ pairs: number; triangles: Uint32Array }>(),
+  }),
+};

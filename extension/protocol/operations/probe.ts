@@ -1,4 +1,7 @@
-import type { Layer, MeshId, Vec3 } from '../mesh';
+import * as z from 'zod';
+import type { Layer, Vec3 } from '../mesh';
+import { defineQuery, opaque } from '../table/define';
+import { count, vec3 } from '../table/options';
 
 /**
  * - `thickness`, on faces: how far it is from the face's middle straight through the wall. NaN where the way
@@ -48,39 +51,52 @@ export interface Hit {
   vertex: ProbedVertex;
 }
 
-interface ProbeOptions {
-  mesh: MeshId;
-  /** For overhang. Defaults to +z. */
-  up?: Vec3;
-}
+/** For overhang. */
+const up = vec3().default([0, 0, 1]);
+const ray = { origin: vec3(), direction: vec3() };
 
-export interface ProbeOperations {
+export const operations = {
   /** The first face along a ray. A point cloud gives null. */
-  pick: {
-    params: ProbeOptions & {
-      origin: Vec3;
-      direction: Vec3;
+  pick: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({
+      ...ray,
+      up,
       /** As in three.js: what is on the side that `normal` points to is kept. */
-      clip?: { point: Vec3; normal: Vec3 };
+      clip: z.strictObject({ point: vec3(), normal: vec3() }).optional(),
       /** Indices into MeshInfo.parts that the ray passes through. */
-      hiddenParts?: number[];
-    };
-    result: { hit: Hit | null };
-  };
+      hiddenParts: z.array(count()).default([]),
+    }),
+    result: opaque<{ hit: Hit | null }>(),
+  }),
+
   /** The first of a point cloud's points within `radius` + `spread` × distance of the ray. */
-  pickPoint: {
-    params: { mesh: MeshId; origin: Vec3; direction: Vec3; radius?: number; spread?: number };
-    result: { vertex: ProbedVertex | null };
-  };
+  pickPoint: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ ...ray, radius: z.number().default(0), spread: z.number().default(0) }),
+    result: opaque<{ vertex: ProbedVertex | null }>(),
+  }),
+
   /** An index past the end is a `usage` error that says how many there are. */
-  probeVertex: { params: { mesh: MeshId; index: number }; result: { vertex: ProbedVertex } };
-  probeFace: { params: ProbeOptions & { index: number }; result: { face: ProbedFace } };
-  map: {
-    params: ProbeOptions & { kind: MapKind };
-    result: {
+  probeVertex: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ index: count() }),
+    result: opaque<{ vertex: ProbedVertex }>(),
+  }),
+
+  probeFace: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ index: count(), up }),
+    result: opaque<{ face: ProbedFace }>(),
+  }),
+
+  map: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ kind: z.enum(MAP_KINDS), up }),
+    result: opaque<{
       layer: Layer;
       /** Null where no element has a value. `low` and `high` leave out 2% at each end, for a legend. */
       range: { min: number; low: number; median: number; high: number; max: number } | null;
-    };
-  };
-}
+    }>(),
+  }),
+};

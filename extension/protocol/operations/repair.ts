@@ -1,59 +1,70 @@
-import type { MeshId, MeshInfo } from '../mesh';
+import * as z from 'zod';
+import type { MeshInfo } from '../mesh';
+import { describeStep, REPAIR_STEPS } from '../repair-words';
+import { defineOperation, opaque } from '../table/define';
+import { figure } from '../table/figures';
+import { count, length } from '../table/options';
 import type { Highlight } from './inspect';
 
-/** Each is an option of `repair`, on by default, and a count in its result. */
-export const REPAIR_STEPS = [
-  'weld',
-  'dropDegenerate',
-  'dropDuplicates',
-  'orient',
-  'splitNonManifold',
-  'fillHoles',
-  'dropBuried',
-  'dropDebris',
-] as const;
+const repairOptions = z.strictObject({
+  skip: z.array(z.enum(REPAIR_STEPS)).default([]).describe('Parts of the repair to leave out.'),
+  weldTolerance: length()
+    .optional()
+    .describe('Weld open edges that are this near. By default, only rounding cracks.'),
+  maxHoleEdges: z.int().positive().optional().describe('Leave holes with more edges open.'),
+  debrisSize: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.01)
+    .describe('Drop parts that are less than this share of the mesh across.'),
+});
 
-export type RepairStep = (typeof REPAIR_STEPS)[number];
+export type RepairOptions = z.input<typeof repairOptions>;
 
-export interface RepairOptions extends Partial<Record<RepairStep, boolean>> {
-  /** How near, in the file's units, vertices on open edges must be to be welded. Defaults to `crackTolerance`. */
-  weldTolerance?: number;
-  /** Holes with more edges are left open. By default there is no limit. */
-  maxHoleEdges?: number;
-  /** A part is debris when it is less than this share of the whole mesh across. Defaults to 0.01. */
-  debrisSize?: number;
-}
-
-export interface RepairOperations {
-  /** Inspect the mesh and the result for the findings before and after. */
-  repair: {
-    params: RepairOptions & { mesh: MeshId };
-    result: {
-      mesh: MeshInfo;
-      /** False where there was nothing to do: the result is then the same in every value. */
-      changed: boolean;
-      /** What each step did. `describeStep` in repair-words.ts puts it in words. */
-      steps: Record<RepairStep, number>;
-      /** The tolerance that was used. */
-      weldTolerance: number;
+export const operations = {
+  repair: defineOperation({
+    title: 'Repair',
+    summary: 'Weld cracks, drop bad faces, orient, and fill holes.',
+    inputs: ['mesh'],
+    yields: 'mesh',
+    mends: true,
+    options: repairOptions,
+    prepare: ({ skip, ...options }) => ({
+      ...options,
+      ...Object.fromEntries(REPAIR_STEPS.map((step) => [step, !skip.includes(step)])),
+    }),
+    result: z.object({
+      mesh: opaque<MeshInfo>(),
+      changed: z.boolean().describe('False where there was nothing to do, and every value is as it was.'),
+      steps: z.record(z.enum(REPAIR_STEPS), count()).describe('For each part of the repair, what it mended.'),
+      weldTolerance: z.number().describe('The tolerance that was used.'),
       /** Triangles to draw over the result. */
-      preview: { added: Highlight; flipped: Highlight; removed: Highlight };
-    };
-  };
-  /** Rebuild as solid: a closed manifold surface around all that is inside. It keeps the unit and nothing else. */
-  rebuild: {
-    params: {
-      mesh: MeshId;
-      /** Cells along the longest side, from 8 to 2,048. */
-      resolution: number;
-      /** To simplify to. By default, as few as stay within about a tenth of a cell. 0 keeps them all. */
-      triangles?: number;
-    };
-    result: {
-      mesh: MeshInfo;
-      /** Detail that is finer than this is lost. */
-      cellSize: number;
-      chunks: number;
-    };
-  };
-}
+      preview: opaque<{ added: Highlight; flipped: Highlight; removed: Highlight }>(),
+    }),
+    tell: ({ changed, steps }) =>
+      changed
+        ? REPAIR_STEPS.filter((step) => steps[step] > 0).map((step) => describeStep(step, steps[step]))
+        : ['Nothing was changed'],
+  }),
+
+  /** It keeps the unit and nothing else. */
+  rebuild: defineOperation({
+    title: 'Rebuild',
+    summary: 'Wrap all that is inside in a new closed surface, on a grid.',
+    inputs: ['mesh'],
+    yields: 'mesh',
+    mends: true,
+    options: z.strictObject({
+      resolution: z.int().min(8).max(2048).default(128).describe('Cells along the longest side.'),
+      triangles: count()
+        .optional()
+        .describe('Simplify to this many; 0 keeps all. By default, as few as stay within a tenth of a cell.'),
+    }),
+    result: z.object({
+      mesh: opaque<MeshInfo>(),
+      cellSize: figure('length', 'Cell size', 'Detail that is finer than this is lost.'),
+      chunks: count().describe('How many pieces the grid was worked in.'),
+    }),
+  }),
+};

@@ -1,24 +1,35 @@
-import type { MeshId, MeshInfo } from '../mesh';
+import * as z from 'zod';
+import type { MeshInfo } from '../mesh';
+import { defineOperation, opaque } from '../table/define';
+import { figure } from '../table/figures';
+import { choice, flag, length } from '../table/options';
 
-export type SimplifyMethod = 'quadric' | 'shortest-edge';
+const method = choice(['quadric', 'shortest-edge']).describe('Which edges collapse first.');
 
-export type SimplifyTarget = { triangles: number } | { ratio: number } | { maxError: number };
+export type SimplifyMethod = z.output<typeof method>;
 
-export interface SimplifyOperations {
-  simplify: {
-    params: SimplifyTarget & {
-      mesh: MeshId;
-      /** Defaults to quadric. */
-      method?: SimplifyMethod;
+export const operations = {
+  simplify: defineOperation({
+    title: 'Simplify',
+    summary: 'Reduce the number of triangles, and measure the error.',
+    inputs: ['mesh'],
+    yields: 'mesh',
+    options: z.strictObject({
+      triangles: z.int().positive().optional().describe('Down to this many triangles.'),
+      ratio: z.number().positive().max(1).optional().describe('Down to this share of them.'),
+      maxError: length().optional().describe('As far as the surface stays this near.'),
+      method,
       /** False skips measuring the error, whose figures are then NaN. */
-      measure?: boolean;
-    };
-    result: {
-      mesh: MeshInfo;
-      /** Whether the result has N or N − 1 triangles. Always true for `maxError`. */
-      reachedTarget: boolean;
-      /** Of the two-way distance, in the file's units. */
-      error: { rms: number; max: number };
-    };
-  };
-}
+      measure: flag(true),
+    }),
+    alternatives: [{ of: ['triangles', 'ratio', 'maxError'] }],
+    result: z.object({
+      mesh: opaque<MeshInfo>(),
+      reachedTarget: z.boolean().describe('It has N or N − 1 triangles. Always true for a largest error.'),
+      error: z.object({
+        rms: figure('length', 'RMS error', 'The root mean square of the two-way distance.'),
+        max: figure('length', 'Largest error', 'Its largest value.'),
+      }),
+    }),
+  }),
+};

@@ -1,14 +1,14 @@
-import type { Bounds, Layer, MeshId, Vec3 } from '../mesh';
+import * as z from 'zod';
+import type { Bounds, Layer } from '../mesh';
+import { defineQuery, opaque } from '../table/define';
+import { box, flag, vec3 } from '../table/options';
 
-interface FieldOptions {
-  mesh: MeshId;
-  /** Forbids approximation, whatever it costs. */
-  exact?: boolean;
-  /** Gives the distance to the surface instead, negative where the winding number is above 0.5. */
-  signedDistance?: boolean;
+export const fieldOptions = z.strictObject({
+  signedDistance: flag().describe('Give the distance to the surface instead, negative inside.'),
+  exact: flag().describe('Forbid approximation, whatever it costs.'),
   /** Appends the float32 values to this file, chunk by chunk, and leaves the layer empty. */
-  streamTo?: string;
-}
+  streamTo: z.string().optional(),
+});
 
 export interface Field {
   layer: Layer;
@@ -17,19 +17,29 @@ export interface Field {
   exact: boolean;
 }
 
-export interface WindingOperations {
-  windingAtPoints: { params: FieldOptions & { points: Float32Array | Float64Array }; result: Field };
-  /** At cell centres, z fastest. Bounds default to the mesh's box, grown by 5% of its size on each side. */
-  windingOnGrid: {
-    params: FieldOptions & { size: Vec3; bounds?: Bounds };
-    result: Field & { bounds: Bounds };
-  };
+const cells = z.int().positive();
+
+export const operations = {
+  windingAtPoints: defineQuery({
+    inputs: ['mesh'],
+    options: fieldOptions.extend({ points: opaque<Float32Array | Float64Array>() }),
+    result: opaque<Field>(),
+  }),
+
+  /** At cell centres, z fastest. Without bounds, the grid is the mesh's box grown by 5% on each side. */
+  windingOnGrid: defineQuery({
+    inputs: ['mesh'],
+    options: fieldOptions.extend({ size: z.tuple([cells, cells, cells]), bounds: box().optional() }),
+    result: opaque<Field & { bounds: Bounds }>(),
+  }),
+
   /**
    * On the rectangle with perpendicular sides `u` and `v` from `corner`. Value j × width + i is at
    * corner + u (i + ½) / width + v (j + ½) / height, as in a texture.
    */
-  windingOnPlane: {
-    params: FieldOptions & { corner: Vec3; u: Vec3; v: Vec3; width: number; height: number };
-    result: Field;
-  };
-}
+  windingOnPlane: defineQuery({
+    inputs: ['mesh'],
+    options: fieldOptions.extend({ corner: vec3(), u: vec3(), v: vec3(), width: cells, height: cells }),
+    result: opaque<Field>(),
+  }),
+};

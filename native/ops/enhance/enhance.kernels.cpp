@@ -7,8 +7,6 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-constexpr double kMostBoost = 1000;
-
 /// Weighted by area.
 Buffer<Vec3f> normalsAt(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& points) {
   const Groups corners = derive<VertexCorners>(exec, mesh);
@@ -56,9 +54,7 @@ Array<float> turnedNormals(Exec& exec, const Mesh& mesh, const Attribute& normal
 
 Value enhance(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
-  const double boost = params["boost"].number(1.5);
-  if (boost < -1 || boost > kMostBoost)
-    throw Error(ErrorKind::usage, "the boost must be between -1 and 1000");
+  const double boost = params["boost"].number();
   requireFaces(mesh, "enhance");
 
   const Surface& surface = derive<Surface>(exec, mesh);
@@ -86,8 +82,12 @@ Value enhance(Exec& exec, const Value& params) {
     const float distance = surface.frame.toWorldLength(length(move));
     return dot(move, normals[point]) < 0 ? -distance : distance;
   });
+  const float farthest = exec.reduce(displacement.size(), 0.0f, Max{},
+                                     [=] ML_DEVICE(size_t i) { return fabsf(displacement[i]); });
   return record(
       {{"mesh", share(std::move(result))},
+       {"boost", boost},
+       {"maxDisplacement", farthest},
        {"displacement", layer("displacement", "signedDistance", "vertex", exec.download(displacement))}});
 }
 

@@ -17,14 +17,14 @@ Array<Vec3<T>> requestedNormals(Exec& exec, const Value& params) {
   return exec.download(perFace(params) ? faceNormals<T>(exec, mesh) : vertexNormals<T>(exec, mesh, weight));
 }
 
-Value normals(Exec& exec, const Value& params) {
+Value normalLayer(Exec& exec, const Value& params) {
   const char* domain = perFace(params) ? "face" : "vertex";
   return record({{"layer", inDouble(params)
                                ? layer("normal", "normal", domain, requestedNormals<double>(exec, params))
                                : layer("normal", "normal", domain, requestedNormals<float>(exec, params))}});
 }
 
-Value withNormals(Exec& exec, const Value& params) {
+Value normals(Exec& exec, const Value& params) {
   Attribute attribute{"normal", perFace(params) ? Domain::face : Domain::vertex, 3};
   if (inDouble(params)) {
     attribute.stored = ScalarType::float64;
@@ -39,8 +39,8 @@ Value withNormals(Exec& exec, const Value& params) {
   return record({{"mesh", share(std::move(mesh))}});
 }
 
+const Operation normalLayerOperation("normalLayer", normalLayer);
 const Operation normalsOperation("normals", normals);
-const Operation withNormalsOperation("withNormals", withNormals);
 
 }  // namespace
 }  // namespace meshlens::ML_BACKEND

@@ -17,7 +17,7 @@ import { inspect, inspectionOf, useInspection } from '../../state/inspection';
 import { useJob } from '../../state/use-job';
 import type { Derived, Recipe } from '../../state/work';
 import { legendOf, markDefects, showsBacks } from '../findings/overview';
-import { mendOptions, options } from './options';
+import { options, repairOptions } from './options';
 import { Outcome } from './outcome';
 import { Steps } from './steps';
 
@@ -73,7 +73,7 @@ function Repair({ model }: ViewProps) {
   const { method, show, resolution } = options.value;
   const recipe: Recipe<'repair' | 'rebuild'> =
     method === 'mend'
-      ? { label: 'Repaired', operation: 'repair', params: mendOptions.value }
+      ? { label: 'Repaired', operation: 'repair', params: repairOptions() }
       : { label: 'Rebuilt', operation: 'rebuild', params: { resolution } };
   const job = useJob(
     method === 'mend' ? 'Repairing' : 'Rebuilding',

@@ -1,4 +1,5 @@
 import type { RepairOptions } from '../../../extension/protocol/operations/repair';
+import { REPAIR_STEPS, type RepairStep } from '../../../extension/protocol/repair-words';
 import { storedOptions } from '../../state/stored';
 
 export const options = storedOptions('repair', {
@@ -8,4 +9,17 @@ export const options = storedOptions('repair', {
 });
 
 /** What is left out takes the engine's default. */
-export const mendOptions = storedOptions<RepairOptions>('repairSteps', {});
+export const mendOptions = storedOptions<
+  Partial<Record<'weldTolerance' | 'maxHoleEdges' | 'debrisSize', number>> &
+    Partial<Record<RepairStep, boolean>>
+>('repairSteps', {});
+
+export function repairOptions(): RepairOptions {
+  const { weldTolerance, maxHoleEdges, debrisSize, ...switches } = mendOptions.value;
+  return {
+    skip: REPAIR_STEPS.filter((step) => switches[step] === false),
+    weldTolerance,
+    maxHoleEdges,
+    debrisSize,
+  };
+}

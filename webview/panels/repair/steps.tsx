@@ -1,7 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { PanelOutcome } from '../../../extension/protocol/messages';
-import { REPAIR_STEPS, type RepairStep } from '../../../extension/protocol/operations/repair';
-import { describeStep, STEPS } from '../../../extension/protocol/repair-words';
+import { describeStep, REPAIR_STEPS, type RepairStep, STEPS } from '../../../extension/protocol/repair-words';
 import { IconButton } from '../../controls/buttons';
 import { Checkbox } from '../../controls/choices';
 import { NumberBox } from '../../controls/slider';

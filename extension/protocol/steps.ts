@@ -1,0 +1,73 @@
+// A step is an operation that yields a mesh, with its options. The panel's kept results, a recipe and a command
+// line are all lists of steps.
+import * as z from 'zod';
+import { EngineError } from './errors';
+import { type OperationName, OPERATIONS, type OptionsOf } from './operations';
+import { checkOptions, type Spelling } from './table/check';
+import type { Operation, Options } from './table/define';
+import { fieldsOf } from './table/fields';
+
+type Table = typeof OPERATIONS;
+
+export type StepName = {
+  [Name in OperationName]: Table[Name] extends { yields: 'mesh' } ? Name : never;
+}[OperationName];
+
+/** A second mesh is named by its path, which in a recipe is relative to the recipe. */
+export type Step<Name extends StepName = StepName> = Name extends unknown
+  ? { operation: Name } & OptionsOf<Name> & Record<Exclude<Table[Name]['inputs'][number], 'mesh'>, string>
+  : never;
+
+/** In the order in which to list them. */
+export const STEP_NAMES = Object.entries(OPERATIONS).flatMap(([name, definition]) =>
+  'yields' in definition && definition.yields === 'mesh' ? [name as StepName] : [],
+);
+
+export const isStepName = (name: unknown): name is StepName => STEP_NAMES.some((known) => known === name);
+
+export const definitionOf = (name: StepName): Operation => OPERATIONS[name];
+
+const otherMesh = z.string().min(1).meta({ kind: 'file', title: 'With', description: 'The second mesh.' });
+
+/** What a step's JSON holds beside its name: the operation's options, and the path of a second mesh. */
+export function stepOptionsOf(name: StepName): Pick<Operation, 'options' | 'alternatives'> {
+  const { options, inputs, alternatives } = definitionOf(name);
+  return { options: inputs.includes('other') ? options.extend({ other: otherMesh }) : options, alternatives };
+}
+
+/** `repair --rebuild N` is a released way to write `rebuild --resolution N`, so recipes may say it too. */
+const rebuildInstead = OPERATIONS.rebuild.options.shape.resolution
+  .unwrap()
+  .optional()
+  .describe('Instead, rebuild with this many cells along the longest side.');
+
+/** Every option that may be written for a step, which for `repair` is one more than it has. */
+export function writtenOptionsOf(name: StepName): Options {
+  const { options } = stepOptionsOf(name);
+  return name === 'repair' ? options.extend({ rebuild: rebuildInstead }) : options;
+}
+
+/** Checks a step as a user wrote it. The step that comes back holds only what was written, and no defaults. */
+export function parseStep(written: unknown, spell: Spelling = (option) => option): Step {
+  const { operation, ...given } = Object(written) as Record<string, unknown>;
+  if (!isStepName(operation)) {
+    const problem =
+      operation === undefined ? 'it names no operation' : `${JSON.stringify(operation)} is no step`;
+    throw new EngineError('usage', `${problem}. Choose from ${STEP_NAMES.join(', ')}`);
+  }
+  checkOptions({ ...stepOptionsOf(operation), options: writtenOptionsOf(operation) }, given, spell);
+  if (given.rebuild === undefined) return { operation, ...given } as Step;
+
+  const beside = Object.keys(given).find((name) => name !== 'rebuild' && given[name] !== undefined);
+  if (beside) throw new EngineError('usage', `${spell('rebuild')} cannot be used with ${spell(beside)}`);
+  return { operation: 'rebuild', resolution: given.rebuild as number };
+}
+
+/** The step with each path in it changed, as when a recipe is saved in another folder. */
+export function withPaths(step: Step, change: (path: string) => string): Step {
+  const changed: Record<string, unknown> = { ...step };
+  for (const { name, kind } of fieldsOf(stepOptionsOf(step.operation))) {
+    if (kind === 'file' && typeof changed[name] === 'string') changed[name] = change(changed[name]);
+  }
+  return changed as Step;
+}

@@ -1,0 +1,71 @@
+// An operation is defined once, as a value. Its types, its checks, its command and help, its rows in the manual,
+// its place in recipes and its plain form in the panel all follow from that value.
+import * as z from 'zod';
+import type { MeshInfo } from '../mesh';
+
+// Zod would compile its checks with `new Function`, which the panel's content security policy forbids.
+z.config({ jitless: true });
+
+/** The parameters that name a mesh which the engine holds. */
+export type Input = 'mesh' | 'other';
+
+export type Options = z.ZodObject<z.core.$ZodLooseShape, z.core.$strict>;
+
+/** Something that the engine can be asked for. */
+export interface Query<
+  Inputs extends readonly Input[] = readonly Input[],
+  Given extends Options = Options,
+  Answer extends z.ZodType = z.ZodType,
+> {
+  inputs: Inputs;
+  /** Every default is here. Native code gets the options checked and complete, and holds no default. */
+  options: Given;
+  /** Options of which exactly one must be given, or with `optional` at most one. */
+  alternatives?: { of: string[]; optional?: boolean }[];
+  /** Turns checked options into what native code takes, where the two differ. */
+  prepare?(options: z.output<Given>, source: MeshInfo): object;
+  result: Answer;
+  /** It names files or moves whole meshes, so a panel may not ask for it. */
+  hostOnly?: boolean;
+}
+
+/** A query that users know by name. One that yields a mesh is a step: see steps.ts. */
+export interface Operation<
+  Inputs extends readonly Input[] = readonly Input[],
+  Given extends Options = Options,
+  Answer extends z.ZodObject = z.ZodObject,
+  Yield extends 'mesh' | 'figures' = 'mesh' | 'figures',
+> extends Query<Inputs, Given, Answer> {
+  /** As a button says it. */
+  title: string;
+  /** One sentence. */
+  summary: string;
+  yields: Yield;
+  /** It is meant to remove defects, so its findings before and after are part of its answer. */
+  mends?: boolean;
+  /** What it did, in short sentences, where its figures do not say that well. */
+  tell?(result: z.output<Answer>): string[];
+}
+
+export const defineQuery = <
+  const Inputs extends readonly Input[],
+  Given extends Options,
+  Answer extends z.ZodType,
+  const HostOnly extends boolean = false,
+>(
+  query: Query<Inputs, Given, Answer> & { hostOnly?: HostOnly },
+) => query;
+
+export const defineOperation = <
+  const Inputs extends readonly Input[],
+  Given extends Options,
+  Answer extends z.ZodObject,
+  const Yield extends 'mesh' | 'figures',
+>(
+  operation: Operation<Inputs, Given, Answer, Yield> & { hostOnly?: false },
+) => operation;
+
+/** A value that has a type but no schema, such as a mesh or a layer. In a result, it stays out of the JSON. */
+export const opaque = <Type>() => z.custom<Type>();
+
+export const noOptions = z.strictObject({});

@@ -1,0 +1,44 @@
+// The kinds of option that plain zod does not have. `kind` in a schema's metadata is read by fields.ts.
+import * as z from 'zod';
+import { LENGTH_PATTERN, parseLength } from '../length';
+import { UNIT_SPELLINGS, UNITS } from '../units';
+
+export const flag = (initially = false) => z.boolean().default(initially);
+
+/** A whole number, zero or more. */
+export const count = () => z.int().min(0);
+
+/** The first is the default. */
+export const choice = <const Names extends readonly [string, ...string[]]>(names: Names) =>
+  z.enum(names).default(names[0] as never);
+
+export const vec3 = () => z.tuple([z.number(), z.number(), z.number()]);
+
+export const box = () => z.strictObject({ min: vec3(), max: vec3() });
+
+/** `0.8`, `0.8mm`, or `2%` of the diagonal. Native code gets a number in the mesh's own unit. */
+export function length(range: 'positive' | 'nonnegative' | 'any' = 'nonnegative') {
+  const inRange = (value = NaN) =>
+    Number.isFinite(value) && (range === 'any' || value > 0 || (value === 0 && range === 'nonnegative'));
+  return z
+    .union([z.number(), z.string().regex(LENGTH_PATTERN)])
+    .refine((given) => inRange(parseLength(given)?.value))
+    .meta({ kind: 'length', range });
+}
+
+/** `mm` or `millimeter`. Native code gets the long name, which is 3MF's. */
+export const unit = () =>
+  z
+    .enum([...UNIT_SPELLINGS.keys()])
+    .transform((spelling) => UNIT_SPELLINGS.get(spelling)!)
+    .meta({ choices: Object.values(UNITS).map(({ symbol }) => symbol) });
+
+/** How the text of each option made by `valueOrFile` is read. */
+export const fileReaders = z.registry<{ read(text: string): unknown }>();
+
+/** A value, or the path of a small text file that holds it. Whoever runs a step reads the file first. */
+export function valueOrFile<Value extends z.ZodType>(value: Value, read: (text: string) => unknown) {
+  const inFile = z.string().min(1);
+  fileReaders.add(inFile, { read });
+  return z.union([inFile, value]).meta({ kind: 'file' });
+}
