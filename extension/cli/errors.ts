@@ -1,5 +1,6 @@
 import { getSystemErrorMap } from 'node:util';
-import { type Setting, toFailure, withWayOut } from '../protocol/errors';
+import { toFailure, withWayOut } from '../protocol/errors';
+import { flagOf } from '../protocol/table/fields';
 import { paint, safe } from './terminal/text';
 
 export const ExitCode = { found: 1, failed: 2 } as const;
@@ -13,8 +14,6 @@ export class FileError extends Error {
     super(message);
   }
 }
-
-const flagOf = (setting: Setting) => `--${setting.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 
 /** The cause alone: Node's own messages for system errors repeat the call and the path. */
 export function causeOf(error: unknown): string {

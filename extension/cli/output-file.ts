@@ -1,7 +1,8 @@
 import { constants } from 'node:fs';
 import { access, stat, statfs, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { isSameFile, replaceFile, temporaryFiles } from '../engine/files/replace-file';
+import { replaceFile, temporaryFiles } from '../engine/files/replace-file';
+import type { Job } from '../engine/outputs';
 import { about, causeOf, FileError } from './errors';
 import { size } from './terminal/text';
 
@@ -9,26 +10,21 @@ process.once('exit', () => temporaryFiles.removeAll()); // A second Ctrl-C does 
 
 const statIfThere = (file: string) => stat(file).catch(() => undefined);
 
-/** Refuses, before any work is done, an output that could not be written or would replace an input. */
-export function checkOutput(output: string, extensions: readonly string[], inputs: string[]): Promise<void> {
-  return about(output, async () => {
-    if (!extensions.includes(path.extname(output).slice(1).toLowerCase())) {
-      const names = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
-        extensions.map((e) => `.${e}`),
-      );
-      throw new Error(`the output's name must end in ${names}.`);
-    }
-    const folder = path.dirname(output);
-    if (!(await statIfThere(folder))?.isDirectory()) throw new Error(`there is no folder ${folder}.`);
-    await access(folder, constants.W_OK);
+/** Refuses a name that says nothing of what to write. */
+export function checkExtension(output: string, extensions: readonly string[]): void {
+  if (extensions.includes(path.extname(output).slice(1).toLowerCase())) return;
+  const names = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(extensions.map((e) => `.${e}`));
+  throw new FileError(output, `the output's name must end in ${names}.`);
+}
 
+/** Refuses, before any work on its input, an output that could not be written. */
+export function checkOutput({ output, makeFolder }: Job): Promise<void> {
+  return about(output, async () => {
+    const folder = path.dirname(output);
+    if ((await statIfThere(folder))?.isDirectory()) await access(folder, constants.W_OK);
+    else if (!makeFolder) throw new Error(`there is no folder ${folder}.`);
     const existing = await statIfThere(output);
     if (existing && !existing.isFile()) throw new Error('is a folder or a device. Name a file.');
-    for (const input of inputs) {
-      if (await isSameFile(input, output)) {
-        throw new Error('is also an input, which would be lost. Choose another name.');
-      }
-    }
   });
 }
 

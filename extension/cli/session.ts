@@ -1,43 +1,71 @@
 import { constants } from 'node:os';
+import type { Command } from 'commander';
+import * as z from 'zod';
 import { Engine } from '../engine/engine';
-import type { Devices, MeshEngine, RunOptions } from '../protocol/engine';
-import type { CommonOptions } from './arguments';
-import { about, FileError, reportFailure } from './errors';
+import type { MeshEngine } from '../protocol/engine';
+import { type CommonOptions, commonOptionsOf } from './common-options';
+import { about, ExitCode, FileError, reportFailure } from './errors';
+import { parseRule, type Rule, unmetRules } from './gate';
 import { Task } from './task';
-import { ProgressBar } from './terminal/progress-bar';
-import { block, duration, paint, type Row, safe } from './terminal/text';
+import { Printer } from './terminal/printer';
+import { block, count, duration, paint, type Row, safe } from './terminal/text';
 
-/** A command's answer, for programs and for people. */
+/** A command's answer for one input, for programs and for people. */
 export interface Report {
   fields: object;
   title: string;
   rows: Row[];
+  /** How the last line counts this input, as in "3 sound". */
+  countsAs?: string;
+  /** It failed a gate of the command's own. */
+  failed?: boolean;
 }
 
-/** One run of a command: its engine, its progress bar, and its way of printing. */
-export class Session {
-  private readonly engine: MeshEngine = new Engine();
-  private readonly bar = new ProgressBar();
-  private readonly interrupt = new AbortController();
-  private readonly runOptions: RunOptions;
-  private printed = false;
+/** One input's work. Without `answer`, it is skipped. */
+export interface Item {
+  file: string;
+  answer?(task: Task): Promise<Report>;
+}
 
-  private constructor(private readonly options: CommonOptions) {
-    const { backend, device, memoryLimit } = options;
-    const { signal } = this.interrupt;
-    this.runOptions = {
-      backend,
-      device,
-      memoryLimit,
-      signal,
-      onProgress: (progress) => this.bar.show(progress),
-    };
+const milliseconds = z.object({
+  read: z.number(),
+  compute: z.number(),
+  write: z.number(),
+  check: z.number().optional(),
+});
+
+const FAILED = 'not done';
+
+/** One run of a command: its engine, its gate, and its way of printing. */
+export class Session {
+  readonly engine: MeshEngine = new Engine();
+  private readonly interrupt = new AbortController();
+  private readonly printer: Printer;
+  private readonly tally = new Map<string, number>();
+  /** The inputs that could not be done, or did not pass the gate. */
+  private readonly failed: string[] = [];
+  private gateFailed = false;
+
+  private constructor(
+    readonly options: CommonOptions,
+    private readonly rules: Rule[],
+  ) {
+    this.printer = new Printer(options.json);
   }
 
-  /** Runs `work`. A signal cancels it, so that writers remove their temporary files; a second one ends it. */
-  static async run(options: CommonOptions, work: (session: Session) => Promise<unknown>): Promise<void> {
-    const session = new Session(options);
-    const { interrupt, bar, engine } = session;
+  /**
+   * Runs `work`, whose answers have the JSON fields of `fields`. A signal cancels it, so that writers remove their
+   * temporary files; a second one ends it.
+   */
+  static async run(
+    command: Command,
+    fields: z.ZodObject,
+    work: (session: Session) => Promise<unknown>,
+  ): Promise<void> {
+    const options = commonOptionsOf(command);
+    const rules = options.require.map((rule) => parseRule(rule, fields.extend({ milliseconds })));
+    const session = new Session(options, rules);
+    const { interrupt, printer, engine } = session;
     for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
       process.on(name, () => {
         process.exitCode = 128 + constants.signals[name];
@@ -50,7 +78,7 @@ export class Session {
     } catch (error) {
       if (!interrupt.signal.aborted) throw error;
     } finally {
-      bar.clear();
+      printer.bar.clear();
       engine.dispose();
     }
   }
@@ -59,55 +87,84 @@ export class Session {
     return this.interrupt.signal;
   }
 
-  devices(): Promise<Devices> {
-    const { backend, device } = this.options;
-    return this.engine.devices({ backend, device });
+  /**
+   * Answers each item in turn, past any that fails. When a reader such as `head` leaves early, the work goes on
+   * unprinted if it has a gate or if `matters` says that more than its printing does.
+   */
+  async answerAll(
+    items: Item[],
+    { matters = true, kinds = [] as string[], failedAs = FAILED } = {},
+  ): Promise<void> {
+    for (const kind of kinds) this.tally.set(kind, 0);
+    for (const [index, { file, answer }] of items.entries()) {
+      if (this.printer.readerLeft && !matters && this.rules.length === 0) return;
+      if (items.length > 1) this.printer.bar.startItem(index, items.length, file);
+      const kind = answer ? ((await this.answer(file, answer)) ?? failedAs) : this.skip(file);
+      this.tally.set(kind, (this.tally.get(kind) ?? 0) + 1);
+    }
+    if (items.length > 1) this.summarise(items.length);
   }
 
-  /** Does the work on one input and prints its report, or else its failure. */
-  async answer(file: string, work: (task: Task) => Promise<Report>): Promise<void> {
-    const task = new Task(this.engine, this.runOptions);
+  /** Prints an answer, and holds it to the rules. */
+  print(subject: string, fields: object, text: string, failed = false): void {
+    const unmet = unmetRules(this.rules, fields);
+    this.printer.answer(fields, text);
+    for (const rule of unmet) this.printer.complain(`${subject}:`, `does not meet ${rule}`, 'red');
+    if (!failed && unmet.length === 0) return;
+    this.failed.push(subject);
+    this.gateFailed = true;
+    process.exitCode ??= ExitCode.found; // a file that cannot be read outranks this
+  }
+
+  /** Returns how to count the input, or nothing if it could not be done. */
+  private async answer(file: string, work: (task: Task) => Promise<Report>): Promise<string | undefined> {
+    const { backend, device, memoryLimit, assumeUnit, json } = this.options;
+    const { bar } = this.printer;
+    const onProgress = bar.show.bind(bar);
+    const task = new Task(
+      this.engine,
+      { backend, device, memoryLimit, signal: this.signal, onProgress },
+      assumeUnit,
+    );
     try {
-      const { fields, title, rows } = await about(file, () => work(task));
+      const { fields, title, rows, failed, countsAs = 'done' } = await about(file, () => work(task));
       const { backend, reason, milliseconds } = task;
       const warnings = [...task.warnings];
       const times = Object.entries(milliseconds).filter(([, time]) => time > 0);
       const time = times.map(([phase, time]) => `${phase} ${duration(time)}`).join(', ');
-      this.print(
-        { file, ...fields, backend, reason, warnings, milliseconds },
-        block(title, [...rows, ['Time', time, 'dim'], ['Back end', reason ?? backend.toUpperCase(), 'dim']]),
-      );
-      for (const warning of this.options.json ? [] : warnings) {
-        console.error(`${paint('yellow', 'warning:', process.stderr)} ${safe(warning)}`);
-      }
+      const text = block(title, [
+        ...rows,
+        ['Time', time, 'dim'],
+        ['Back end', reason ?? backend.toUpperCase(), 'dim'],
+      ]);
+      this.print(file, { file, ...fields, backend, reason, warnings, milliseconds }, text, failed);
+      for (const warning of json ? [] : warnings) this.printer.complain('warning:', warning, 'yellow');
+      return countsAs;
     } catch (error) {
       if (!(error instanceof FileError) || this.signal.aborted) throw error;
-      this.bar.clear();
-      if (this.options.json) this.print({ file: error.file, error: error.message }, '');
+      this.printer.answer({ file: error.file, error: error.message });
       reportFailure(error);
+      this.failed.push(file);
+      return undefined;
     } finally {
-      task.release();
+      task.releaseAll();
     }
   }
 
-  print(fields: object, text: string): void {
-    this.bar.clear();
-    if (this.options.json) console.log(safe(JSON.stringify(fields)));
-    this.tell(text);
+  private skip(file: string): string {
+    this.printer.answer(
+      { file, skipped: true },
+      paint('dim', `${safe(file)}: skipped, since its output is there`),
+    );
+    return this.rules.length > 0 ? 'skipped and not held to the rules' : 'skipped';
   }
 
-  /** Prints a paragraph that is for people alone. */
-  tell(text: string): void {
-    if (!this.options.json) console.log(this.printed ? `\n${text}` : text);
-    this.printed = true;
+  private summarise(total: number): void {
+    const parts = [...this.tally].map(([kind, n]) => `${count(n)} ${kind}`).join(', ');
+    const names = this.failed.length > 0 ? `. Failed: ${this.failed.join(', ')}` : '';
+    const line = safe(`${count(total)} files: ${parts}${names}`);
+    // Where standard output is JSON or has lost its reader, a failed gate must still be heard.
+    if (!this.options.json && !this.printer.readerLeft) this.printer.tell(paint('bold', line));
+    else if (this.gateFailed) console.error(line);
   }
-}
-
-/** The whole of a command that has one answer. */
-export function answerOnce(
-  options: CommonOptions,
-  file: string,
-  work: (task: Task) => Promise<Report>,
-): Promise<void> {
-  return Session.run(options, (session) => session.answer(file, work));
 }

@@ -1,15 +1,23 @@
 import type { ComputeOptions, Devices, MeshEngine, Outcome, RunOptions } from '../protocol/engine';
-import type { MeshId, MeshInfo } from '../protocol/mesh';
+import { FORMATS } from '../protocol/formats';
+import type { Axis, MeshId, MeshInfo } from '../protocol/mesh';
 import { type OperationName, OPERATIONS, type Params } from '../protocol/operations';
 import type { Addon } from './addon';
 import { blameSetting } from './blame';
 import { openMesh, saveMesh } from './files';
 import { Gpu } from './gpu';
+import type { HostCall } from './host-call';
 import { loadAddon } from './load-addon';
 import { completeParams, type Table } from './params';
 import { TaskQueue } from './queue';
 import { Request } from './request';
 import { simplify } from './simplify';
+
+/** Native code knows no up axis, so a new mesh takes that of its source unless its result names one. */
+interface Made {
+  mesh?: MeshInfo;
+  up?: Axis;
+}
 
 export interface EngineOptions {
   addon?: Addon;
@@ -21,8 +29,19 @@ export interface EngineOptions {
   onPoisoned?: () => void;
 }
 
+async function open(request: HostCall, params: Params<'open'>): Promise<Made> {
+  const opened = await openMesh(request, params);
+  const { up } = FORMATS[opened.format];
+  if (opened.mesh.unit || !params.assumeUnit) return { ...opened, up };
+  return {
+    ...opened,
+    up,
+    ...(await request.run<Made>('withUnit', { mesh: opened.mesh.id, unit: params.assumeUnit })),
+  };
+}
+
 function perform(request: Request, name: OperationName, params: object): Promise<object> {
-  if (name === 'open') return openMesh(request, params as Params<'open'>);
+  if (name === 'open') return open(request, params as Params<'open'>);
   if (name === 'save') return saveMesh(request, params as Params<'save'>);
   if (name === 'simplify') return simplify(request, params as Params<'simplify'>);
   return request.run(name, params);
@@ -55,9 +74,13 @@ export class Engine implements MeshEngine {
       let kept: MeshInfo | undefined;
       try {
         const complete = completeParams(this.table, this.meshes, name, params);
-        const result: { mesh?: MeshInfo } = await perform(request, name, complete);
+        const result: Made = await perform(request, name, complete);
         kept = result.mesh;
-        if (kept) this.meshes.set(kept.id, kept);
+        if (kept) {
+          const source = 'mesh' in params ? this.meshes.get(params.mesh) : undefined;
+          kept.up = result.up ?? source?.up ?? 'y';
+          this.meshes.set(kept.id, kept);
+        }
         return { ...result, ...request.info, milliseconds: performance.now() - started } as Outcome<Name>;
       } catch (error) {
         throw blameSetting(error, options);

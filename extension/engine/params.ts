@@ -23,8 +23,11 @@ export function completeParams(
   const definition = table[name];
   const entries = Object.entries(params).filter(([, value]) => value !== undefined);
   const { assumeUnit = null, ...given }: Given = Object.fromEntries(entries);
-  const take = (names: readonly string[]): Given =>
-    Object.fromEntries(names.map((key) => [key, given[key]]).filter(([key]) => delete given[key as string]));
+  const take = (names: readonly string[]): Given => {
+    const taken = Object.fromEntries(names.map((key) => [key, given[key]]));
+    for (const key of names) delete given[key];
+    return taken;
+  };
 
   if (name === 'runAndPack') {
     const packing = checkOptions(definition, take(Object.keys(definition.options.shape)));
@@ -33,10 +36,9 @@ export function completeParams(
 
   const inputs = take(definition.inputs);
   const checked = checkOptions(definition, given);
-  const [source] = definition.inputs.map((input) => {
-    const info = meshes.get(inputs[input] ?? 0);
-    if (!info) throw new EngineError('usage', 'this mesh has been closed');
-    return { ...info, unit: info.unit ?? assumeUnit };
-  });
-  return { ...(source ? completeOptions(definition, checked, source) : checked), ...inputs, assumeUnit };
+  const source = meshes.get(inputs.mesh ?? 0);
+  const complete = source
+    ? completeOptions(definition, checked, { ...source, unit: source.unit ?? assumeUnit })
+    : checked;
+  return { ...complete, ...inputs, assumeUnit };
 }

@@ -72,7 +72,8 @@ export class Request implements HostCall {
   }
 
   private trianglesIn({ mesh, other }: SizedParams): number {
-    const triangles = (id?: MeshId): number => this.meshes.get(id ?? 0)?.triangles ?? 0;
+    const triangles = (id?: MeshId): number =>
+      (this.meshes.get(id ?? 0) ?? this.made.find((made) => made.id === id))?.triangles ?? 0;
     return triangles(mesh) + triangles(other);
   }
 

@@ -1,5 +1,8 @@
 export type Vec3 = [number, number, number];
 
+export const AXES = ['x', 'y', 'z'] as const;
+export type Axis = (typeof AXES)[number];
+
 export interface Bounds {
   min: Vec3;
   max: Vec3;
@@ -32,6 +35,8 @@ export interface MeshInfo {
   parts: string[];
   materials: string[];
   unit: string | null;
+  /** Its format's usual up axis, until a step turns it. */
+  up: Axis;
 }
 
 /** What a layer's values mean, which picks its colour map and legend. */

@@ -2,12 +2,12 @@
 import type { Outcome, Progress } from './engine';
 import type { Failure, Setting } from './errors';
 import type { MeshFormat } from './formats';
-import type { Bounds, Layer, MeshId, MeshInfo } from './mesh';
+import type { Axis, Bounds, Layer, MeshId, MeshInfo } from './mesh';
 import type { PanelOperation } from './operations';
 import type { PackedLayer } from './operations/display';
 import type { Viewpoint } from './viewpoint';
 
-export type { PanelOperation };
+export type { Axis, PanelOperation };
 
 type PackLayers<Fields> = {
   [Key in keyof Fields]: Fields[Key] extends Layer<unknown> ? PackedLayer : Fields[Key];
@@ -25,7 +25,6 @@ export type ViewId =
   | 'simplify'
   | 'enhance'
   | 'compare';
-export type Axis = 'x' | 'y' | 'z';
 
 export interface PanelSettings {
   upAxis: Axis | 'auto';

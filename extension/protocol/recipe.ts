@@ -7,8 +7,6 @@ import { unit } from './table/options';
 
 export const RECIPE_SUFFIX = '.meshlens.json';
 const VERSION = 1;
-/** Far more than any list of steps needs, so that a mesh given as a recipe by mistake is refused unread. */
-export const RECIPE_BYTES_LIMIT = 2 ** 20;
 
 export interface Recipe {
   version: typeof VERSION;

@@ -37,7 +37,7 @@ describe('meshlens inspect', () => {
     assert.equal(shell.run('inspect parts/open.obj --fail-on selfIntersections').status, 0);
     const { status, stdout } = shell.run('inspect parts/open.obj parts/cube.obj --fail-on buriedFaces,holes');
     assert.equal(status, 1);
-    assert.match(stdout, /Fails on +holes\n[^]*2 files: 1 sound, 1 with defects\n$/);
+    assert.match(stdout, /Fails on +holes\n[^]*2 files: 1 sound, 1 with defects. Failed: parts\/open.obj\n$/);
   });
 
   it('goes on past a file that cannot be read, and then exits 2', () => {
@@ -48,7 +48,7 @@ describe('meshlens inspect', () => {
       .map((line) => JSON.parse(line));
     assert.equal(status, 2);
     assert.deepEqual([first.holes, Object.keys(second), third.holes], [0, ['file', 'error'], 1]);
-    assert.match(stderr, /^parts\/empty\.stl: .*empty.*\n$/);
+    assert.match(stderr, /^parts\/empty\.stl: .*empty.*\n.*Failed: parts\/empty.stl, parts\/open.obj\n$/);
   });
 
   it('does not pass a folder without meshes', () => shell.refuses('inspect nothing', /no mesh files/));

@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
+import * as z from 'zod';
 import type { Device } from '../../protocol/engine';
-import type { CommonOptions } from '../arguments';
 import { Session } from '../session';
 import { block, count, type Row, size } from '../terminal/text';
+
+const fields = z.object({ threads: z.int(), device: z.int().nullable() });
 
 function describe({ computeCapability, memory, freeMemory, problem, limits }: Device): Row[] {
   const rows: Row[] = [
@@ -18,8 +20,9 @@ function describe({ computeCapability, memory, freeMemory, problem, limits }: De
 }
 
 async function devices(session: Session): Promise<void> {
+  const { backend, device } = session.options;
   const start = performance.now();
-  const found = await session.devices();
+  const found = await session.engine.devices({ backend, device });
   const milliseconds = { read: 0, compute: Math.round(performance.now() - start), write: 0 };
   const summary = block(`Computing on ${found.backend === 'cuda' ? 'CUDA' : 'the CPU'}`, [
     ['Why', found.reason],
@@ -29,12 +32,12 @@ async function devices(session: Session): Promise<void> {
   const gpus = found.devices.map((gpu) =>
     block(`GPU ${gpu.index}: ${gpu.name}${gpu.index === found.device ? ' (in use)' : ''}`, describe(gpu)),
   );
-  session.print({ ...found, warnings: [], milliseconds }, [summary, ...gpus].join('\n\n'));
+  session.print('meshlens', { ...found, warnings: [], milliseconds }, [summary, ...gpus].join('\n\n'));
 }
 
 export function addDevices(program: Command): void {
   program
     .command('devices')
-    .description("show which back end is in use, why, and each GPU's limits")
-    .action((options: CommonOptions) => Session.run(options, devices));
+    .description("Show which back end is in use, why, and each GPU's limits.")
+    .action((_options, command: Command) => Session.run(command, fields, devices));
 }

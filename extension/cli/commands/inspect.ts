@@ -1,14 +1,19 @@
 import type { Command } from 'commander';
-import { findMeshFiles } from '../../engine/mesh-files';
+import * as z from 'zod';
+import { findInputs } from '../../engine/outputs';
 import { type MeshInfo, sidesOf } from '../../protocol/mesh';
 import { DEFECT_KINDS, type Inspection } from '../../protocol/operations/inspect';
 import { countOf, defectsOf, KINDS, partCount } from '../../protocol/findings';
+import { checkOptions } from '../../protocol/table/check';
+import { flagOf } from '../../protocol/table/fields';
 import { formatMeasure } from '../../protocol/units';
 import { verdictOf } from '../../protocol/verdict';
-import { type CommonOptions, listOf } from '../arguments';
-import { ExitCode, FileError } from '../errors';
-import { Session } from '../session';
-import { count, paint, point, type Row } from '../terminal/text';
+import { INPUTS } from '../common-options';
+import { findingFields, withVerdict } from '../findings';
+import { addOptions, givenOptions } from '../options';
+import { type Report, Session } from '../session';
+import type { Task } from '../task';
+import { count, point, type Row } from '../terminal/text';
 
 const COUNTS = [
   ...DEFECT_KINDS,
@@ -20,6 +25,8 @@ const COUNTS = [
   'cavities',
 ] as const;
 type Count = (typeof COUNTS)[number];
+
+const [SOUND, FLAWED] = ['sound', 'with defects'];
 
 function describe(found: Inspection, listed: MeshInfo): Row[] {
   const { bboxMin, bboxMax, volume, unit, crackTolerance } = found;
@@ -60,43 +67,45 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
   ];
 }
 
-async function inspect(session: Session, paths: string[], failOn: Count[] = []): Promise<void> {
-  const files = await findMeshFiles(paths, session.signal);
-  if (files.length === 0) throw new FileError(paths.join(', '), 'holds no mesh files.');
-  const tally = { sound: 0, flawed: 0, clouds: 0 };
-  for (const file of files) {
-    await session.answer(file, async (task) => {
-      const mesh = await task.open(file);
-      const { inspection } = await task.compute('inspect', { mesh: mesh.id });
-      tally[inspection.triangles === 0 ? 'clouds' : defectsOf(inspection).length > 0 ? 'flawed' : 'sound']++;
-      const rows = describe(inspection, mesh);
-      const failed = failOn.filter((field) => inspection[field] > 0);
-      if (failed.length > 0) {
-        process.exitCode ??= ExitCode.found; // a file that cannot be read outranks this
-        rows.unshift(['Fails on', failed.join(', '), 'red']);
-      }
-      return { title: file, fields: { ...inspection, verdict: verdictOf(inspection).text }, rows };
+const options = z.strictObject({
+  failOn: z.array(z.enum(COUNTS)).default([]).describe('Exit 1 if one of these counts is above zero.'),
+});
+
+async function inspectFile(task: Task, file: string, failOn: Count[]): Promise<Report> {
+  const mesh = await task.open(file);
+  const { inspection } = await task.run('inspect', { mesh: mesh.id });
+  const fields = withVerdict(inspection);
+  const failed = failOn.filter((field) => inspection[field] > 0);
+  const gate: Row[] = failed.length > 0 ? [['Fails on', failed.join(', '), 'red']] : [];
+  return {
+    title: file,
+    fields,
+    rows: [...gate, ...describe(inspection, mesh)],
+    failed: failed.length > 0,
+    countsAs: inspection.triangles === 0 ? 'without faces' : fields.sound ? SOUND : FLAWED,
+  };
+}
+
+function inspect(paths: string[], _options: object, command: Command): Promise<void> {
+  const { failOn } = checkOptions({ options }, givenOptions(command, options), flagOf);
+  return Session.run(command, findingFields, async (session) => {
+    const inputs = await findInputs(paths, session.signal);
+    const items = inputs.map(({ file }) => ({
+      file,
+      answer: (task: Task) => inspectFile(task, file, failOn),
+    }));
+    await session.answerAll(items, {
+      matters: failOn.length > 0,
+      kinds: [SOUND, FLAWED],
+      failedAs: 'not read',
     });
-  }
-  if (files.length === 1) return;
-  const parts = [`${count(tally.sound)} sound`, `${count(tally.flawed)} with defects`];
-  if (tally.clouds > 0) parts.push(`${count(tally.clouds)} without faces`);
-  const unread = files.length - tally.sound - tally.flawed - tally.clouds;
-  if (unread > 0) parts.push(`${count(unread)} not read`);
-  session.tell(paint('bold', `${count(files.length)} files: ${parts.join(', ')}`));
+  });
 }
 
 export function addInspect(program: Command): void {
-  program
+  const command = program
     .command('inspect')
-    .description('count, measure, and find defects')
-    .argument('<path...>', 'meshes, or folders to search for them')
-    .option(
-      '--fail-on <field,...>',
-      'exit 1 if one of these counts is above zero, such as holes',
-      listOf(COUNTS, 'a count'),
-    )
-    .action((paths: string[], options: CommonOptions & { failOn?: Count[] }) =>
-      Session.run(options, (session) => inspect(session, paths, options.failOn)),
-    );
+    .description('Count, measure, and find defects.')
+    .argument('<in...>', INPUTS);
+  addOptions(command, options).action(inspect);
 }

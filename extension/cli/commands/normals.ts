@@ -1,52 +1,57 @@
+// The step's command, which can also write the normals alone, as an array.
 import { appendFile } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { isMeshFile } from '../../engine/mesh-files';
+import * as z from 'zod';
+import type { Job } from '../../engine/outputs';
+import { makeFolderFor } from '../../engine/steps';
 import { WRITABLE_EXTENSIONS } from '../../protocol/formats';
-import type { NormalOptions } from '../../protocol/operations/normals';
-import { choice, type OutputOptions } from '../arguments';
-import { inOutCommand, rewriteMesh } from '../mesh-command';
+import { OPERATIONS } from '../../protocol/operations';
+import { checkOptions } from '../../protocol/table/check';
+import { flagOf } from '../../protocol/table/fields';
+import type { OutputOptions } from '../common-options';
+import { about } from '../errors';
+import { writeEach, type Written } from '../jobs';
 import { npyHeader } from '../npy';
-import { checkOutput, writeWhole } from '../output-file';
-import { answerOnce } from '../session';
-import { count, type Row } from '../terminal/text';
+import { givenOptions } from '../options';
+import { checkExtension, writeWhole } from '../output-file';
+import { Session } from '../session';
+import type { Task } from '../task';
+import { count } from '../terminal/text';
+import { addStep, runStepCommand } from './step';
 
-type Method = Required<Omit<NormalOptions, 'mesh'>>;
+const { normalLayer } = OPERATIONS;
 
-function normals(input: string, options: OutputOptions & Method): Promise<void> {
-  const { output, per, weight, precision } = options;
-  const method = { per, weight, precision };
-  const describe = (n: number): Row[] => [
-    [
-      'Normals',
-      `${count(n)}, one a ${per}${per === 'vertex' ? `, ${weight} weights` : ''}, ${precision} precision`,
-    ],
-  ];
+async function writeArray(
+  task: Task,
+  job: Job,
+  method: z.output<typeof normalLayer.options>,
+): Promise<Written> {
+  const { per, weight, precision } = method;
+  const mesh = await task.open(job.input);
+  const { values } = (await task.run('normalLayer', { mesh: mesh.id, ...method })).layer;
+  const shape = [values.length / 3, 3];
+  const header = npyHeader(values.BYTES_PER_ELEMENT, shape);
+  const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  await about(job.output, () => makeFolderFor(job));
+  await task.timed('write', () => writeWhole(job.output, header, (file) => appendFile(file, bytes)));
+  const weights = per === 'vertex' ? `, ${weight} weights` : '';
+  return {
+    fields: { shape, ...method },
+    rows: [['Normals', `${count(shape[0])}, one a ${per}${weights}, ${precision} precision`]],
+  };
+}
 
-  if (isMeshFile(output)) {
-    return rewriteMesh(input, options, async (task, source) => {
-      const { mesh } = await task.compute('normals', { mesh: source.id, ...method });
-      return { mesh, fields: method, rows: describe(per === 'vertex' ? mesh.vertices : mesh.faces) };
-    });
-  }
-  return answerOnce(options, input, async (task) => {
-    await checkOutput(output, ['npy', ...WRITABLE_EXTENSIONS], [input]);
-    const mesh = await task.open(input);
-    const { values } = (await task.compute('normalLayer', { mesh: mesh.id, ...method })).layer;
-    const shape = [values.length / 3, 3];
-    const header = npyHeader(values.BYTES_PER_ELEMENT, shape);
-    const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-    await task.timed('write', () => writeWhole(output, header, (file) => appendFile(file, bytes)));
-    return { title: `${input} → ${output}`, fields: { output, shape, ...method }, rows: describe(shape[0]) };
-  });
+function normals(inputs: string[], output: OutputOptions, command: Command): Promise<void> {
+  checkExtension(output.output, ['npy', ...WRITABLE_EXTENSIONS]);
+  if (!/\.npy$/i.test(output.output)) return runStepCommand('normals', command);
+  const method = checkOptions(normalLayer, givenOptions(command, normalLayer.options), flagOf);
+  return Session.run(command, z.object({ shape: z.tuple([z.int(), z.int()]) }), (session) =>
+    writeEach(session, { ...output, inputs, extensions: ['npy'] }, (task, job) =>
+      writeArray(task, job, method),
+    ),
+  );
 }
 
 export function addNormals(program: Command): void {
-  inOutCommand(program, 'normals', 'a .npy array, or a mesh with its new normals')
-    .description('compute unit normals')
-    .addOption(choice('--per <element>', 'what gets a normal', ['vertex', 'face']))
-    .addOption(
-      choice('--weight <weight>', "how a vertex weighs its faces' normals", ['angle', 'area', 'uniform']),
-    )
-    .addOption(choice('--precision <precision>', 'float32 or float64', ['single', 'double']))
-    .action(normals);
+  addStep(program, 'normals', 'A .npy array, or a mesh with its new normals.').action(normals);
 }

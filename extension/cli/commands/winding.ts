@@ -1,13 +1,20 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import * as z from 'zod';
+import type { Job } from '../../engine/outputs';
+import { makeFolderFor } from '../../engine/steps';
 import type { Bounds, Vec3 } from '../../protocol/mesh';
-import type { Field } from '../../protocol/operations/winding';
+import { type Field, fieldOptions } from '../../protocol/operations/winding';
+import { checkOptions } from '../../protocol/table/check';
+import { flagOf } from '../../protocol/table/fields';
+import { box } from '../../protocol/table/options';
 import { counted } from '../../protocol/words';
-import { bounds, gridSize, type OutputOptions } from '../arguments';
+import { addOutputOptions, INPUTS, type OutputOptions } from '../common-options';
 import { about } from '../errors';
-import { inOutCommand } from '../mesh-command';
+import { writeEach, type Written } from '../jobs';
 import { npyHeader, readPoints } from '../npy';
-import { checkOutput, checkRoom, writeWhole } from '../output-file';
-import { answerOnce, type Report } from '../session';
+import { addOptions, givenOptions, toNumber } from '../options';
+import { checkRoom, writeWhole } from '../output-file';
+import { Session } from '../session';
 import type { Task } from '../task';
 import { count, point, type Row, size } from '../terminal/text';
 
@@ -15,63 +22,99 @@ interface Options extends OutputOptions {
   points?: string;
   grid?: Vec3;
   bounds?: Bounds;
-  exact?: boolean;
-  signedDistance?: boolean;
 }
 
-async function winding(task: Task, input: string, options: Options): Promise<Report> {
-  const { output, points: pointsFile, grid, exact = false, signedDistance = false } = options;
-  await checkOutput(output, ['npy'], pointsFile ? [input, pointsFile] : [input]);
+const fields = z.object({
+  shape: z.tuple([z.int(), z.int(), z.int()]),
+  bounds: box(),
+  chunks: z.int(),
+  exact: z.boolean(),
+});
+
+function gridSize(text: string): Vec3 {
+  const counts = text.split(',').map(toNumber);
+  if (![1, 3].includes(counts.length) || !counts.every((n) => Number.isSafeInteger(n) && n > 0)) {
+    throw new InvalidArgumentError('Expected N or NX,NY,NZ, each a whole number above 0.');
+  }
+  const [x, y = x, z = x] = counts;
+  return [x, y, z];
+}
+
+/** As in a mesh. */
+const largestCoordinate = 1e100;
+
+function gridBounds(text: string): Bounds {
+  const numbers = text.split(',').map(toNumber);
+  if (numbers.length !== 6 || !numbers.every((x) => Math.abs(x) <= largestCoordinate)) {
+    throw new InvalidArgumentError('Expected six numbers, X0,Y0,Z0,X1,Y1,Z1.');
+  }
+  const [min, max] = [numbers.slice(0, 3) as Vec3, numbers.slice(3) as Vec3];
+  if (min.some((low, axis) => low >= max[axis])) {
+    throw new InvalidArgumentError('Expected X0 < X1, Y0 < Y1 and Z0 < Z1.');
+  }
+  return { min, max };
+}
+
+async function writeField(
+  task: Task,
+  job: Job,
+  { points: pointsFile, grid, bounds }: Options,
+  method: z.output<typeof fieldOptions>,
+): Promise<Written> {
   const points = pointsFile
     ? await task.timed('read', () => about(pointsFile, () => readPoints(pointsFile)))
     : new Float32Array();
   const shape = grid ?? [points.length / 3];
   const header = npyHeader(Float32Array.BYTES_PER_ELEMENT, shape);
   const bytes = shape.reduce((product, n) => product * n, Float32Array.BYTES_PER_ELEMENT);
-  await checkRoom(output, header.length + bytes);
+  await about(job.output, () => makeFolderFor(job));
+  await checkRoom(job.output, header.length + bytes);
 
-  const mesh = await task.open(input);
-  const field = await writeWhole<Field & { bounds?: Bounds }>(output, header, (streamTo) => {
-    const query = { mesh: mesh.id, exact, signedDistance, streamTo };
+  const mesh = await task.open(job.input);
+  const field = await writeWhole<Field & { bounds?: Bounds }>(job.output, header, (streamTo) => {
+    const query = { mesh: mesh.id, ...method, streamTo };
     return grid
-      ? task.compute('windingOnGrid', {
-          ...query,
-          size: grid,
-          ...(options.bounds && { bounds: options.bounds }),
-        })
-      : task.compute('windingAtPoints', { ...query, points });
+      ? task.run('windingOnGrid', { ...query, size: grid, bounds })
+      : task.run('windingAtPoints', { ...query, points });
   });
 
   const places = grid ? `${grid.map(count).join(' × ')} cells` : counted(shape[0], ['point']);
   const rows: Row[] = [
-    [signedDistance ? 'Signed distances' : 'Winding numbers', `${places}, ${size(bytes)}`],
+    [method.signedDistance ? 'Signed distances' : 'Winding numbers', `${places}, ${size(bytes)}`],
   ];
   if (field.bounds) rows.push(['Bounds', `${point(field.bounds.min)} to ${point(field.bounds.max)}`]);
-  const method = field.exact ? 'exact' : 'far parts approximated (--exact forbids that)';
-  rows.push(['Method', `${method}, in ${counted(field.chunks, ['chunk'])}`]);
-  return {
-    title: `${input} → ${output}`,
-    fields: { output, shape, bounds: field.bounds, chunks: field.chunks, exact: field.exact },
-    rows,
+  const how = field.exact ? 'exact' : 'far parts approximated (--exact forbids that)';
+  rows.push(['Method', `${how}, in ${counted(field.chunks, ['chunk'])}`]);
+  return { fields: { shape, bounds: field.bounds, chunks: field.chunks, exact: field.exact }, rows };
+}
+
+function winding(inputs: string[], options: Options, command: Command): Promise<void> {
+  if (!options.points && !options.grid) throw new Error('winding needs --points or --grid');
+  const method = checkOptions({ options: fieldOptions }, givenOptions(command, fieldOptions), flagOf);
+  const writing = {
+    ...options,
+    inputs,
+    extensions: ['npy'],
+    alsoRead: options.points ? [options.points] : [],
   };
+  return Session.run(command, fields, (session) =>
+    writeEach(session, writing, (task, job) => writeField(task, job, options, method)),
+  );
 }
 
 export function addWinding(program: Command): void {
-  inOutCommand(program, 'winding', 'the .npy array to write')
-    .description('compute generalized winding numbers: 1 inside, 0 outside')
+  const command = program
+    .command('winding')
+    .description('Compute generalized winding numbers: 1 inside, 0 outside.')
+    .argument('<in...>', INPUTS)
     .addOption(
-      new Option('--points <file>', 'at the rows of an (n, 3) .npy array').conflicts(['grid', 'bounds']),
+      new Option('--points <file>', 'At the rows of an (n, 3) .npy array.').conflicts(['grid', 'bounds']),
     )
-    .option('--grid <n|nx,ny,nz>', 'at the centres of the cells of a grid', gridSize)
+    .option('--grid <n|nx,ny,nz>', 'At the centres of the cells of a grid.', gridSize)
     .option(
       '--bounds <x0,y0,z0,x1,y1,z1>',
-      "the grid's box (default: the mesh's, grown by 5% a side)",
-      bounds,
-    )
-    .option('--signed-distance', 'give the distance to the surface instead, negative inside')
-    .option('--exact', 'forbid approximation, whatever it costs')
-    .action((input: string, options: Options, command: Command) => {
-      if (!options.points && !options.grid) command.error('winding needs --points or --grid');
-      return answerOnce(options, input, (task) => winding(task, input, options));
-    });
+      "The grid's box. By default, the mesh's, grown by 5% a side.",
+      gridBounds,
+    );
+  addOutputOptions(addOptions(command, fieldOptions), 'The .npy array to write.').action(winding);
 }

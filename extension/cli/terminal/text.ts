@@ -22,8 +22,6 @@ export const count = (n: number): string => n.toLocaleString('en-US');
 
 const rounded = (x: number) => formatMeasure(x, 1, null);
 
-export const percent = (fraction: number): string => `${rounded(100 * fraction)}%`;
-
 export const size = (bytes: number): string => xbytes(bytes, { iec: true, fixed: 1 });
 
 export const duration = (milliseconds: number): string =>

@@ -79,9 +79,13 @@ export async function saveMesh(call: HostCall, params: Params<'save'>): Promise<
   const plan = new SideFilePlan(call, path.resolve(params.path));
   const write = await CODECS[format].write(call, saving, plan);
   let inspection: Inspection | null = null;
+  let checkMilliseconds = 0;
   await plan.write(async (temporary) => {
     await write(temporary);
-    if (params.inspect) inspection = await inspectFile(call, temporary, format);
+    if (!params.inspect) return;
+    const written = performance.now();
+    inspection = await inspectFile(call, temporary, format);
+    checkMilliseconds = performance.now() - written;
   });
-  return { files: [params.path, ...plan.files], inspection };
+  return { files: [params.path, ...plan.files], inspection, checkMilliseconds };
 }

@@ -33,12 +33,18 @@ export const unit = () =>
     .transform((spelling) => UNIT_SPELLINGS.get(spelling)!)
     .meta({ choices: Object.values(UNITS).map(({ symbol }) => symbol) });
 
-/** How the text of each option made by `valueOrFile` is read. */
-export const fileReaders = z.registry<{ read(text: string): unknown }>();
+type Reader = (text: string) => unknown;
+
+const readers = new WeakMap<z.ZodType, Reader>();
 
 /** A value, or the path of a small text file that holds it. Whoever runs a step reads the file first. */
-export function valueOrFile<Value extends z.ZodType>(value: Value, read: (text: string) => unknown) {
-  const inFile = z.string().min(1);
-  fileReaders.add(inFile, { read });
-  return z.union([inFile, value]).meta({ kind: 'file' });
+export function valueOrFile<Value extends z.ZodType>(value: Value, description: string, read: Reader) {
+  const option = z
+    .union([z.string().min(1), value])
+    .optional()
+    .meta({ kind: 'file', description });
+  readers.set(option, read);
+  return option;
 }
+
+export const fileReaderOf = (option: z.ZodType): Reader | undefined => readers.get(option);

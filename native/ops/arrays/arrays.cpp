@@ -38,6 +38,12 @@ const HostOperation create("create", [](Job&, const Value& params) {
   return record({{"mesh", share(std::move(mesh))}});
 });
 
+const HostOperation withUnit("withUnit", [](Job&, const Value& params) {
+  Mesh mesh = *params["mesh"].mesh();
+  mesh.unit = params["unit"].text();
+  return record({{"mesh", share(std::move(mesh))}});
+});
+
 const HostOperation arrays("arrays", [](Job& job, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   return record(

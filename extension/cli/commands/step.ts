@@ -1,0 +1,111 @@
+// The command of any step: `meshlens NAME IN... -o OUT`, made from its definition alone.
+import type { Command } from 'commander';
+import type { Job } from '../../engine/outputs';
+import { makeReady, type ReadyStep, runStep } from '../../engine/steps';
+import { defectsOf, introducedDefects } from '../../protocol/findings';
+import { WRITABLE_EXTENSIONS } from '../../protocol/formats';
+import type { MeshInfo } from '../../protocol/mesh';
+import type { Inspection } from '../../protocol/operations/inspect';
+import { definitionOf, parseStep, type StepName, writtenOptionsOf } from '../../protocol/steps';
+import { fieldsOf, flagOf } from '../../protocol/table/fields';
+import { figuresOf, formatShare, jsonOf } from '../../protocol/table/figures';
+import { addOutputOptions, INPUTS, type OutputOptions } from '../common-options';
+import { changeRows, findingFields, fromTo, verdictRow, withVerdict } from '../findings';
+import { describeFiles, meshFields, saveMesh, writeEach, type Written } from '../jobs';
+import { addOptions, givenOptions, helpOf } from '../options';
+import { Session } from '../session';
+import type { Task } from '../task';
+import { count, type Row } from '../terminal/text';
+
+/** What a step did, in rows. */
+export function describeOutcome(name: StepName, source: MeshInfo, outcome: { mesh: MeshInfo }): Row[] {
+  const { result, tell } = definitionOf(name);
+  const [before, after] = [source.triangles, outcome.mesh.triangles];
+  const triangles =
+    before === after ? count(after) : `${fromTo(before, after)} (${formatShare(after / before)})`;
+  return [
+    ...(tell?.(outcome) ?? []).map((text, index): Row => [index === 0 ? 'Done' : '', text]),
+    source.faces > 0 ? ['Triangles', triangles] : ['Points', count(outcome.mesh.vertices)],
+    ...figuresOf(result, outcome, source),
+  ];
+}
+
+async function warnOfNewDefects(task: Task, source: MeshInfo, after: Inspection): Promise<void> {
+  if (defectsOf(after).length === 0) return; // which spares inspecting the source, often much the larger
+  const { inspection: before } = await task.runAs('check', 'inspect', { mesh: source.id });
+  const introduced = introducedDefects(before, after);
+  if (introduced.length > 0) task.warnings.add(`The result has ${introduced.join(', ')}.`);
+}
+
+async function rewrite(task: Task, job: Job, step: ReadyStep, check: boolean): Promise<Written> {
+  const { mends, result } = definitionOf(step.operation);
+  const source = await task.open(job.input);
+  const before = mends && (await task.run('inspect', { mesh: source.id })).inspection;
+  const outcome = await runStep(task, step, { mesh: source.id, assumeUnit: task.assumeUnit });
+  const { files, inspection: after } = await saveMesh(task, job, outcome.mesh, { inspect: check });
+  if (after && !before) await warnOfNewDefects(task, source, after);
+  return {
+    fields: {
+      files,
+      triangles: outcome.mesh.triangles,
+      ...jsonOf(result, outcome),
+      ...(before && { before: withVerdict(before) }),
+      after: after && withVerdict(after),
+    },
+    rows: [
+      ...describeOutcome(step.operation, source, outcome),
+      ...(before && after ? changeRows(before, after) : []),
+      ...(after ? [verdictRow(after)] : []),
+      ...describeFiles(files),
+    ],
+  };
+}
+
+export function stepFields(name: StepName) {
+  const { result, mends } = definitionOf(name);
+  return meshFields.extend({
+    ...result.shape,
+    ...(mends && { before: findingFields }),
+    after: findingFields,
+  });
+}
+
+/** The options that are flags. A second mesh is the last of the files. */
+function flagsOf(name: StepName) {
+  const options = writtenOptionsOf(name);
+  return 'other' in options.shape ? options.omit({ other: true }) : options;
+}
+
+const wordsOf = (name: StepName) => fieldsOf(definitionOf(name)).filter(({ positional }) => positional);
+
+export async function runStepCommand(name: StepName, command: Command): Promise<void> {
+  const { check = true, ...output } = command.opts<OutputOptions & { check?: boolean }>();
+  const words = wordsOf(name).map((field) => field.name);
+  const inputs = command.args.slice(words.length);
+  const written: Record<string, unknown> = {
+    operation: name,
+    ...givenOptions(command, flagsOf(name)),
+    ...Object.fromEntries(words.map((word, index) => [word, command.args[index]])),
+  };
+  if (definitionOf(name).inputs.includes('other')) {
+    if (inputs.length < 2) throw new Error(`${name} needs two meshes`);
+    written.other = inputs.pop();
+  }
+  const step = parseStep(written, (option) => (words.includes(option) ? option : flagOf(option)));
+
+  await Session.run(command, stepFields(step.operation), async (session) => {
+    const ready = await makeReady(step, { folder: '.' });
+    const writing = { ...output, inputs, extensions: WRITABLE_EXTENSIONS, alsoRead: ready.files };
+    await writeEach(session, writing, (task, job) => rewrite(task, job, ready, check));
+  });
+}
+
+export function addStep(program: Command, name: StepName, output?: string): Command {
+  const { summary, inputs, mends } = definitionOf(name);
+  const command = program.command(name).description(summary);
+  for (const word of wordsOf(name)) command.argument(`<${word.name}>`, helpOf(word));
+  command.argument('<in...>', inputs.includes('other') ? `${INPUTS} The last is the second mesh.` : INPUTS);
+  addOutputOptions(addOptions(command, flagsOf(name)), output);
+  if (!mends) command.option('--no-check', 'Do not inspect the file that is written.');
+  return command.action(() => runStepCommand(name, command));
+}

@@ -1,0 +1,13 @@
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
+
+function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
+/** Whether a file, given with its links followed, is under one of the folders. */
+export async function liesInside(roots: string[], realFile: string): Promise<boolean> {
+  const folders = await Promise.all(roots.map((root) => realpath(root).catch(() => path.resolve(root))));
+  return folders.some((folder) => isInside(folder, realFile));
+}

@@ -1,0 +1,172 @@
+// Runs steps, for the command line, the panel and the Explorer alike.
+import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import type { MeshEngine, Outcome, RunOptions } from '../protocol/engine';
+import { EngineError, fromFailure, isCancellation, toFailure } from '../protocol/errors';
+import type { MeshInfo } from '../protocol/mesh';
+import type { Params } from '../protocol/operations';
+import type { Inspection } from '../protocol/operations/inspect';
+import { parseRecipe, type Recipe } from '../protocol/recipe';
+import { definitionOf, type Step, type StepName } from '../protocol/steps';
+import { checkOptions } from '../protocol/table/check';
+import { fileReaderOf } from '../protocol/table/options';
+import { briefCause, refuse } from './files/refuse';
+import { liesInside } from './files/roots';
+import type { Job } from './outputs';
+
+export type StepEngine = Pick<MeshEngine, 'run' | 'release'>;
+
+export interface Surroundings {
+  /** What the paths in steps are relative to. */
+  folder: string;
+  /** When given, steps and meshes may name files only inside these folders. */
+  sideFileRoots?: string[];
+}
+
+/** A step whose small files have been read, and whose second mesh has been found. */
+export interface ReadyStep {
+  operation: StepName;
+  options: object;
+  /** The second mesh's path. */
+  other?: string;
+  /** Every file that the step names. */
+  files: string[];
+  sideFileRoots?: string[];
+}
+
+/** Far more than a recipe or a matrix needs, so that a mesh given in its place is refused unread. */
+const SMALL_FILE_BYTES = 2 ** 20;
+
+const unreadable = (error: unknown) => refuse(`cannot be read: ${briefCause(error)}`);
+
+/** Puts `place` before the message of whatever `work` throws. */
+async function at<T>(place: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const failure = toFailure(error);
+    throw isCancellation(error)
+      ? error
+      : fromFailure({ ...failure, message: `${place}: ${failure.message}` });
+  }
+}
+
+async function readSmallText(file: string): Promise<string> {
+  const status = await stat(file).catch(unreadable);
+  if (!status.isFile()) refuse('is a folder, a pipe or a device, not a file');
+  if (status.size > SMALL_FILE_BYTES) refuse('is over the limit of 1 MiB for a recipe or an option’s file');
+  return new TextDecoder().decode(await readFile(file).catch(unreadable));
+}
+
+export const readRecipe = async (file: string): Promise<Recipe> => parseRecipe(await readSmallText(file));
+
+async function locate(reference: string, { folder, sideFileRoots }: Surroundings): Promise<string> {
+  const file = path.resolve(folder, reference);
+  const real = await realpath(file).catch(unreadable);
+  if (sideFileRoots && !(await liesInside(sideFileRoots, real))) {
+    throw new EngineError('input', "is outside the mesh's folder and the workspace, which is not trusted");
+  }
+  return file;
+}
+
+export async function makeReady(step: Step, surroundings: Surroundings): Promise<ReadyStep> {
+  const { operation, other, ...given } = step as Step & { other?: string };
+  const definition = definitionOf(operation);
+  const options: Record<string, unknown> = { ...given };
+  const files: string[] = [];
+  const found = async (reference: string) => files[files.push(await locate(reference, surroundings)) - 1];
+
+  for (const [name, value] of Object.entries(options)) {
+    const read = fileReaderOf(definition.options.shape[name]);
+    if (!read || typeof value !== 'string') continue;
+    await at(value, async () => {
+      options[name] = read(await readSmallText(await found(value)));
+      checkOptions(definition, options);
+    });
+  }
+  const otherFile = other && (await at(other, () => found(other)));
+  return { operation, options, other: otherFile, files, sideFileRoots: surroundings.sideFileRoots };
+}
+
+/** Calls `work` with the parameters that run a step on `mesh`. A second mesh is open for that long. */
+export async function withStepParams<T>(
+  engine: StepEngine,
+  { options, other, sideFileRoots }: ReadyStep,
+  subject: Pick<Params<StepName>, 'mesh' | 'assumeUnit'>,
+  runOptions: RunOptions,
+  work: (params: Params<StepName>) => Promise<T>,
+): Promise<T> {
+  const opened =
+    other &&
+    (await at(path.basename(other), () => engine.run('open', { path: other, sideFileRoots }, runOptions)));
+  try {
+    return await work({
+      ...options,
+      ...subject,
+      ...(opened && { other: opened.mesh.id }),
+    } as Params<StepName>);
+  } finally {
+    if (opened) engine.release(opened.mesh.id);
+  }
+}
+
+export function runStep(
+  engine: StepEngine,
+  step: ReadyStep,
+  subject: Pick<Params<StepName>, 'mesh' | 'assumeUnit'>,
+  options: RunOptions = {},
+): Promise<Outcome<StepName>> {
+  return withStepParams(engine, step, subject, options, (params) =>
+    engine.run(step.operation, params, options),
+  );
+}
+
+export async function makeFolderFor({ output, makeFolder }: Job): Promise<void> {
+  if (!makeFolder) return;
+  await mkdir(path.dirname(output), { recursive: true }).catch((error: unknown) =>
+    refuse(`its folder cannot be made: ${briefCause(error)}`),
+  );
+}
+
+export interface Applied {
+  /** Each step's outcome, with the mesh that it was given. Their meshes have been released. */
+  steps: { source: MeshInfo; outcome: Outcome<StepName> }[];
+  result: MeshInfo;
+  files: string[];
+  /** Of the file as it was written. */
+  after: Inspection | null;
+  warnings: string[];
+}
+
+/** Opens a job's input, runs the steps, and saves the result as the panel would, at its real size. */
+export async function applySteps(
+  engine: StepEngine,
+  steps: ReadyStep[],
+  job: Job,
+  { assumeUnit, sideFileRoots }: Pick<Recipe, 'assumeUnit'> & Pick<Surroundings, 'sideFileRoots'>,
+  options: RunOptions = {},
+): Promise<Applied> {
+  const opened = await engine.run('open', { path: job.input, sideFileRoots }, options);
+  const done: Applied['steps'] = [];
+  let { mesh } = opened;
+  try {
+    for (const [index, step] of steps.entries()) {
+      const source = mesh;
+      const outcome = await at(`step ${index + 1}, ${step.operation}`, () =>
+        runStep(engine, step, { mesh: source.id, assumeUnit }, options),
+      );
+      ({ mesh } = outcome);
+      engine.release(source.id);
+      done.push({ source, outcome });
+    }
+    const saved = await at(job.output, async () => {
+      await makeFolderFor(job);
+      const params = { mesh: mesh.id, path: job.output, unit: assumeUnit, keepSize: true, inspect: true };
+      return engine.run('save', params, options);
+    });
+    const warnings = [opened, ...done.map(({ outcome }) => outcome), saved].flatMap((info) => info.warnings);
+    return { steps: done, result: mesh, files: saved.files, after: saved.inspection, warnings };
+  } finally {
+    engine.release(mesh.id);
+  }
+}
