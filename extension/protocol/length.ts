@@ -1,7 +1,7 @@
 // A length as users write it: `0.8` in the mesh's own unit, `0.8mm`, or `2%` of the diagonal.
 import { EngineError } from './errors';
 import { type MeshInfo, sidesOf } from './mesh';
-import { UNIT_SPELLINGS, type UnitName, unitNamed, UNITS } from './units';
+import { UNIT_SPELLINGS, type UnitName, unitNamed, UNITS, unitScale } from './units';
 
 export type Length = number | string;
 
@@ -22,7 +22,7 @@ export function resolveLength(length: Length, mesh: Pick<MeshInfo, 'bounds' | 'u
   if (unit === '%') return (value / 100) * Math.hypot(...sidesOf(mesh.bounds));
   const own = unitNamed(mesh.unit);
   if (!own) throw noUnit(`${length} cannot be measured on it`);
-  return value * (UNITS[unit].meters / own.meters);
+  return value * unitScale(UNITS[unit], own);
 }
 
 export const noUnit = (consequence: string): EngineError =>

@@ -21,6 +21,10 @@ export const UNIT_SPELLINGS = new Map<string, UnitName>([
 
 export const unitNamed = (unit: string | null) => Object.entries(UNITS).find(([name]) => name === unit)?.[1];
 
+/** What lengths in one unit are multiplied by to be in another. Fifteen digits leave out the division's rounding. */
+export const unitScale = (from: { meters: number }, to: { meters: number }): number =>
+  Number((from.meters / to.meters).toPrecision(15));
+
 const METRIC = [UNITS.meter, UNITS.centimeter, UNITS.millimeter];
 
 /** A length, area or volume to three digits. Metric areas and volumes take the unit that reads best. */

@@ -1,6 +1,6 @@
 // How large a saved mesh will be for whoever opens it.
 import { FORMATS, type WritableFormat } from '../../protocol/formats';
-import { formatMeasure, unitNamed } from '../../protocol/units';
+import { formatMeasure, unitNamed, unitScale } from '../../protocol/units';
 
 /** In metres. A mesh with no unit that comes out longer was more likely made in millimetres. */
 const LARGEST_LIKELY_MODEL = 10;
@@ -53,8 +53,7 @@ export function planSize(
     const length = formatMeasure(mesh.longestSide, 1, readAs);
     return { scale: 1, unit: null, note: `${rule} and the mesh has no unit, so it opens ${length} long.` };
   }
-  // Fifteen digits leave out the rounding of the division: an inch is 25.4 millimetres exactly.
-  const scale = Number((own.meters / unitNamed(readAs)!.meters).toPrecision(15));
+  const scale = unitScale(own, unitNamed(readAs)!);
   if (scale === 1) return { scale, unit: null };
   if (options.keepSize && (formatUnit || unit !== options.unit))
     return {
