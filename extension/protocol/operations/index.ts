@@ -10,6 +10,7 @@ import * as normals from './normals';
 import * as probe from './probe';
 import * as repair from './repair';
 import * as simplify from './simplify';
+import * as transform from './transform';
 import * as winding from './winding';
 
 /** Steps are listed to users in this order. A result's new mesh is its field `mesh`. */
@@ -17,6 +18,7 @@ export const OPERATIONS = {
   ...inspect.operations,
   ...repair.operations,
   ...simplify.operations,
+  ...transform.operations,
   ...enhance.operations,
   ...normals.operations,
   ...compare.operations,
