@@ -12,9 +12,11 @@ function quoted(word: string, shell: Shell): string {
   return `'${shell === 'posix' ? word.replaceAll("'", String.raw`'\''`) : word.replace(/['‘’‚‛]/g, '$&$&')}'`;
 }
 
+const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 /** A value as `--step` reads it: see `parseInlineStep`. */
 function valueText(value: unknown): string {
-  const text = JSON.stringify(value).replaceAll(' ', String.raw`\u0020`);
+  const text = JSON.stringify(value).replace(/\s/g, escaped);
   return typeof value === 'string' && /^[\w./%µ-]+$/.test(value) && typeof valueOf(value) === 'string'
     ? value
     : text;
