@@ -10,7 +10,7 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// Each place costs up to a few thousand rays.
+/// Each place costs up to several hundred rays.
 constexpr size_t kLongestPage = 1000;
 /// Of a place's faces and vertices: enough to find it in the file.
 constexpr size_t kListed = 8;
@@ -65,6 +65,8 @@ ML_DEVICE double radiusOf(const Summary& summary, Box3f mesh) {
 constexpr int kDirections = 128;
 /// For each direction. They start all over the place, and end all over a disc around the eye.
 constexpr int kSightLines = 24;
+/// Every direction gets a glance along each seventh sight line. Only the best of each heat gets them all.
+constexpr int kGlanceStride = 7, kHeats = 8;
 /// In the place's radii, about where the panel's camera ends its flight.
 constexpr float kEyeDistance = 5.5f;
 /// The disc's radius over the eye's distance. A view through a slit of under 7 degrees either way is no view.
@@ -111,28 +113,29 @@ struct Lookout {
   Kind kind;
   int corners;
 
-  ML_DEVICE View from(Vec3f direction, const Summary& summary, Groups::Members findings) const {
+  ML_DEVICE View from(Vec3f direction, const Summary& summary, Groups::Members findings,
+                      int stride = 1) const {
     const float distance = kEyeDistance * static_cast<float>(radiusOf(summary, surface.box));
     const Vec3f eye = summary.box.centre().as<float>() + direction * distance;
     const Vec3f right =
         normalized(cross(direction, std::fabs(direction.x) < 0.7f ? Vec3f{1, 0, 0} : Vec3f{0, 1, 0}));
     const Vec3f up = cross(direction, right);
-    int clear = 0;
-    for (int line = 0; line < kSightLines; ++line) {
+    int clear = 0, cast = 0;
+    for (int line = (kSightLines - 1) % stride; line < kSightLines; line += stride, ++cast) {
       const Index corner = findings[static_cast<uint64_t>(line) * findings.size() / kSightLines];
       const Triangle3f face = surface.corners(corner / 3);
       const Vec3f a = face[corner % 3], b = face[nextCorner(corner % 3)];
       const float along = (line % 4 + 0.5f) / 4;
       const Vec3f start = corners == 3 ? face.centroid() : corners == 2 ? a + (b - a) * along : a;
-      // Stepping by 7 visits every ring of the disc, in an order that is unrelated to that of the findings.
-      const float ring = std::sqrt((line * 7 % kSightLines + 1.0f) / kSightLines),
+      // Stepping by 11 visits every ring of the disc, in an order that is unrelated to that of the findings.
+      const float ring = std::sqrt((line * 11 % kSightLines + 1.0f) / kSightLines),
                   around = kGoldenAngle * line;
       const Vec3f end =
           eye + (right * std::cos(around) + up * std::sin(around)) * (kLeeway * distance * ring);
       clear += Ray(start, normalized(end - start)).cast(bvh, kClearance, kInfinity).leaf == kNone;
     }
     const float facing = dot(direction, preferredDirection(summary, surface.box, kind));
-    return {direction, static_cast<float>(clear) / kSightLines + kWorthOfFacing * facing, clear};
+    return {direction, static_cast<float>(clear) / cast + kWorthOfFacing * facing, clear};
   }
 };
 
@@ -144,16 +147,26 @@ Buffer<View> bestViews(Exec& exec, const Mesh& mesh, Kind kind, const Groups& pa
     const Summary summary = summaries[place];
     return lookout.from(preferredDirection(summary, lookout.surface.box, kind), summary, page[place]);
   });
-  const Buffer<View> others = exec.tabulate<View>(page.size() * kDirections, [=] ML_DEVICE(size_t i) {
+  const Buffer<View> glances = exec.tabulate<View>(page.size() * kDirections, [=] ML_DEVICE(size_t i) {
     const size_t place = i / kDirections;
     const View first = preferred[place];
     if (first.clearLines == kSightLines) return first;
-    return lookout.from(spiralDirection(i % kDirections), summaries[place], page[place]);
+    return lookout.from(spiralDirection(i % kDirections), summaries[place], page[place], kGlanceStride);
+  });
+  const Buffer<View> winners = exec.tabulate<View>(page.size() * kHeats, [=] ML_DEVICE(size_t i) {
+    const size_t place = i / kHeats;
+    const View first = preferred[place];
+    if (first.clearLines == kSightLines) return first;
+    // A heat is a stretch of the spiral, which is a band around the sphere.
+    constexpr int kEntrants = kDirections / kHeats;
+    View best = glances[i * kEntrants];
+    for (int k = 1; k < kEntrants; ++k) best = best.merged(glances[i * kEntrants + k]);
+    return best.clearLines == 0 ? first : lookout.from(best.direction, summaries[place], page[place]);
   });
   return exec.tabulate<View>(page.size(), [=] ML_DEVICE(size_t place) {
     const View first = preferred[place];
     View best = first;
-    for (int i = 0; i < kDirections; ++i) best = best.merged(others[place * kDirections + i]);
+    for (int i = 0; i < kHeats; ++i) best = best.merged(winners[place * kHeats + i]);
     return best.clearLines < kFewestClearLines ? first : best;
   });
 }

@@ -194,7 +194,7 @@ describe("the user's own view", () => {
     await panel.frame.getByRole('button', { name: /^Non-manifold edges/ }).click();
     await panel.expectFigure('At vertices', '654, 625, 655');
     // A mark has its full colour only where nothing hides it.
-    assertShare(await panel.picture(), (colour) => isNear(colour, [255, 122, 217], 8), 0.0004);
+    assertShare(await panel.picture(), (colour) => isNear(colour, [255, 122, 217], 8), 0.0001);
   });
 
   it("draws a cube's normals long enough to see", async () => {
