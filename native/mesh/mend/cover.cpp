@@ -57,7 +57,7 @@ class Spanner {
     const size_t count = loop.size();
     const auto at = [&](size_t i) { return cover_.points[loop[i]]; };
     const auto outerNormal = [&](size_t from, size_t to) {
-      const bool onRim = (loop[from] + 1) % rim_.size() == loop[to];
+      const bool onRim = rim_.next[loop[from]] == loop[to];
       return onRim ? rim_.edges[loop[from]].faceNormal() : Vec3d{0, 0, 0};
     };
     const double size = rim_.box.diagonal(), forbidden = 1e6 * size * size;
@@ -105,9 +105,32 @@ class Spanner {
 
 void spanInPlane(const Job& job, const Rim& rim, Cover& cover) {
   std::vector<Point2> outline;
-  for (const Vec3d point : cover.points) outline.push_back({rim.flattened(point).x, rim.flattened(point).y});
-  cover.triangles.resize(rim.size() - 2);
+  for (const Index i : rim.outline) {
+    const Vec2<double> point = rim.flattened(cover.points[i]);
+    outline.push_back({point.x, point.y});
+  }
+  cover.triangles.resize(outline.size() - 2);
   EarClipper().cut(job, outline, cover.triangles.data());
+  for (Triangle& t : cover.triangles) t = {rim.outline[t.x], rim.outline[t.y], rim.outline[t.z]};
+  std::erase_if(cover.triangles, repeatsVertex);
+}
+
+/// Zips two loops together, by the shorter diagonal at each step.
+void spanAsBand(const Rim& rim, Cover& cover) {
+  const auto gap = [&](Index a, Index b) { return squaredLength(cover.points[a] - cover.points[b]); };
+  const Index first = rim.firstLoop, last = rim.size() - 1;
+  Index a = 0, b = first;
+  for (Index other = first; other <= last; ++other) b = gap(a, other) < gap(a, b) ? other : b;
+  for (size_t leftOfA = first, leftOfB = rim.size() - first; leftOfA + leftOfB > 0;) {
+    const Index nextA = rim.next[a], beforeB = b == first ? last : b - 1;
+    if (leftOfB == 0 || (leftOfA > 0 && gap(nextA, b) <= gap(a, beforeB))) {
+      cover.triangles.push_back({a, nextA, b});
+      a = nextA, --leftOfA;
+    } else {
+      cover.triangles.push_back({beforeB, b, a});
+      b = beforeB, --leftOfB;
+    }
+  }
 }
 
 /// It repeats no edge, whatever the rim.
@@ -123,14 +146,13 @@ bool repeatsChord(const Rim& rim, const Chords& chords, const Cover& cover) {
   const Index count = rim.size();
   return std::ranges::any_of(cover.triangles, [&](Triangle t) {
     const auto repeats = [&](Index a, Index b) {
-      return a < count && b < count && (a + 1) % count != b &&
-             chords.has(rim.edges[a].from, rim.edges[b].from);
+      return a < count && b < count && rim.next[a] != b && chords.has(rim.edges[a].from, rim.edges[b].from);
     };
     return repeats(t.x, t.y) || repeats(t.y, t.z) || repeats(t.z, t.x);
   });
 }
 
-enum class Span { inPlane, searched, fromMiddle };
+enum class Span { inPlane, searched, band, fromMiddle };
 enum class Finish { none, film, plate };
 
 struct Recipe {
@@ -138,34 +160,54 @@ struct Recipe {
   Finish finish;
 };
 
-Recipe recipeFor(const Rim& rim, int attempt) {
+/// A thin plate leaves the rim as its faces arrive. That mends a hole in a smooth surface, but on a base that
+/// was cut off it raises a dome: where the rim is nearly flat, or its faces stand steeply on its plane.
+bool suitsPlate(const Rim& rim) {
+  /// The noise of a scanner stays below this, and the ragged rim of a hole in a curved surface is above it.
+  constexpr double kNearlyFlat = 0.005;
+  /// The cosine of 60°.
+  constexpr double kSteep = 0.5;
+  double slope = 0;
+  for (const RimEdge& edge : std::span(rim.edges).first(rim.firstLoop))
+    slope += dot(edge.faceNormal(), normalized(rim.normal)) * length(edge.end - edge.start) / rim.perimeter;
+  return rim.unevenness > kNearlyFlat && slope > kSteep && !rim.isGap();
+}
+
+/// From the best-looking to the plainest.
+std::vector<Recipe> recipesFor(const Rim& rim, Fill fill) {
   using enum Span;
   using enum Finish;
-  const Span first = rim.size() <= kLongestSearched ? searched : inPlane;
-  const Recipe flat[kCoverAttempts] = {{inPlane, none},   {searched, none},  {inPlane, film},
-                                       {inPlane, plate},  {searched, plate}, {fromMiddle, plate},
-                                       {fromMiddle, none}};
-  const Recipe bent[kCoverAttempts] = {{first, plate},    {first == searched ? inPlane : searched, plate},
-                                       {first, film},     {searched, none},
-                                       {inPlane, none},   {fromMiddle, plate},
-                                       {fromMiddle, none}};
-  return (rim.flat ? flat : bent)[attempt];
+  const bool smooth = fill == Fill::smooth || (fill == Fill::automatic && suitsPlate(rim));
+  // A rim of so few edges is a modeller's, who wants no new vertices.
+  const bool plain = !smooth && (rim.isFlat() || rim.size() <= 32);
+  const Finish best = smooth ? plate : plain ? none : film, other = best == film ? none : film;
+  if (rim.isGap()) return {{band, smooth ? plate : none}, {band, film}};
+  if (rim.loops == 2) return {{inPlane, best}, {band, best}, {inPlane, other}, {band, none}};
+  if (rim.loops > 2) return {{inPlane, best}, {inPlane, other}, {inPlane, none}};
+  const Span first = rim.size() <= kLongestSearched && !rim.isFlat() ? searched : inPlane;
+  const Span second = first == searched ? inPlane : searched;
+  if (smooth) {
+    return {{first, plate},  {second, plate},     {first, film},     {searched, none},
+            {inPlane, none}, {fromMiddle, plate}, {fromMiddle, none}};
+  }
+  // Where all that is flat crosses something, a bulge may not.
+  const Finish bulge = fill == Fill::flat ? film : plate;
+  return {{first, best},  {second, best},      {first, other},    {second, other},
+          {first, bulge}, {fromMiddle, bulge}, {fromMiddle, none}};
 }
 
 }  // namespace
 
-std::optional<Cover> coverFor(const Job& job, const Rim& rim, const Chords& chords, int attempt) {
-  if (rim.hasIslands && attempt > 0) return {};
-  const Recipe recipe = recipeFor(rim, attempt);
+std::optional<Cover> coverFor(const Job& job, const Rim& rim, const Chords& chords, Fill fill, int attempt) {
+  const std::vector<Recipe> recipes = recipesFor(rim, fill);
+  if (attempt >= std::ssize(recipes)) return {};
+  const Recipe recipe = recipes[attempt];
   Cover cover;
   for (const RimEdge& edge : rim.edges) cover.points.push_back(edge.start);
   if (recipe.span == Span::inPlane) spanInPlane(job, rim, cover);
   if (recipe.span == Span::fromMiddle) spanFromMiddle(cover);
-  if (recipe.span == Span::searched) {
-    std::vector<Index> loop(rim.size());
-    std::iota(loop.begin(), loop.end(), 0);
-    Spanner(job, rim, chords, cover).span(std::move(loop));
-  }
+  if (recipe.span == Span::band) spanAsBand(rim, cover);
+  if (recipe.span == Span::searched) Spanner(job, rim, chords, cover).span(rim.outline);
   if (recipe.finish != Finish::none) {
     refine(job, rim, chords, cover);
     fair(job, rim, cover, false);

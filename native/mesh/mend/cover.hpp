@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_set>
 
+#include "mesh/mend/fill.hpp"
 #include "mesh/mend/rims.hpp"
 
 namespace meshlens {
@@ -31,7 +32,7 @@ struct Cover {
 inline constexpr int kCoverAttempts = 7;
 
 /// Attempts go from the best-looking to the plainest. Some do not suit the rim, and give nothing.
-std::optional<Cover> coverFor(const Job& job, const Rim& rim, const Chords& chords, int attempt);
+std::optional<Cover> coverFor(const Job& job, const Rim& rim, const Chords& chords, Fill fill, int attempt);
 
 /// Halves inner edges until they are about as long as the rim's, and longer further from it.
 void refine(const Job& job, const Rim& rim, const Chords& chords, Cover& cover);

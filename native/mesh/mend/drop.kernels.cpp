@@ -12,26 +12,27 @@ ML_DEVICE int wayRound(Triangle v) { return (v.x < v.y) + (v.y < v.z) + (v.z < v
 
 }  // namespace
 
-Edit dropGroups(Exec& exec, const Mesh& mesh, const Partition& groups, const Buffer<uint8_t>& dropped) {
-  Edit edit = editTriangles(exec, mesh, Fate::drop, [=] ML_DEVICE(size_t t) {
-    return groups.groupOf[t] != kNone && dropped[groups.groupOf[t]];
-  });
-  edit.count = exec.countIf(dropped.size(), [=] ML_DEVICE(size_t group) { return dropped[group] != 0; });
-  return edit;
+uint64_t dropGroups(Exec& exec, Revision& revision, const Partition& groups, const Buffer<uint8_t>& dropped) {
+  const Buffer<Index> groupOf = groups.groupOf;
+  editTriangles(exec, revision, Fate::drop,
+                [=] ML_DEVICE(size_t t) { return groupOf[t] != kNone && dropped[groupOf[t]]; });
+  return exec.countIf(dropped.size(), [=] ML_DEVICE(size_t group) { return dropped[group] != 0; });
 }
 
-Edit dropDegenerate(Exec& exec, const Mesh& mesh) {
+uint64_t dropDegenerate(Exec& exec, Revision& revision) {
+  const Mesh& mesh = *revision.mesh;
   const Buffer<uint8_t> degenerate = derive<Redundancy>(exec, mesh).degenerate;
-  return editTriangles(exec, mesh, Fate::drop, [=] ML_DEVICE(size_t t) { return degenerate[t] != 0; });
+  return editTriangles(exec, revision, Fate::drop, [=] ML_DEVICE(size_t t) { return degenerate[t] != 0; });
 }
 
 // One copy stays, of those that face as most do. Copies that cancel inside a solid are the wall between two
 // that touch, and all go.
-Edit dropDuplicates(Exec& exec, const Mesh& mesh) {
+uint64_t dropDuplicates(Exec& exec, Revision& revision) {
+  const Mesh& mesh = *revision.mesh;
   const Redundancy& redundancy = derive<Redundancy>(exec, mesh);
   const Buffer<Index> original = redundancy.original;
   const size_t count = original.size();
-  if (exec.countIf(count, [=] ML_DEVICE(size_t t) { return original[t] != t; }) == 0) return Edit(mesh);
+  if (exec.countIf(count, [=] ML_DEVICE(size_t t) { return original[t] != t; }) == 0) return 0;
 
   const Buffer<Triangle> triangles = derive<Surface>(exec, mesh).triangles;
   const Buffer<int> surplus = exec.zeroed<int>(count);
@@ -43,20 +44,26 @@ Edit dropDuplicates(Exec& exec, const Mesh& mesh) {
     if (most == 0 ? !(std::fabs(winding[original[t]]) > 0.75f) : most * wayRound(triangles[t]) > 0)
       fetchMin(survivor[original[t]], t);
   });
-  return editTriangles(exec, mesh, Fate::drop,
+  return editTriangles(exec, revision, Fate::drop,
                        [=] ML_DEVICE(size_t t) { return survivor[original[t]] != t; });
 }
 
-Edit dropBuried(Exec& exec, const Mesh& mesh) {
+uint64_t dropBuried(Exec& exec, Revision& revision) {
+  const Mesh& mesh = *revision.mesh;
   const Sheets& sheets = derive<Sheets>(exec, mesh);
-  if (sheets.size() < 2) return Edit(mesh);
+  if (sheets.size() < 2) return 0;
+  const Surface& surface = derive<Surface>(exec, mesh);
   const FaceWinding& winding = derive<FaceWinding>(exec, mesh);
   const Buffer<Index> partner = derive<Intersections>(exec, mesh).partner;
   const Buffer<uint8_t> deep = exec.filled<uint8_t>(sheets.size(), 1);
   exec.forEach(sheets.members.size(), [=] ML_DEVICE(size_t i) {
     const Index t = sheets.members[i], sheet = sheets.groupOf[t];
-    // A wall inside a solid has about 1. So do two outer faces that lie on each other.
-    const bool isWall = sheets.open[sheet] && partner[t] == kNone && winding.values[t] > 0.9f;
+    // A wall inside a solid has about 1, as have the two faces where solids meet back to back. So do two
+    // outer faces that lie on each other, but those look the same way.
+    const bool isClear =
+        partner[t] == kNone || dot(normalized(surface.corners(t).areaVector()),
+                                   normalized(surface.corners(partner[t]).areaVector())) < -0.99f;
+    const bool isWall = sheets.open[sheet] && isClear && winding.values[t] > 0.9f;
     if (!winding.isBuried(t) && !isWall && !std::isnan(winding.values[t])) storeRelaxed(deep[sheet], 0);
   });
   // Those are numbers at centroids, and a corner may still stick out.
@@ -67,11 +74,12 @@ Edit dropBuried(Exec& exec, const Mesh& mesh) {
   exec.forEach(partner.size(), [=] ML_DEVICE(size_t t) {
     if (partner[t] != kNone && !deep[sheets.groupOf[partner[t]]]) storeRelaxed(buried[sheets.groupOf[t]], 0);
   });
-  return dropGroups(exec, mesh, sheets, buried);
+  return dropGroups(exec, revision, sheets, buried);
 }
 
-Edit dropDebris(Exec& exec, const Mesh& mesh, double share) {
-  if (derive<Topology>(exec, mesh).components < 2) return Edit(mesh);
+uint64_t dropDebris(Exec& exec, Revision& revision, double share) {
+  const Mesh& mesh = *revision.mesh;
+  if (derive<Topology>(exec, mesh).components < 2) return 0;
   const Components& components = derive<Components>(exec, mesh);
   const double limit = share * derive<Surface>(exec, mesh).box.diagonal();
   // Nobody models debris with care: what has this many triangles is meant, however wide the scene around it.
@@ -90,9 +98,8 @@ Edit dropDebris(Exec& exec, const Mesh& mesh, double share) {
     return small[i] ? components[i].size() : 0;
   });
   // Where most of the mesh is small pieces, such as grains or leaves, they are meant.
-  if (area > 0.5 * derive<Totals>(exec, mesh).area || inSmall > max(detailed, triangles / 2))
-    return Edit(mesh);
-  return dropGroups(exec, mesh, components, small);
+  if (area > 0.5 * derive<Totals>(exec, mesh).area || inSmall > max(detailed, triangles / 2)) return 0;
+  return dropGroups(exec, revision, components, small);
 }
 
 }  // namespace meshlens::ML_BACKEND

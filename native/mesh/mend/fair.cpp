@@ -103,10 +103,8 @@ void fair(const Job& job, const Rim& rim, Cover& cover, bool smooth) {
   if (!smooth) return minimise(job, cover.points, count, bend, laplacian, laplacian.diagonal(false));
 
   for (size_t i = 0; i < count; ++i) {
-    // The way on into the edge's face, for half the edge's length.
-    const RimEdge& edge = rim.edges[i];
-    const Vec3d onward = cross(edge.end - edge.start, edge.faceNormal()) / 2.0;
-    bend[i] -= onward, bend[(i + 1) % count] -= onward;
+    const Vec3d onward = rim.edges[i].onward() / 2.0;
+    bend[i] -= onward, bend[rim.next[i]] -= onward;
   }
   const auto plate = [&](const Field& x) { return laplacian(laplacian.perArea(laplacian(x))); };
   minimise(job, cover.points, count, laplacian(laplacian.perArea(bend)), plate, laplacian.diagonal(true));

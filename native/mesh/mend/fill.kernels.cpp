@@ -5,7 +5,8 @@
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/findings/topology.hpp"
-#include "mesh/mend/cover.hpp"
+#include "mesh/mend/add_cover.hpp"
+#include "mesh/mend/rim_edges.hpp"
 #include "mesh/mend/steps.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -21,20 +22,8 @@ struct Hole {
 };
 
 /// The outlines come last.
-std::vector<Hole> holesToCover(Exec& exec, const Mesh& mesh, uint64_t mostEdges) {
-  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
-  const Buffer<Index> open = derive<Topology>(exec, mesh).boundaryEdges;
-  const Array<RimEdge> edges = exec.download(exec.tabulate<RimEdge>(open.size(), [=] ML_DEVICE(size_t i) {
-    const Index half = open[i], corner = nextAround(half);
-    const Index from = vertexAt(surface.triangles, corner), to = vertexAt(surface.triangles, half);
-    return RimEdge{half,
-                   corner,
-                   from,
-                   to,
-                   surface.local(from),
-                   surface.local(to),
-                   surface.local(vertexAt(surface.triangles, previousAround(half)))};
-  }));
+std::vector<Hole> holesToCover(Exec& exec, const Mesh& mesh, uint64_t mostEdges, bool pairs) {
+  const Array<RimEdge> edges = rimEdgesOf(exec, mesh, derive<Topology>(exec, mesh).boundaryEdges);
   const Components& components = derive<Components>(exec, mesh);
   const Array<Index> componentOf = exec.download(components.groupOf);
   const Array<Extent> extents = exec.download(components.extents);
@@ -51,46 +40,13 @@ std::vector<Hole> holesToCover(Exec& exec, const Mesh& mesh, uint64_t mostEdges)
     if (rim.size() <= mostEdges) (shareOfPart(rim) > 0.98 ? flatOutlines : rims).push_back(std::move(rim));
   }
   std::vector<Hole> holes;
-  for (Rim& rim : withIslandsJoined(exec.job, std::move(rims), std::move(flatOutlines))) {
+  if (pairs) rims = pairedRims(exec.job, std::move(rims), std::move(flatOutlines));
+  for (Rim& rim : rims) {
     const Index outlined = shareOfPart(rim) > 0.4 ? partOf(rim) : kNone;
     holes.push_back({std::move(rim), outlined});
   }
   std::ranges::stable_partition(holes, [](const Hole& hole) { return hole.outlined == kNone; });
   return holes;
-}
-
-Chords chordsOf(Exec& exec, const Mesh& mesh) {
-  const Surface& surface = derive<Surface>(exec, mesh);
-  const Edges& edges = derive<Edges>(exec, mesh);
-  const Buffer<Index> open = derive<Topology>(exec, mesh).boundaryEdges;
-  const Buffer<uint8_t> onRim = exec.zeroed<uint8_t>(surface.points.size());
-  exec.forEach(open.size(),
-               [=] ML_DEVICE(size_t i) { storeRelaxed(onRim[vertexAt(surface.triangles, open[i])], 1); });
-  const Buffer<Vec2<Index>> ends = exec.tabulate<Vec2<Index>>(edges.size(), [=] ML_DEVICE(size_t edge) {
-    const Index half = edges[edge][0];
-    return Vec2<Index>{vertexAt(surface.triangles, half), vertexAt(surface.triangles, nextAround(half))};
-  });
-  const Buffer<Index> between = exec.select(
-      ends.size(), [=] ML_DEVICE(size_t edge) { return onRim[ends[edge].x] && onRim[ends[edge].y]; });
-  Chords chords;
-  for (const auto [a, b] : exec.download(exec.gather(ends, between))) {
-    exec.job.throwIfCancelled();
-    chords.add(a, b);
-  }
-  return chords;
-}
-
-/// A cover's points as the repaired mesh will hold them.
-std::vector<Vec3d> placesOf(Exec& exec, const Mesh& mesh, const Rim& rim, const Cover& cover) {
-  const Frame frame = derive<Surface>(exec, mesh).frame;
-  std::vector<Vec3d> places;
-  for (const RimEdge& edge : rim.edges)
-    places.push_back(mesh.positions[rowAt(exec.job, mesh, Domain::vertex, edge.corner)]);
-  for (size_t i = rim.size(); i < cover.points.size(); ++i) {
-    const Vec3d place = cover.points[i] / frame.scale + frame.origin;
-    places.push_back(mesh.positions.wide.empty() ? place.as<float>().as<double>() : place);
-  }
-  return places;
 }
 
 /// The mesh's triangles that these may touch.
@@ -144,16 +100,18 @@ Array<Fit> fitOf(Exec& exec, const Mesh& mesh, const Buffer<Triangle3d>& covers)
 }
 
 /// Tries another cover on each hole from `first` on whose best has a fault, beside the best of the others.
-void tryCovers(Exec& exec, const Mesh& mesh, const Chords& chords, int attempt, std::span<Hole> holes,
-               size_t first) {
+void tryCovers(Exec& exec, const Mesh& mesh, const Chords& chords, Fill fill, int attempt,
+               std::span<Hole> holes, size_t first) {
   std::vector<std::optional<Cover>> tried(holes.size());
   parallelBlocks(exec.job, holes.size(), holes.size() / 1024 + 1, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      if (i >= first && holes[i].fault > 0) tried[i] = coverFor(exec.job, holes[i].rim, chords, attempt);
+      if (i >= first && holes[i].fault > 0)
+        tried[i] = coverFor(exec.job, holes[i].rim, chords, fill, attempt);
     }
   });
   if (std::ranges::none_of(tried, [](const auto& cover) { return cover.has_value(); })) return;
 
+  const Frame frame = derive<Surface>(exec, mesh).frame;
   std::vector<Triangle3d> triangles;
   std::vector<size_t> starts;
   for (size_t i = 0; i < holes.size(); ++i) {
@@ -161,7 +119,7 @@ void tryCovers(Exec& exec, const Mesh& mesh, const Chords& chords, int attempt, 
     starts.push_back(triangles.size());
     const std::optional<Cover>& cover = tried[i] ? tried[i] : holes[i].cover;
     if (!cover) continue;
-    const std::vector<Vec3d> places = placesOf(exec, mesh, holes[i].rim, *cover);
+    const std::vector<Vec3d> places = placesOf(exec.job, mesh, frame, holes[i].rim, *cover);
     for (const Triangle t : cover->triangles) triangles.push_back({places[t.x], places[t.y], places[t.z]});
   }
   const Array<Fit> fits = fitOf(exec, mesh, exec.upload(Array<Triangle3d>::adopt(std::move(triangles))));
@@ -177,51 +135,42 @@ void tryCovers(Exec& exec, const Mesh& mesh, const Chords& chords, int attempt, 
   }
 }
 
-/// Whether a seam of the texture reaches the rim. Coordinates blended across one would smear the whole image.
-bool crossesSeam(const Job& job, const Mesh& mesh, const Rim& rim) {
-  const Attribute* uv = mesh.attribute("uv");
-  if (!uv) return false;
-  const auto at = [&](Index corner) {
-    return uv->values.slice(size_t{rowAt(job, mesh, uv->domain, corner)} * uv->width, uv->width);
-  };
-  for (size_t i = 0; i < rim.size(); ++i) {
-    const RimEdge &edge = rim.edges[i], &next = rim.edges[(i + 1) % rim.size()];
-    if (!std::ranges::equal(at(edge.half), at(next.corner))) return true;
-  }
-  return false;
-}
+struct Outcome {
+  uint64_t covered = 0;
+  bool leftPairOpen = false;
+};
 
-void addCover(Exec& exec, const Mesh& mesh, const Rim& rim, const Cover& cover, Edit& edit) {
-  const std::vector<Vec3d> places = placesOf(exec, mesh, rim, cover);
-  const Index first = edit.firstSite + edit.sites.size(), donor = rim.edges[0].corner;
-  const Index uvFrom = rim.hasIslands || crossesSeam(exec.job, mesh, rim) ? donor : kNone;
-  for (size_t i = 0; i < rim.size(); ++i)
-    edit.add({places[i], rim.edges[i].corner, rim.edges[i].corner, 0, uvFrom});
-  for (size_t i = 0; i < cover.parents.size(); ++i)
-    edit.add({places[rim.size() + i], first + cover.parents[i].x, first + cover.parents[i].y, 0.5f});
-  for (const Triangle t : cover.triangles)
-    edit.additions.push_back({t + Triangle{first, first, first}, donor / 3});
-  ++edit.count;
+Outcome coverHoles(Exec& exec, Revision& revision, Fill fill, uint64_t mostEdges, bool pairs) {
+  const Mesh& mesh = *revision.mesh;
+  const Buffer<Index> open = derive<Topology>(exec, mesh).boundaryEdges;
+  if (open.empty()) return {};
+  std::vector<Hole> holes = holesToCover(exec, mesh, mostEdges, pairs);
+  if (holes.empty()) return {};
+  const Chords chords = chordsOf(exec, mesh, open);
+  const size_t inner = std::ranges::count(holes, kNone, &Hole::outlined);
+  for (int attempt = 0; attempt < kCoverAttempts; ++attempt)
+    tryCovers(exec, mesh, chords, fill, attempt, std::span(holes).first(inner), 0);
+  for (int attempt = 0; attempt < kCoverAttempts; ++attempt)
+    tryCovers(exec, mesh, chords, fill, attempt, holes, inner);
+
+  Editor editor = editorOf(exec, mesh);
+  Outcome outcome;
+  for (const Hole& hole : holes) {
+    exec.job.throwIfCancelled();
+    if (hole.cover)
+      addCover(exec.job, mesh, derive<Surface>(exec, mesh).frame, hole.rim, *hole.cover, editor);
+    outcome.covered += hole.cover.has_value();
+    outcome.leftPairOpen |= !hole.cover && hole.rim.loops > 1;
+  }
+  revision.apply(exec.job, editor);
+  return outcome;
 }
 
 }  // namespace
 
-Edit fillHoles(Exec& exec, const Mesh& mesh, uint64_t mostEdges) {
-  Edit edit(mesh);
-  if (derive<Topology>(exec, mesh).boundaryEdges.empty()) return edit;
-  std::vector<Hole> holes = holesToCover(exec, mesh, mostEdges);
-  if (holes.empty()) return edit;
-  const Chords chords = chordsOf(exec, mesh);
-  const size_t inner = std::ranges::count(holes, kNone, &Hole::outlined);
-  for (int attempt = 0; attempt < kCoverAttempts; ++attempt)
-    tryCovers(exec, mesh, chords, attempt, std::span(holes).first(inner), 0);
-  for (int attempt = 0; attempt < kCoverAttempts; ++attempt)
-    tryCovers(exec, mesh, chords, attempt, holes, inner);
-  for (const Hole& hole : holes) {
-    exec.job.throwIfCancelled();
-    if (hole.cover) addCover(exec, mesh, hole.rim, *hole.cover, edit);
-  }
-  return edit;
+uint64_t fillHoles(Exec& exec, Revision& revision, Fill fill, uint64_t mostEdges) {
+  const auto [covered, leftPairOpen] = coverHoles(exec, revision, fill, mostEdges, true);
+  return covered + (leftPairOpen ? coverHoles(exec, revision, fill, mostEdges, false).covered : 0);
 }
 
 }  // namespace meshlens::ML_BACKEND

@@ -29,18 +29,20 @@ ML_DEVICE bool showsMore(float side, float other) { return side > min(other + 0.
 
 }  // namespace
 
-Edit orientConsistently(Exec& exec, const Mesh& mesh) {
-  if (derive<Topology>(exec, mesh).misorientedEdges.empty()) return Edit(mesh);
+uint64_t orientConsistently(Exec& exec, Revision& revision) {
+  const Mesh& mesh = *revision.mesh;
+  if (derive<Topology>(exec, mesh).misorientedEdges.empty()) return 0;
   const Sheets& sheets = derive<Sheets>(exec, mesh);
   const Buffer<float> against =
       shareOfArea(exec, mesh, [=] ML_DEVICE(size_t t) { return sheets.against[t]; });
-  return editTriangles(exec, mesh, Fate::flip, [=] ML_DEVICE(size_t t) {
+  return editTriangles(exec, revision, Fate::flip, [=] ML_DEVICE(size_t t) {
     return sheets.groupOf[t] != kNone && (sheets.against[t] != 0) != (against[sheets.groupOf[t]] > 0.5f);
   });
 }
 
 // An open sheet should show its front. A closed one is judged by winding numbers, by which a cavity is sound.
-Edit orientOutward(Exec& exec, const Mesh& mesh) {
+uint64_t orientOutward(Exec& exec, Revision& revision) {
+  const Mesh& mesh = *revision.mesh;
   const Sheets& sheets = derive<Sheets>(exec, mesh);
   const Buffer<Exposure> exposures = exposureOf(exec, mesh, sheets.open);
   // Where what shows is mostly backs, as after mirroring, the sheets that show too little to tell follow.
@@ -52,7 +54,7 @@ Edit orientOutward(Exec& exec, const Mesh& mesh) {
     const FaceWinding& winding = derive<FaceWinding>(exec, mesh);
     insideOut = shareOfArea(exec, mesh, [=] ML_DEVICE(size_t t) { return winding.isInsideOut(t); });
   }
-  return editTriangles(exec, mesh, Fate::flip, [=] ML_DEVICE(size_t t) {
+  return editTriangles(exec, revision, Fate::flip, [=] ML_DEVICE(size_t t) {
     const Index sheet = sheets.groupOf[t];
     if (sheet == kNone) return false;
     const auto [front, back] = exposures[sheet];

@@ -1,10 +1,11 @@
+// The steps of a repair, in their order.
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <optional>
 
-#include "mesh/mend/edit.hpp"
-#include "mesh/surface.hpp"
+#include "mesh/mend/steps.hpp"
 
 namespace meshlens::ML_BACKEND {
 
@@ -23,16 +24,19 @@ inline constexpr std::array kStepNames{"weld",       "dropDegenerate",   "dropDu
                                        "orient",     "splitNonManifold", "fillHoles",
                                        "dropBuried", "dropDebris"};
 
-/// Runs the steps that its options leave on, and counts what each does.
+/// Runs the steps that are not skipped, and counts what each does.
 class Repair {
  public:
-  /// `options` is RepairOptions, as the protocol has it.
-  Repair(Exec& exec, MeshRef mesh, const Value& options);
+  using Steps = std::bitset<kStepNames.size()>;
 
-  /// Up to the point where winding numbers tell inside from outside as the mesh's maker meant.
-  void clean();
+  Repair(Exec& exec, MeshRef mesh, Steps skipped = {})
+      : revision{std::move(mesh)}, exec_(exec), skipped_(skipped) {}
+
+  /// Up to the point where winding numbers tell inside from outside as the mesh's maker meant. Without a
+  /// tolerance, it welds only rounding cracks.
+  void clean(std::optional<double> tolerance = {});
   /// The rest.
-  void close();
+  void close(Fill fill, uint64_t mostHoleEdges, double debrisSize);
 
   Revision revision;
   std::array<uint64_t, kStepNames.size()> counts{};
@@ -42,19 +46,12 @@ class Repair {
   const Mesh& mesh() const { return *revision.mesh; }
   /// Whether to run it. It also reports progress.
   bool begins(Step step);
-  uint64_t apply(Step step, const Edit& edit);
+  uint64_t tally(Step step, uint64_t count);
   void orient();
-  void split(bool lonePoints);
 
   Exec& exec_;
-  std::array<bool, kStepNames.size()> wanted_;
-  std::optional<double> givenTolerance_;
-  uint64_t mostHoleEdges_;
-  double debrisSize_;
+  Steps skipped_;
   int stepsBegun_ = 0;
 };
-
-/// The revision's mesh, tidied if it has changed.
-MeshRef resultOf(Exec& exec, const Revision& revision);
 
 }  // namespace meshlens::ML_BACKEND

@@ -1,4 +1,8 @@
 // The outlines of holes. Coordinates are in the Surface's frame.
+//
+// A *loop* is a closed run of open edges that passes no point twice. A *rim* is what one cover spans: a loop,
+// with the *islands* that lie inside it, as the inner wall of a cut pipe does, or with one that faces it
+// across a gap.
 #pragma once
 
 #include <span>
@@ -20,29 +24,50 @@ struct RimEdge {
   Vec3d beyond;
 
   Vec3d faceNormal() const { return normalized(areaVector(end, start, beyond)); }
+  /// The way from the edge straight into its face, as long as the edge.
+  Vec3d onward() const { return cross(end - start, faceNormal()); }
 };
 
-/// A closed run of edges that passes no point twice, but for the bridges to its islands.
 struct Rim {
+  /// Loop after loop.
   std::vector<RimEdge> edges;
+  /// For each edge, the one that follows it in its loop.
+  std::vector<Index> next;
+  /// The edges' starts as one polygon, which goes out to each island and back.
+  std::vector<Index> outline;
+  /// How many of the edges are the first loop's, of which the next three fields tell.
+  size_t firstLoop;
   /// Newell's: along a cover's normal, and as long as its area.
   Vec3d normal{0, 0, 0};
   Box3d box = Box3d::empty();
-  bool flat = true;
-  bool hasIslands = false;
+  double perimeter = 0;
+  /// How far its points are from the first loop's plane, as a share of that loop's size.
+  double unevenness = 0;
+  size_t loops = 1;
 
   explicit Rim(std::vector<RimEdge> loop);
+  /// Takes in another's only loop. It leaves the outline to the caller.
+  void append(const Rim& other);
 
   size_t size() const { return edges.size(); }
+  /// Up to the rounding of a file with few digits.
+  bool isFlat() const { return unevenness < 3e-4; }
+  /// Its second loop lies across a gap, and not inside the first.
+  bool isGap() const { return outline.size() < edges.size(); }
   /// As seen against the normal, so that the rim runs counter-clockwise.
   Vec2<double> flattened(Vec3d point) const;
+
+ private:
+  void measureUnevenness(size_t firstEdge);
+
+  double lowest_ = 0, highest_ = 0;
 };
 
 /// Edges that are in no loop, as where faces are misoriented, are left out.
 std::vector<Rim> traceRims(const Job& job, std::span<const RimEdge> edges);
 
-/// Joins each flat rim that runs the other way inside another to that one, as the two walls of a cut pipe.
-/// `loners` may be such islands too, and are otherwise left out.
-std::vector<Rim> withIslandsJoined(const Job& job, std::vector<Rim> rims, std::vector<Rim> loners);
+/// Joins the loops that nest or face each other. `loners` may be joined to one of `rims`, and are otherwise
+/// left out.
+std::vector<Rim> pairedRims(const Job& job, std::vector<Rim> rims, std::vector<Rim> loners);
 
 }  // namespace meshlens

@@ -11,6 +11,10 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
+/// Which of the faces around a non-manifold edge stay joined: those with solid between them, those with
+/// space between them, or none.
+enum class Pairing { acrossSolid, acrossSpace, none };
+
 /// A face around an edge.
 struct Page {
   /// Grows with the angle about the edge, from −2 to 2.
@@ -165,13 +169,12 @@ Array<Fan> measureFans(Exec& exec, const Mesh& mesh, const Groups& fans) {
   }));
 }
 
-}  // namespace
-
-Edit splitFans(Exec& exec, const Mesh& mesh, Pairing pairing, bool lonePoints) {
-  Edit edit(mesh);
+uint64_t splitFans(Exec& exec, Revision& revision, Pairing pairing, bool lonePoints) {
+  const Mesh& mesh = *revision.mesh;
   const Topology& topology = derive<Topology>(exec, mesh);
-  if (topology.nonManifoldEdges.empty() && (!lonePoints || topology.nonManifoldVertices.empty())) return edit;
-  edit.cutsWhatMoves = pairing == Pairing::none;
+  if (topology.nonManifoldEdges.empty() && (!lonePoints || topology.nonManifoldVertices.empty())) return 0;
+  Editor editor = editorOf(exec, mesh);
+  editor.cutsPolygons = pairing == Pairing::none;
   const Partition groups = fansToSplit(exec, mesh, pairing, lonePoints);
   const Array<Fan> fans = measureFans(exec, mesh, groups);
   const Array<Index> starts = exec.download(groups.starts), corners = exec.download(groups.members);
@@ -184,23 +187,40 @@ Edit splitFans(Exec& exec, const Mesh& mesh, Pairing pairing, bool lonePoints) {
     if (flattest == kNone || fans[i].sharpness() < fans[flattest].sharpness()) flattest = i;
   }
   const Array<uint8_t> isSplit(surface.points.size(), 0);
-  // Far enough to last in a float32 file, unless the mesh is so far from zero that it needs doubles anyway.
-  const bool needsDoubles = !mesh.positions.wide.empty() && surface.frame.origin != Vec3d{0, 0, 0};
+  // Far enough to last in a float32 file, unless the mesh is so far from zero that it needs doubles anyway,
+  // or that such a step would show.
+  const double size = surface.box.diagonal();
+  const double singleStep =
+      surface.frame.toLocalLength(largestComponent(absolute(surface.frame.origin))) * 0x1p-21;
+  const bool needsDoubles = mesh.positions.wide.empty() ? singleStep > 1e-4 * size : singleStep > 0;
+  uint64_t count = 0;
   for (Index i = 0; i < fans.size(); ++i) {
     exec.job.throwIfCancelled();
     const Fan& fan = fans[i];
     if (stayer[fan.point] == i) continue;
-    edit.count += !std::exchange(isSplit[fan.point], 1);
+    count += !std::exchange(isSplit[fan.point], 1);
     const double least = largestComponent(absolute(fan.position)) * (needsDoubles ? 0x1p-49 : 0x1p-21);
-    const double size = surface.box.diagonal();
     const double wanted =
         surface.frame.toWorldLength(clamp(0.05 * fan.leastHeight, 1e-9 * size, 1e-5 * size));
     // Two fans that lie on each other must not move to the same place.
     const double step = max(wanted, least) * (1 + randomUnit(i));
-    const Vec3d place = fan.position + fan.retreat() * step;
-    for (Index k = starts[i]; k < starts[i + 1]; ++k) edit.move(corners[k], place);
+    const Index copy = editor.addPoint(fan.position + fan.retreat() * step);
+    for (Index k = starts[i]; k < starts[i + 1]; ++k) editor.reattach(corners[k] / 3, fan.point, copy);
   }
-  return edit;
+  if (needsDoubles && count > 0) revision.widen();
+  revision.apply(exec.job, editor);
+  return count;
+}
+
+}  // namespace
+
+// A pairing may leave an edge's faces in one fan at both its ends. Another then parts them.
+uint64_t splitNonManifold(Exec& exec, Revision& revision, bool lonePoints) {
+  using enum Pairing;
+  uint64_t count = 0;
+  for (const Pairing pairing : {acrossSolid, acrossSpace, acrossSolid, acrossSpace, none})
+    count += splitFans(exec, revision, pairing, lonePoints);
+  return count;
 }
 
 }  // namespace meshlens::ML_BACKEND

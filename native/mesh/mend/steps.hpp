@@ -1,52 +1,39 @@
-// The steps of a repair. Each looks at a mesh that has faces, and says what to change.
+// The steps of a repair. Each changes a revision whose mesh has faces, and counts what it did.
 #pragma once
 
 #include "mesh/components.hpp"
+#include "mesh/edit/editor_of.hpp"
 #include "mesh/findings/cracks.hpp"
-#include "mesh/mend/edit.hpp"
-#include "mesh/surface.hpp"
+#include "mesh/mend/fill.hpp"
 
 namespace meshlens::ML_BACKEND {
 
 /// Counts the points that move.
-Edit weldPoints(Exec& exec, const Mesh& mesh, const Weld& weld);
+uint64_t weldPoints(Exec& exec, Revision& revision, const Weld& weld);
 /// Cuts each open edge at the points of its hole that lie within `tolerance` of it. Counts those T-junctions.
-Edit stitchJunctions(Exec& exec, const Mesh& mesh, double tolerance);
+uint64_t stitchJunctions(Exec& exec, Revision& revision, double tolerance);
 
 // These count triangles.
-Edit dropDegenerate(Exec& exec, const Mesh& mesh);
-Edit dropDuplicates(Exec& exec, const Mesh& mesh);
+uint64_t dropDegenerate(Exec& exec, Revision& revision);
+uint64_t dropDuplicates(Exec& exec, Revision& revision);
 /// Each sheet follows the larger part of its area.
-Edit orientConsistently(Exec& exec, const Mesh& mesh);
+uint64_t orientConsistently(Exec& exec, Revision& revision);
 /// For sheets that are consistent.
-Edit orientOutward(Exec& exec, const Mesh& mesh);
+uint64_t orientOutward(Exec& exec, Revision& revision);
 
-/// Which of the faces around a non-manifold edge stay joined: those with solid between them, those with
-/// space between them, or none.
-enum class Pairing { acrossSolid, acrossSpace, none };
 /// Gives each fan of faces at a vertex its own, moved a little so that it also counts as one. Counts the
-/// vertices that are split: the ends of non-manifold edges, and with `lonePoints` all the others too.
-Edit splitFans(Exec& exec, const Mesh& mesh, Pairing pairing, bool lonePoints);
+/// vertices that are split: the ends of non-manifold edges, and with `lonePoints` all the others too. Where
+/// single precision has no small enough step, the mesh is widened.
+uint64_t splitNonManifold(Exec& exec, Revision& revision, bool lonePoints);
 
 /// Counts holes.
-Edit fillHoles(Exec& exec, const Mesh& mesh, uint64_t mostEdges);
+uint64_t fillHoles(Exec& exec, Revision& revision, Fill fill, uint64_t mostEdges);
 /// Counts sheets.
-Edit dropBuried(Exec& exec, const Mesh& mesh);
+uint64_t dropBuried(Exec& exec, Revision& revision);
 /// Of less than `share` of the mesh across. Counts components.
-Edit dropDebris(Exec& exec, const Mesh& mesh, double share);
+uint64_t dropDebris(Exec& exec, Revision& revision, double share);
 
 /// Counts the groups.
-Edit dropGroups(Exec& exec, const Mesh& mesh, const Partition& groups, const Buffer<uint8_t>& dropped);
-
-/// Gives `fate` to the triangles that pass, and counts them.
-template <class Predicate>
-Edit editTriangles(Exec& exec, const Mesh& mesh, Fate fate, Predicate passes) {
-  const Buffer<Fate> fates = exec.tabulate<Fate>(
-      mesh.triangleCount(), [=] ML_DEVICE(size_t t) { return passes(t) ? fate : Fate::keep; });
-  Edit edit(mesh);
-  edit.count = exec.countIf(fates.size(), [=] ML_DEVICE(size_t t) { return fates[t] == fate; });
-  if (edit.count > 0) edit.fates = exec.download(fates);
-  return edit;
-}
+uint64_t dropGroups(Exec& exec, Revision& revision, const Partition& groups, const Buffer<uint8_t>& dropped);
 
 }  // namespace meshlens::ML_BACKEND

@@ -10,10 +10,8 @@ namespace {
 
 /// A point on a half-edge, `share` of the way along.
 struct Junction {
-  Vec3d position;
   double share;
-  Index half;
-  Padding<4> padding = {};
+  Index half, point;
 };
 
 struct JunctionFinder {
@@ -41,25 +39,28 @@ struct JunctionFinder {
       if (holeOf[other] != holeOf[i]) return;
       const Vec3d offset = surface.local(point) - from;
       const double share = dot(offset, along) / squaredLength(along), gap = length(offset - along * share);
-      if (gap <= reach && gap < min(share, 1 - share) * length(along))
-        visit(Junction{surface.position(point), share, half});
+      if (gap <= reach && gap < min(share, 1 - share) * length(along)) visit(Junction{share, half, point});
     });
   }
 };
 
-/// The sites on one side of a triangle, in order.
-struct Side {
-  Index first = 0, count = 0;
+struct Corner {
+  Index point, values;
 };
+/// The junctions on one side of a triangle, in order.
+using Side = std::span<const Corner>;
 
-/// Halves the triangle from the middle site of a side to the opposite corner, until no side has any.
-void cutAtSites(Edit& edit, Index donor, Triangle corners, Side ab, Side bc, Side ca) {
-  const auto [a, b, c] = corners;
-  if (ab.count + bc.count + ca.count == 0) return edit.additions.push_back({corners, donor});
-  if (ab.count == 0) return cutAtSites(edit, donor, {b, c, a}, bc, ca, ab);
-  const Index before = ab.count / 2, middle = ab.first + before;
-  cutAtSites(edit, donor, {a, middle, c}, {ab.first, before}, {}, ca);
-  cutAtSites(edit, donor, {middle, b, c}, {middle + 1, ab.count - before - 1}, bc, {});
+/// Halves the triangle from the middle junction of a side to the opposite corner, until no side has any.
+void cutAtJunctions(Editor& editor, Index whole, Corner a, Corner b, Corner c, Side ab, Side bc, Side ca) {
+  if (ab.empty() && bc.empty() && ca.empty()) {
+    editor.addPiece(whole, {a.point, b.point, c.point}, {a.values, b.values, c.values});
+  } else if (ab.empty()) {
+    cutAtJunctions(editor, whole, b, c, a, bc, ca, ab);
+  } else {
+    const size_t middle = ab.size() / 2;
+    cutAtJunctions(editor, whole, a, ab[middle], c, ab.first(middle), {}, ca);
+    cutAtJunctions(editor, whole, ab[middle], b, c, ab.subspan(middle + 1), bc, {});
+  }
 }
 
 Array<Junction> findJunctions(Exec& exec, const Mesh& mesh, double tolerance) {
@@ -88,44 +89,42 @@ Array<Junction> findJunctions(Exec& exec, const Mesh& mesh, double tolerance) {
 
 }  // namespace
 
-Edit weldPoints(Exec& exec, const Mesh& mesh, const Weld& weld) {
-  Edit edit(mesh);
+uint64_t weldPoints(Exec& exec, Revision& revision, const Weld& weld) {
   const Buffer<Index> target = weld.target;
-  if (target.empty()) return edit;
-  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
-  const Buffer<Index> points = surface.triangles.as<Index>();
+  if (target.empty()) return 0;
+  const Buffer<Index> points = derive<Surface>(exec, *revision.mesh).triangles.as<Index>();
   const Buffer<Index> moving =
       exec.select(points.size(), [=] ML_DEVICE(size_t i) { return target[points[i]] != points[i]; });
-  const Array<Vec3d> places = exec.download(exec.tabulate<Vec3d>(
-      moving.size(), [=] ML_DEVICE(size_t i) { return surface.position(target[points[moving[i]]]); }));
-  const Array<Index> corners = exec.download(moving);
-  for (size_t i = 0; i < corners.size(); ++i) edit.move(corners[i], places[i]);
-  edit.count = exec.countIf(target.size(), [=] ML_DEVICE(size_t point) { return target[point] != point; });
-  return edit;
+  const Buffer<Index> starts = exec.gather(points, moving);
+  const Array<Index> corners = exec.download(moving), from = exec.download(starts);
+  const Array<Index> to = exec.download(exec.gather(target, starts));
+  Editor editor = editorOf(exec, *revision.mesh);
+  for (size_t i = 0; i < corners.size(); ++i) editor.reattach(corners[i] / 3, from[i], to[i]);
+  revision.apply(exec.job, editor);
+  return exec.countIf(target.size(), [=] ML_DEVICE(size_t point) { return target[point] != point; });
 }
 
-Edit stitchJunctions(Exec& exec, const Mesh& mesh, double tolerance) {
-  Edit edit(mesh);
-  const Array<Junction> all = findJunctions(exec, mesh, tolerance);
-  if (all.empty()) return edit;
+uint64_t stitchJunctions(Exec& exec, Revision& revision, double tolerance) {
+  const Array<Junction> all = findJunctions(exec, *revision.mesh, tolerance);
+  if (all.empty()) return 0;
   const auto place = [](const Junction& junction) { return std::pair(junction.half, junction.share); };
   std::ranges::stable_sort(all, {}, place);
   const std::span junctions(all.begin(), std::ranges::unique(all, {}, place).begin());
 
-  edit.count = junctions.size();
-  edit.fates = Array<Fate>(mesh.triangleCount(), Fate::keep);
+  Editor editor = editorOf(exec, *revision.mesh);
   for (size_t i = 0; i < junctions.size();) {
     const Index t = junctions[i].half / 3;
-    Side sides[3];
+    std::vector<Corner> sides[3];
     for (; i < junctions.size() && junctions[i].half / 3 == t; ++i) {
-      const auto [position, share, half, padding] = junctions[i];
-      const Index site = edit.add({position, half, 3 * t + nextCorner(half % 3), static_cast<float>(share)});
-      if (sides[half % 3].count++ == 0) sides[half % 3].first = site;
+      const auto [share, half, point] = junctions[i];
+      sides[half % 3].push_back({point, editor.blend(half, 3 * t + nextCorner(half % 3), share)});
     }
-    edit.fates[t] = Fate::drop;
-    cutAtSites(edit, t, {3 * t, 3 * t + 1, 3 * t + 2}, sides[0], sides[1], sides[2]);
+    const auto [a, b, c] = editor.pointsOf(t);
+    cutAtJunctions(editor, t, {a, 3 * t}, {b, 3 * t + 1}, {c, 3 * t + 2}, sides[0], sides[1], sides[2]);
+    editor.drop(t);
   }
-  return edit;
+  revision.apply(exec.job, editor);
+  return junctions.size();
 }
 
 }  // namespace meshlens::ML_BACKEND

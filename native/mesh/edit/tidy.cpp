@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "mesh/mend/edit.hpp"
+#include "mesh/edit/revision.hpp"
 #include "mesh/pick_rows.hpp"
 
 namespace meshlens {
