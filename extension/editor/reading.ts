@@ -53,7 +53,7 @@ class Reading {
     this.trails.push(await trailFrom(() => new DiskStore().stamps([file]), PACE.disk));
     const writer = UNCOUNTED.test(file) ? await writerOf(file).catch(() => undefined) : undefined;
     if (writer) {
-      const look = async () => `${await writesTo(writer.descriptor, writer.file)}`;
+      const look = async () => `${writesTo(writer.descriptor, writer.file)}`;
       this.trails.push({ seen: 'true', look, milliseconds: PACE.disk });
     }
     const { size } = await stat(file).catch(({ code }) => {

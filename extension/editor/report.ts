@@ -2,8 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { replaceFile } from '../engine/files/replace-file';
-import { findMeshFiles } from '../engine/mesh-files';
-import { toFailure } from '../protocol/errors';
+import { type Failure, type Source, toFailure } from '../protocol/errors';
 import type {
   ExportFormat,
   ReportEvent,
@@ -13,24 +12,38 @@ import type {
   ReportStage,
 } from '../protocol/report';
 import { fileName, withoutLinks } from './files';
+import { BUSY_SHARE } from './follower';
 import { loadPage } from './html';
 import { PanelEngine } from './panel-engine';
 import type { Services } from './preview';
 import { sideFileRoots } from './reading';
 import { exportReport } from './report-export';
+import { ReportRows } from './report-rows';
 import { announceSaved, requireOnDisk } from './save';
-import { computeOptions, displayBudget, panelSettings } from './settings';
+import {
+  computeOptions,
+  displayBudget,
+  onDidChangeSettings,
+  openComputeSettings,
+  panelSettings,
+} from './settings';
 
 const VIEW_TYPE = 'meshlens.report';
 /** Small files finish far faster than a table should change. */
 const UPDATE_MILLISECONDS = 200;
+/** Between two looks at the files. */
+const REFRESH_MILLISECONDS = 1000;
 
-/** A table of verdicts, which fills in as the files are inspected. */
+/** A table of verdicts, which fills in as the files are inspected, and follows them as they change. */
 export class Report {
   private readonly folder: vscode.Uri;
   private readonly engine: PanelEngine;
   private readonly title: string;
-  private rows: ReportRow[] = [];
+  private readonly rows: ReportRows;
+  private refusal: Failure | null = null;
+  private refreshTimer: NodeJS.Timeout | undefined;
+  /** False until a search has ended. */
+  private listed = false;
   private stage: ReportStage = 'searching';
   private changed: [number, ReportRow][] = [];
   private updateTimer: NodeJS.Timeout | undefined;
@@ -59,14 +72,21 @@ export class Report {
     services: Services,
   ) {
     this.engine = new PanelEngine(services.engine, displayBudget);
+    this.rows = new ReportRows(scope);
     this.folder = vscode.Uri.file(scope.folder);
     this.title = `${scope.paths.length > 1 ? 'Selection in ' : ''}${path.basename(scope.folder) || scope.folder}`;
     this.panel.title = `Report: ${this.title}`;
     this.panel.webview.onDidReceiveMessage((request: ReportRequest) =>
       this.attempt(() => this.receive(request)),
     );
+    this.panel.onDidChangeViewState(() => this.refreshIn(0));
+    const settings = onDidChangeSettings(() => {
+      this.sendAll();
+      if (this.refusal) void this.attempt(() => this.run(false));
+    });
     this.panel.onDidDispose(() => {
       this.disposed = true;
+      settings.dispose();
       this.controller.abort();
     });
     loadPage(this.panel.webview, services.extensionUri, 'report');
@@ -77,7 +97,7 @@ export class Report {
     return panelSettings(this.folder).assumedUnit;
   }
 
-  private uriOf({ file }: ReportRow): vscode.Uri {
+  private uriOf(file: string): vscode.Uri {
     return vscode.Uri.file(path.resolve(this.folder.fsPath, file));
   }
 
@@ -96,69 +116,103 @@ export class Report {
       case 'cancel':
         return this.controller.abort();
       case 'resume':
-        return this.run(this.rows.length === 0);
+        return this.run(!this.listed);
       case 'restart':
         return this.run(true);
       case 'open':
-        return vscode.commands.executeCommand('meshlens.inspect', this.uriOf(this.rows[request.row]));
+        return vscode.commands.executeCommand('meshlens.inspect', this.uriOf(request.file));
+      case 'openSetting':
+        return openComputeSettings(request.setting);
       case 'export':
-        return this.save(request.format, request.rows);
+        return this.save(request.format, request.files);
     }
   }
 
   private async run(afresh: boolean): Promise<void> {
     this.controller.abort();
     const { signal } = (this.controller = new AbortController());
+    this.refusal = null;
     try {
       if (afresh) await this.search(signal);
-      this.update('inspecting');
-      for (const [index, row] of this.rows.entries()) {
-        if (row.inspection || row.error) continue;
-        const inspected = await this.inspect(row, signal);
-        signal.throwIfAborted();
-        this.changed.push([index, (this.rows[index] = inspected)]);
-        this.updateTimer ??= setTimeout(() => this.update(), UPDATE_MILLISECONDS);
+      this.stage = 'inspecting';
+      this.sendAll();
+      // Files may change, come and go meanwhile.
+      for (let files; (files = this.rows.unchecked).length > 0;) {
+        for (const file of files) await this.inspect(file, signal);
       }
       this.update('done');
     } catch (error) {
-      if (signal === this.controller.signal) this.update('cancelled');
-      if (!signal.aborted) throw error;
+      if (signal !== this.controller.signal) return;
+      const failure = toFailure(error);
+      this.refusal = failure.setting ? failure : null;
+      this.stage = 'cancelled';
+      this.sendAll();
+      if (!signal.aborted && !this.refusal) throw error;
     }
   }
 
   private async search(signal: AbortSignal): Promise<void> {
-    this.rows = [];
+    this.listed = false;
+    this.rows.clear();
     this.stage = 'searching';
     this.sendAll();
-    const files = await findMeshFiles(this.scope.paths, signal);
-    signal.throwIfAborted();
-    this.rows = files.map((file) => ({ file: path.relative(this.folder.fsPath, file) || '.' }));
-    this.sendAll();
+    await this.rows.refresh(signal);
+    this.listed = true;
+    this.refreshIn(REFRESH_MILLISECONDS);
   }
 
   /** In the background, so that open panels stay quick meanwhile. */
-  private async inspect(row: ReportRow, signal: AbortSignal): Promise<ReportRow> {
+  private async inspect(file: string, signal: AbortSignal): Promise<void> {
     const options = { ...computeOptions(), signal, background: true };
+    const uri = this.uriOf(file);
+    const row: ReportRow = { file };
     let opened;
+    let sources: Source[] = [];
     try {
       opened = await this.engine.run(
         'open',
-        { path: this.uriOf(row).fsPath, sideFileRoots: sideFileRoots(this.uriOf(row)) },
+        { path: uri.fsPath, sideFileRoots: sideFileRoots(uri) },
         options,
       );
-      const { inspection } = await this.engine.run('inspect', { mesh: opened.mesh.id }, options);
-      return { ...row, inspection };
+      sources = opened.sources;
+      row.inspection = (await this.engine.run('inspect', { mesh: opened.mesh.id }, options)).inspection;
     } catch (error) {
-      return { ...row, error: toFailure(error).message };
+      const failure = toFailure(error);
+      // With no back end, every file would fail, through no fault of its own.
+      if (failure.setting && failure.kind === 'device') throw error;
+      row.error = failure.message;
+      sources = failure.sources ?? sources;
     } finally {
       if (opened) this.engine.release(opened.mesh.id);
     }
+    signal.throwIfAborted();
+    const index = this.rows.set(row, sources);
+    if (index !== undefined) this.changed.push([index, row]);
+    this.updateTimer ??= setTimeout(() => this.update(), UPDATE_MILLISECONDS);
+  }
+
+  private async refresh(): Promise<void> {
+    if (!this.listed || !(await this.rows.refresh())) return;
+    this.sendAll();
+    if (this.stage === 'done') void this.attempt(() => this.run(false));
+  }
+
+  /** Goes on for as long as the report is in sight. */
+  private refreshIn(milliseconds: number): void {
+    clearTimeout(this.refreshTimer);
+    this.refreshTimer = setTimeout(async () => {
+      if (this.disposed || !this.panel.visible) return;
+      const started = performance.now();
+      // A folder may be removed while it is listed. The next look sees that.
+      await this.refresh().catch(() => undefined);
+      this.refreshIn(Math.max(REFRESH_MILLISECONDS, (performance.now() - started) / BUSY_SHARE));
+    }, milliseconds);
   }
 
   private sendAll(): void {
     this.changed = [];
-    const { scope, title, assumedUnit, rows, stage } = this;
-    this.post({ type: 'report', scope, title, assumedUnit, rows, stage });
+    const { scope, title, assumedUnit, stage, refusal } = this;
+    this.post({ type: 'report', scope, title, assumedUnit, rows: this.rows.all, stage, refusal });
   }
 
   private update(stage = this.stage): void {
@@ -172,12 +226,7 @@ export class Report {
     if (!this.disposed) void this.panel.webview.postMessage(event);
   }
 
-  private async save(format: ExportFormat, indices: number[]): Promise<void> {
-    const text = exportReport(
-      indices.map((index) => this.rows[index]),
-      format,
-      this.assumedUnit,
-    );
+  private async save(format: ExportFormat, files: string[]): Promise<void> {
     const target = await vscode.window.showSaveDialog({
       title: 'Export the Report',
       defaultUri: vscode.Uri.joinPath(this.folder, `mesh-report.${format}`),
@@ -185,6 +234,8 @@ export class Report {
     });
     if (!target) return;
     requireOnDisk(target);
+    await this.refresh();
+    const text = exportReport(this.rows.named(files), format, this.assumedUnit);
     await replaceFile(target.fsPath, (temporary) => writeFile(temporary, text)).catch((error) => {
       throw new Error(`${fileName(target)}: ${toFailure(error).message}`);
     });

@@ -1,19 +1,25 @@
 // What tells, from outside, that a file is not finished.
-import { constants, lstat, open, readdir, readlink, realpath, stat } from 'node:fs/promises';
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { constants, open, realpath, stat } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 
 /** Nobody pauses this long in the middle of a file, so older ones are spared the search. */
 const RECENT_MILLISECONDS = 10 * 60_000;
 
-const namesIn = (folder: string) => readdir(folder).catch((): string[] => []);
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return []; // The process has ended, or is another user's.
+  }
+}
 
 /** Linux lists each process's open files as links, whose own permissions say how the file was opened. */
-export async function writesTo(descriptor: string, file: string): Promise<boolean> {
+export function writesTo(descriptor: string, file: string): boolean {
   try {
-    return (
-      (await readlink(descriptor)) === file && ((await lstat(descriptor)).mode & constants.S_IWUSR) !== 0
-    );
+    return readlinkSync(descriptor) === file && (lstatSync(descriptor).mode & constants.S_IWUSR) !== 0;
   } catch {
-    return false; // It has been closed, or is another user's.
+    return false; // It has been closed.
   }
 }
 
@@ -21,16 +27,13 @@ export async function writesTo(descriptor: string, file: string): Promise<boolea
 export async function writerOf(link: string): Promise<{ descriptor: string; file: string } | undefined> {
   const file = await realpath(link);
   if (process.platform !== 'linux' || Date.now() - (await stat(file)).mtimeMs > RECENT_MILLISECONDS) return;
-  const processes = (await namesIn('/proc')).filter((name) => /^\d+$/.test(name));
-  const found = await Promise.all(
-    processes.map(async (id) => {
-      const descriptors = (await namesIn(`/proc/${id}/fd`)).map((name) => `/proc/${id}/fd/${name}`);
-      const writing = await Promise.all(descriptors.map((descriptor) => writesTo(descriptor, file)));
-      return descriptors[writing.indexOf(true)];
-    }),
-  );
-  const descriptor = found.find(Boolean);
-  return descriptor ? { descriptor, file } : undefined;
+  for (const id of namesIn('/proc').filter((name) => /^\d+$/.test(name))) {
+    // These calls touch no disk, and thousands of them take far longer by way of promises.
+    const descriptors = namesIn(`/proc/${id}/fd`).map((name) => `/proc/${id}/fd/${name}`);
+    const descriptor = descriptors.find((each) => writesTo(each, file));
+    if (descriptor) return { descriptor, file };
+    await setImmediate();
+  }
 }
 
 export async function lacksFinalLineEnd(file: string, size: number): Promise<boolean> {

@@ -1,4 +1,5 @@
 // The folder report, and what its page and the extension host say to each other.
+import type { Failure, Setting } from './errors';
 import type { Inspection } from './operations/inspect';
 
 /** With neither an inspection nor an error, the file has not had its turn. */
@@ -27,12 +28,15 @@ export type ReportEvent =
       assumedUnit: string | null;
       rows: ReportRow[];
       stage: ReportStage;
+      /** A setting's refusal, which has stopped the report. */
+      refusal: Failure | null;
     }
   /** Rows by their index in the report. */
   | { type: 'update'; rows: [number, ReportRow][]; stage: ReportStage };
 
 export type ReportRequest =
   | { type: 'ready' | 'cancel' | 'resume' | 'restart' }
-  | { type: 'open'; row: number }
-  /** `rows` are indices, in the order that the table shows. */
-  | { type: 'export'; format: ExportFormat; rows: number[] };
+  | { type: 'open'; file: string }
+  | { type: 'openSetting'; setting: Setting }
+  /** In the order that the table shows. */
+  | { type: 'export'; format: ExportFormat; files: string[] };

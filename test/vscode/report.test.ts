@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { casePath } from '../support/files';
-import { objText, sphere } from '../support/shapes';
+import { cube, objText, sphere } from '../support/shapes';
 import { eventually, useVsCode } from './rig';
 import { Panel } from './rig/panel';
 
@@ -31,6 +31,42 @@ describe('the folder report in VS Code', () => {
     for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await panel.frame.getByRole('grid').press(key);
     await panel.expectFigure('File', '=1+1.obj');
     await panel.expectFigure('Open edges', '4');
+    await window.closeEditors();
+  });
+
+  it('filters, sorts volumes by their units, and follows the setting and the files', async () => {
+    const box = (side: number) => objText(cube([0, 0, 0], side));
+    window.writeFile('kit/large.obj', box(3));
+    window.writeFile('kit/small.obj', box(2));
+    window.copyFile(casePath('open-box.obj'), 'kit/open.obj');
+    window.copyFile(casePath('faults/cube-1-inch.3mf'), 'kit/inch.3mf');
+    await window.explorerMenu('kit', 'Mesh Lens', 'Inspect');
+    await panel.click('Volume');
+    await expectColumn('file', ['inch.3mf', 'large.obj', 'small.obj', 'open.obj']);
+    await panel.click('Volume');
+    await expectColumn('file', ['inch.3mf', 'small.obj', 'large.obj', 'open.obj']);
+    window.writeFile('.vscode/settings.json', '{ "meshlens.assumedUnit": "centimeter" }');
+    try {
+      await expectColumn('file', ['small.obj', 'inch.3mf', 'large.obj', 'open.obj']);
+      assert.equal((await column('verdict'))[0], 'Watertight, one part, 8 cm³');
+    } finally {
+      rmSync(window.path('.vscode/settings.json'));
+    }
+
+    await panel.click('File');
+    await panel.frame.getByRole('searchbox').fill('holes');
+    await expectColumn('file', ['open.obj']);
+    await panel.frame.getByRole('searchbox').fill('');
+    await panel.check('Only failing');
+    await expectColumn('file', ['open.obj']);
+
+    window.writeFile('kit/large.obj', '');
+    rmSync(window.path('kit/small.obj'));
+    window.copyFile(casePath('inside-out.obj'), 'kit/new.obj');
+    await expectColumn('verdict', ['Is empty.', '12 inside-out faces', '1 hole']);
+    await panel.check('Only failing', false);
+    await expectColumn('file', ['inch.3mf', 'large.obj', 'new.obj', 'open.obj']);
+    await window.screenshotThemes('report');
     await window.closeEditors();
   });
 

@@ -11,12 +11,16 @@ export interface Entry extends ReportRow {
   unit: string | null;
   level: Level | undefined;
   verdict: string;
+  /** What the filter searches, in lower case. */
+  words: string;
 }
 
 export interface Column {
   title: string;
   /** What it sorts by; null where the row has no value. */
   key(entry: Entry): number | null;
+  /** Rows for which this holds cannot be compared with the others, and are sorted after them. */
+  isApart?(entry: Entry): boolean;
   /** For the columns of numbers. */
   text?(entry: Entry): string;
   /** The page must be this wide, in pixels, for the column to be shown. */
@@ -51,6 +55,7 @@ const volume: Column = {
   width: '104px',
   key: ({ inspection, unit }) =>
     typeof inspection?.volume === 'number' ? inspection.volume * (unitNamed(unit)?.meters ?? 1) ** 3 : null,
+  isApart: ({ unit }) => !unitNamed(unit),
   text: ({ inspection, unit }) =>
     !inspection ? '' : inspection.volume === null ? '–' : formatMeasure(inspection.volume, 3, unit),
 };
@@ -60,7 +65,7 @@ export const COLUMNS: Column[] = [
   { title: 'Verdict', from: 0, width: 'minmax(0, 3fr)', key: severity },
   counting('Triangles', 560, 92, (found) => found.triangles),
   counting('Parts', 860, 68, partCount),
-  counting('Holes', 640, 68, (found) => countOf(found, 'holes')),
+  counting('Holes', 640, 68, (found) => found.holes),
   counting('Intersections', 980, 110, (found) => found.selfIntersections),
   volume,
 ];

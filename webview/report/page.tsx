@@ -1,8 +1,10 @@
+import type { Failure } from '../../extension/protocol/errors';
 import type { ExportFormat } from '../../extension/protocol/report';
 import { Button, IconButton } from '../controls/buttons';
+import { Checkbox } from '../controls/choices';
 import { type Level, VerdictIcon } from '../controls/verdict-icon';
-import { formatCount, formatCountOf } from '../format';
-import { entries, filter, listed, request, stage, title } from './state';
+import { capitalized, formatCount, formatCountOf } from '../format';
+import { entries, filter, listed, onlyFailing, refusal, request, stage, title } from './state';
 import { Table } from './table';
 
 const TALLIES: [Level, string][] = [
@@ -52,6 +54,16 @@ function Progress() {
   );
 }
 
+function Refusal({ message, setting }: Failure) {
+  return (
+    <p class="report-progress" role="alert">
+      <VerdictIcon level="unread" />
+      <span>{capitalized(message)}</span>
+      <Button onClick={() => request({ type: 'openSetting', setting: setting! })}>Open the Setting</Button>
+    </p>
+  );
+}
+
 export function Page() {
   const total = entries.value.length;
   const shown = listed.value.length;
@@ -59,7 +71,7 @@ export function Page() {
     <Button
       disabled={shown === 0}
       tip="Save the listed rows, with every count"
-      onClick={() => request({ type: 'export', format, rows: listed.value.map(({ index }) => index) })}
+      onClick={() => request({ type: 'export', format, files: listed.value.map(({ file }) => file) })}
     >
       Export {format.toUpperCase()}…
     </Button>
@@ -82,6 +94,13 @@ export function Page() {
             value={filter.value}
             onInput={(event) => (filter.value = event.currentTarget.value)}
           />
+          <Checkbox
+            checked={onlyFailing.value}
+            onChange={(checked) => (onlyFailing.value = checked)}
+            tip="Only the files that have a defect or cannot be read"
+          >
+            Only failing
+          </Checkbox>
           {exporter('csv')}
           {exporter('json')}
           <IconButton icon="refresh" label="Check again" onClick={() => request({ type: 'restart' })} />
@@ -89,7 +108,7 @@ export function Page() {
       </header>
       <div class="report-status">
         <Summary />
-        {stage.value !== 'done' && <Progress />}
+        {refusal.value ? <Refusal {...refusal.value} /> : stage.value !== 'done' && <Progress />}
       </div>
       {shown > 0 && <Table />}
       {shown === 0 && (total > 0 || stage.value === 'done') && (

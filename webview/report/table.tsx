@@ -11,7 +11,7 @@ const ROW_PIXELS = 28;
 const pageWidth = signal(innerWidth);
 window.addEventListener('resize', () => (pageWidth.value = innerWidth));
 
-const open = ({ index }: Entry) => request({ type: 'open', row: index });
+const open = ({ file }: Entry) => request({ type: 'open', file });
 
 /** Gives a cell a tooltip only while its text does not fit. */
 const tipIfCut = (text: string) => (event: PointerEvent) => {
@@ -73,14 +73,14 @@ function Cells({ entry, columns }: { entry: Entry; columns: Column[] }) {
 export function Table() {
   const entries = listed.value;
   const columns = COLUMNS.filter(({ from }) => from <= pageWidth.value);
-  const [chosen, choose] = useState(-1);
-  const active = entries.findIndex(({ index }) => index === chosen);
+  const [chosen, choose] = useState<string>();
+  const active = entries.findIndex(({ file }) => file === chosen);
   const { scroller, body, rows } = useRowWindow({
     total: entries.length,
     rowHeight: ROW_PIXELS,
     headerHeight: ROW_PIXELS,
     active,
-    onMove: (place) => choose(entries[place]?.index ?? -1),
+    onMove: (place) => choose(entries[place]?.file),
   });
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === 'Enter' && event.target === event.currentTarget && active >= 0) open(entries[active]);
@@ -96,7 +96,9 @@ export function Table() {
       role="grid"
       aria-label="Meshes. Enter opens the chosen one."
       aria-rowcount={entries.length + 1}
-      aria-activedescendant={rows.some(({ index }) => index === active) ? `row-${chosen}` : undefined}
+      aria-activedescendant={
+        rows.some(({ index }) => index === active) ? `row-${entries[active].index}` : undefined
+      }
     >
       <div
         role="row"
@@ -120,7 +122,7 @@ export function Table() {
               aria-selected={index === active}
               style={{ ...style, gridTemplateColumns }}
               onClick={() => {
-                choose(entry.index);
+                choose(entry.file);
                 open(entry);
               }}
             >

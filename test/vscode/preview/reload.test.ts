@@ -48,8 +48,10 @@ describe('a file that keeps changing', () => {
     }
     await expectPicture(panel, first);
 
-    window.writeFile('live.obj', text.trimEnd());
+    window.writeFile('live.obj', text.slice(0, text.indexOf('f ')));
     await panel.click('Show Anyway');
+    await panel.expectFigure('Points', '1,026');
+    window.writeFile('live.obj', text.trimEnd());
     await panel.expectFigure('Triangles', '2,048');
     await expectNoNotice();
     window.writeFile('live.obj', objText(merge(ball(1), ball(1, 0.5))));
@@ -75,6 +77,8 @@ describe('a file that keeps changing', () => {
     const full = (await panel.picture()).share(isMesh);
     await panel.press(']');
     await panel.expectFigure('File', 'step_2.ply');
+    const tab = window.page.locator('.tab.active .label-name');
+    await expectText(tab, /^step_2\.ply$/);
     assertShare(await panel.picture(), isMesh, full / 5, full / 3.5);
 
     window.writeFile('step_11.ply', plyText(ball(2)));
@@ -83,5 +87,7 @@ describe('a file that keeps changing', () => {
     await panel.expectFigure('File', 'step_11.ply');
     await panel.press('[');
     await panel.expectFigure('File', 'step_10.ply');
+    await panel.press('{');
+    await expectText(tab, /^step_1\.ply$/);
   });
 });

@@ -165,6 +165,15 @@ export class Window {
     await this.page.locator(`.monaco-workbench${selector}`).waitFor();
   }
 
+  /** Where MESHLENS_SCREENSHOTS asks for pictures, saves the window in the light theme and the dark one. */
+  async screenshotThemes(name: string) {
+    for (const theme of process.env.MESHLENS_SCREENSHOTS ? (['light', 'dark'] as const) : []) {
+      await this.setTheme(theme);
+      await this.page.waitForTimeout(1000);
+      await this.screenshot(`${name}-${theme}`);
+    }
+  }
+
   async closeEditors() {
     const tabs = this.page.locator('.tabs-container .tab');
     if ((await tabs.count()) === 0) return;
