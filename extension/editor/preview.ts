@@ -56,7 +56,8 @@ export class Preview {
     this.server = new CallServer(this.handlers(), (reply) => this.post(reply));
     this.file = new Series(uri, {
       onStep: () => this.announceFile(),
-      onPlace: (place) => this.send({ type: 'sequence', place }),
+      // A diff is of one file, and a bar on one side alone would change that picture's scale.
+      onPlace: (place) => this.send({ type: 'sequence', place: this.partner ? null : place }),
     });
     const subscriptions = vscode.Disposable.from(
       ...this.followers,
@@ -92,6 +93,7 @@ export class Preview {
   pairWith(partner: Preview | undefined): void {
     if (partner === this.partner) return;
     this.partner = partner;
+    this.file.reportPlace();
     this.announcePartner();
   }
 

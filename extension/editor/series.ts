@@ -48,6 +48,11 @@ export class Series {
     }
   }
 
+  reportPlace(): void {
+    const count = this.siblings.length;
+    this.listeners.onPlace(count > 1 ? { index: this.index, count } : null);
+  }
+
   private get index(): number {
     return this.siblings.indexOf(fileName(this.uri));
   }
@@ -57,10 +62,5 @@ export class Series {
     const names = entries.map(([name]) => name);
     this.siblings = numberedSiblings(fileName(this.uri), names);
     this.reportPlace();
-  }
-
-  private reportPlace(): void {
-    const count = this.siblings.length;
-    this.listeners.onPlace(count > 1 ? { index: this.index, count } : null);
   }
 }

@@ -169,6 +169,7 @@ export class Window {
   async screenshotThemes(name: string) {
     for (const theme of process.env.MESHLENS_SCREENSHOTS ? (['light', 'dark'] as const) : []) {
       await this.setTheme(theme);
+      await this.page.mouse.move(0, 0);
       await this.page.waitForTimeout(1000);
       await this.screenshot(`${name}-${theme}`);
     }
