@@ -4,6 +4,7 @@ import { withLog } from './editor/logged-engine';
 import { PreviewProvider } from './editor/provider';
 import { Report } from './editor/report';
 import { showBackendInStatusBar } from './editor/status-bar';
+import { StepLists } from './editor/steps/lists';
 import { EngineClient } from './engine/client';
 import { addToTerminalPath } from './terminal-path';
 
@@ -11,7 +12,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Mesh Lens', { log: true });
   const script = context.asAbsolutePath('dist/engine.js');
   const engine = withLog(new EngineClient({ script, log: (line) => log.info(line) }), log);
-  const services = { engine, log, extensionUri: context.extensionUri };
+  const stepLists = new StepLists(context.globalStorageUri);
+  const services = { engine, log, extensionUri: context.extensionUri, stepLists };
   addToTerminalPath(context);
   const previews = new PreviewProvider(services);
   context.subscriptions.push(
@@ -19,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     Report.register(services),
     registerCommands(previews, services),
     showBackendInStatusBar(engine, previews),
+    stepLists,
     engine,
     log,
   );

@@ -1,3 +1,4 @@
+import { type Bounds, sidesOf } from '../extension/protocol/mesh';
 import { unitNamed } from '../extension/protocol/units';
 
 export const unitSymbol = (unit: string | null) => unitNamed(unit)?.symbol;
@@ -22,6 +23,12 @@ export function formatNumber(value: number, digits = 4): string {
 
 export function formatLength(value: number, unit: string | null, digits = 4): string {
   return `${formatNumber(value, digits)} ${unitSymbol(unit) ?? ''}`.trim();
+}
+
+/** "3 × 3 × 2 mm" */
+export function formatSize(bounds: Bounds, unit: string | null): string {
+  const [x, y, z] = sidesOf(bounds);
+  return `${formatNumber(x)} × ${formatNumber(y)} × ${formatLength(z, unit)}`;
 }
 
 /** To that many digits of `scale`, the size of what the point belongs to. */

@@ -4,24 +4,49 @@ import './styles/controls.css';
 import './styles/inspection.css';
 import './styles/shell.css';
 import './styles/stage.css';
+import './styles/steps.css';
 import { h, render } from 'preact';
 import { toFailure } from '../extension/protocol/errors';
-import type { HostEvent } from '../extension/protocol/messages';
+import type { HostEvent, PanelCommand } from '../extension/protocol/messages';
 import { showTooltips } from './controls/tooltips';
+import { viewOfStep } from '../extension/protocol/views';
 import { connect } from './host';
 import { vscode } from './host/vscode';
 import { compareWith, otherVersion } from './panels/compare/other';
 import { camera } from './scene/camera';
 import { viewport } from './scene/viewport';
+import { addingStep } from './shell/add-step';
 import { App } from './shell/app';
 import { setPartner } from './shell/partner';
 import { saveScreenshot } from './shell/screenshot';
 import { activeViewId } from './state/active-view';
 import { showNotice } from './state/activity';
-import { settings } from './state/appearance';
 import { readFile, requestedName, sequence } from './state/document';
+import { draftOf } from './state/drafts';
+import { editing, noteDiff, receiveSteps } from './state/kept-steps';
+import { copyCommandLine, loadRecipe, saveRecipe } from './state/recipes';
+import { replaySteps } from './state/replay';
+import { noteChangeTo } from './state/results';
 import { saveResult } from './state/saving';
+import { settings } from './state/settings';
 import { handleShortcut } from './state/shortcuts';
+import { storedByNewerVersion } from './state/stored';
+
+const COMMANDS: Record<PanelCommand, () => unknown> = {
+  saveResult,
+  saveScreenshot,
+  listSteps: () => (addingStep.value = true),
+  saveRecipe,
+  loadRecipe,
+  copyCommandLine,
+};
+
+function mentionNewer(what: string): void {
+  showNotice({
+    severity: 'info',
+    text: `A newer version of Mesh Lens stored ${what}, which this one cannot read. Nothing of it is changed or lost.`,
+  });
+}
 
 function receive(event: HostEvent): unknown {
   switch (event.type) {
@@ -29,20 +54,30 @@ function receive(event: HostEvent): unknown {
       return (settings.value = event.settings);
     case 'file':
       return readFile(event.name);
+    case 'steps':
+      if (event.hasNewer) mentionNewer('steps for this file');
+      return receiveSteps(event.kept);
+    case 'stepFileChanged':
+      return noteChangeTo(event.path);
     case 'sequence':
       return (sequence.value = event.place);
     case 'showView':
       return (activeViewId.value = event.view);
+    case 'addStep':
+      editing.value = null;
+      draftOf(event.operation).set(event.options);
+      return (activeViewId.value = viewOfStep(event.operation));
     case 'compareWith':
       return compareWith(event.other);
     case 'otherChanged':
       return otherVersion.value++;
     case 'partner':
+      noteDiff(!!event.partner);
       return setPartner(event.partner);
     case 'viewpoint':
       return camera.follow(event.viewpoint);
     case 'command':
-      return { saveResult, saveScreenshot }[event.command]();
+      return COMMANDS[event.command]();
     case 'sleep':
       return event.asleep ? viewport.sleep() : viewport.wake();
   }
@@ -61,6 +96,8 @@ window.addEventListener('error', (event) => reportFault(event.error));
 window.addEventListener('unhandledrejection', (event) => reportFault(event.reason));
 document.addEventListener('keydown', handleShortcut);
 showTooltips();
+replaySteps();
+if (storedByNewerVersion) mentionNewer("this tab's view and settings");
 const root = document.getElementById('root')!;
 root.replaceChildren();
 render(h(App, null), root);

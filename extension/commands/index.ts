@@ -5,6 +5,8 @@ import type { Services } from '../editor/preview';
 import type { PreviewProvider } from '../editor/provider';
 import { toFailure } from '../protocol/errors';
 import type { HostEvent, ViewId } from '../protocol/messages';
+import { definitionOf, STEP_NAMES, type StepName } from '../protocol/steps';
+import { applyRecipe } from './apply-recipe';
 import { askForFolder, showReport } from './inspect';
 import { showDevices } from './show-devices';
 import { namesFile, targetOf, urisIn } from './target';
@@ -46,6 +48,18 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     if (other) await inPanel({ type: 'compareWith', other })(uri, first ? parameters[1] : {});
   };
 
+  /** A step that takes two meshes takes them from the selection, the one that was clicked first. */
+  const addStep =
+    (operation: StepName): Command =>
+    async (...parameters) => {
+      const { title, inputs } = definitionOf(operation);
+      const [, second, ...more] = inputs.includes('other') ? urisIn(parameters) : [];
+      if (more.length > 0) throw new Error(`select two meshes for ${title}, not ${more.length + 2}.`);
+      await inPanel({ type: 'addStep', operation, options: second ? { other: second.fsPath } : {} })(
+        ...parameters,
+      );
+    };
+
   /** The walkthrough names a view, and ticks off its step by the context. */
   const openSample: Command = async (view) => {
     const preview = await previews.show(vscode.Uri.joinPath(services.extensionUri, 'media', 'sample.ply'));
@@ -58,12 +72,15 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     'meshlens.open': inPanel(),
     'meshlens.showNormals': inPanel({ type: 'showView', view: 'normals' }),
     'meshlens.showInsideOutside': inPanel({ type: 'showView', view: 'insideOutside' }),
-    'meshlens.simplify': inPanel({ type: 'showView', view: 'simplify' }),
     'meshlens.inspect': inspect,
     'meshlens.inspectFolder': async () => showReport(await askForFolder(), services),
     'meshlens.probe': inPanel({ type: 'showView', view: 'probe' }),
-    'meshlens.repair': inPanel({ type: 'showView', view: 'repair' }),
-    'meshlens.enhance': inPanel({ type: 'showView', view: 'enhance' }),
+    ...Object.fromEntries(STEP_NAMES.map((name) => [`meshlens.${name}`, addStep(name)])),
+    'meshlens.addStep': inPanel({ type: 'command', command: 'listSteps' }),
+    'meshlens.saveRecipe': inPanel({ type: 'command', command: 'saveRecipe' }),
+    'meshlens.loadRecipe': inPanel({ type: 'command', command: 'loadRecipe' }),
+    'meshlens.copyCommandLine': inPanel({ type: 'command', command: 'copyCommandLine' }),
+    'meshlens.applyRecipe': (...parameters) => applyRecipe(urisIn(parameters), services),
     'meshlens.compare': compare,
     'meshlens.compareWithHead': inPanel({ type: 'compareWith', other: { kind: 'head' } }),
     'meshlens.saveResultAs': inPanel({ type: 'command', command: 'saveResult' }),

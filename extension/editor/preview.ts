@@ -11,7 +11,7 @@ import { loadPage } from './html';
 import { chooseOther, openOther } from './other-mesh';
 import { PanelEngine } from './panel-engine';
 import { readMesh } from './reading';
-import { saveMeshAs, saveScreenshotAs } from './save';
+import { saveMeshAs, type SaveOrigin, saveScreenshotAs } from './save';
 import { Series } from './series';
 import {
   computeOptions,
@@ -20,6 +20,8 @@ import {
   openComputeSettings,
   panelSettings,
 } from './settings';
+import type { StepLists } from './steps/lists';
+import { PanelSteps } from './steps/panel-steps';
 
 /** Long enough that flipping between tabs is instant. */
 const SLEEP_AFTER_MILLISECONDS = 10_000;
@@ -28,6 +30,7 @@ export interface Services {
   engine: MeshEngine;
   log: vscode.LogOutputChannel;
   extensionUri: vscode.Uri;
+  stepLists: StepLists;
 }
 
 /** The host's side of one open panel. The webview decides what to compute; this reads, saves and relays. */
@@ -35,6 +38,7 @@ export class Preview {
   private readonly engine: PanelEngine;
   private readonly server: CallServer;
   private readonly file: Series;
+  private readonly steps: PanelSteps;
   private readonly follower = new Follower(() => this.announceFile());
   private readonly otherFollower = new Follower(() => this.send({ type: 'otherChanged' }));
   /** The other side, in a diff. */
@@ -53,6 +57,13 @@ export class Preview {
     private readonly services: Services,
   ) {
     this.engine = new PanelEngine(services.engine, displayBudget);
+    this.steps = new PanelSteps({
+      uri,
+      engine: this.engine,
+      lists: services.stepLists,
+      origin: () => this.origin,
+      send: (event) => this.send(event),
+    });
     this.server = new CallServer(this.handlers(), (reply) => this.post(reply));
     this.file = new Series(uri, {
       onStep: () => this.announceFile(),
@@ -97,8 +108,12 @@ export class Preview {
     this.announcePartner();
   }
 
-  private get followers(): Follower[] {
-    return [this.follower, this.otherFollower, this.file.follower];
+  private get followers(): Pick<Follower, 'setActive' | 'dispose'>[] {
+    return [this.follower, this.otherFollower, this.file.follower, this.steps];
+  }
+
+  private get origin(): SaveOrigin {
+    return { source: this.file.uri, extensionUri: this.services.extensionUri };
   }
 
   private async post(message: HostMessage): Promise<void> {
@@ -107,8 +122,8 @@ export class Preview {
 
   private handlers(): CallHandlers {
     const options = (context: CallContext) => ({ ...computeOptions(), ...context });
-    const origin = () => ({ source: this.file.uri, extensionUri: this.services.extensionUri });
     return {
+      ...this.steps.handlers(),
       open: (_, context) => this.open(context),
       run: ({ name, params, background }, context) =>
         this.engine.runForWebview(name, params, { ...options(context), background }),
@@ -120,8 +135,8 @@ export class Preview {
           follower: this.otherFollower,
         }),
       saveMesh: (params, context) =>
-        saveMeshAs(this.engine, origin(), params, options(context)).then(() => null),
-      saveScreenshot: ({ png }) => saveScreenshotAs(origin(), png).then(() => null),
+        saveMeshAs(this.engine, this.origin, params, options(context)).then(() => null),
+      saveScreenshot: ({ png }) => saveScreenshotAs(this.origin, png).then(() => null),
     };
   }
 
@@ -129,6 +144,7 @@ export class Preview {
     try {
       const options = { ...computeOptions(), ...context };
       const opened = await readMesh(this.file.uri, { engine: this.engine, options, follower: this.follower });
+      void this.services.stepLists.renewMark(this.uri).catch(() => {});
       this.stoppedBySetting = false;
       this.bounds = opened.mesh.bounds;
       this.partner?.announcePartner();
@@ -149,6 +165,8 @@ export class Preview {
         return this.server.cancel(message.id);
       case 'release':
         return this.engine.release(message.mesh);
+      case 'steps':
+        return this.steps.store(message.kept);
       case 'stepFile':
         return this.file.step(message.by);
       case 'reopenAsText':
@@ -172,6 +190,7 @@ export class Preview {
     this.waiting = null;
     this.send({ type: 'settings', settings: panelSettings(this.uri) });
     this.announcePartner();
+    void this.steps.announce(true);
     this.sendFile();
     for (const event of waiting) if (event.type !== 'file') this.send(event);
     void this.file.start();

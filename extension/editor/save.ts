@@ -19,7 +19,7 @@ export interface SaveOrigin {
   extensionUri: vscode.Uri;
 }
 
-function offeredFolder({ source, extensionUri }: SaveOrigin): vscode.Uri {
+export function offeredFolder({ source, extensionUri }: SaveOrigin): vscode.Uri {
   const bundled = folderOf(source).path === vscode.Uri.joinPath(extensionUri, 'media').path;
   if (source.scheme === 'file' && !bundled) return folderOf(source);
   return vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
@@ -57,7 +57,7 @@ export async function announceSaved(
 }
 
 /** The engine's messages follow a file's name. */
-const naming =
+export const naming =
   (target: vscode.Uri) =>
   (error: unknown): never => {
     const { kind, message } = toFailure(error);

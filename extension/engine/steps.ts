@@ -60,7 +60,7 @@ async function readSmallText(file: string): Promise<string> {
 
 export const readRecipe = async (file: string): Promise<Recipe> => parseRecipe(await readSmallText(file));
 
-async function locate(reference: string, { folder, sideFileRoots }: Surroundings): Promise<string> {
+export async function locate(reference: string, { folder, sideFileRoots }: Surroundings): Promise<string> {
   const file = path.resolve(folder, reference);
   const real = await realpath(file).catch(unreadable);
   if (sideFileRoots && !(await liesInside(sideFileRoots, real))) {

@@ -2,29 +2,22 @@
 import type { Outcome, Progress } from './engine';
 import type { Failure, Setting } from './errors';
 import type { MeshFormat } from './formats';
+import type { KeptSteps } from './kept-steps';
 import type { Axis, Bounds, Layer, MeshId, MeshInfo } from './mesh';
 import type { PanelOperation } from './operations';
 import type { PackedLayer } from './operations/display';
+import type { Recipe } from './recipe';
+import type { Step, StepName } from './steps';
 import type { Viewpoint } from './viewpoint';
+import type { ViewId } from './views';
 
-export type { Axis, PanelOperation };
+export type { Axis, PanelOperation, ViewId };
 
 type PackLayers<Fields> = {
   [Key in keyof Fields]: Fields[Key] extends Layer<unknown> ? PackedLayer : Fields[Key];
 };
 /** An outcome as the panel gets it. Its layers lie on its new mesh if it has one, else on the mesh given. */
 export type PanelOutcome<Name extends PanelOperation> = PackLayers<Outcome<Name>>;
-
-export type ViewId =
-  | 'shaded'
-  | 'normals'
-  | 'insideOutside'
-  | 'findings'
-  | 'probe'
-  | 'repair'
-  | 'simplify'
-  | 'enhance'
-  | 'compare';
 
 export interface PanelSettings {
   upAxis: Axis | 'auto';
@@ -88,6 +81,19 @@ export interface HostCalls {
   /** Reads the panel's file as it is now. */
   open: { params: null; result: OpenedFile };
   run: { params: { name: PanelOperation; params: object; background?: boolean }; result: object };
+  /** Files that the step names are read by the host. */
+  runStep: {
+    params: { mesh: MeshId; step: Step; assumeUnit: string | null };
+    result: PanelOutcome<StepName>;
+  };
+  /** A step's second mesh, by its path, for drawing. */
+  openStepMesh: { params: string; result: { mesh: MeshInfo } };
+  /** Asks for a file that a step is to read, and gives its path. */
+  chooseStepFile: { params: { title: string; isMesh: boolean }; result: string | null };
+  /** In these three, the paths in steps are whole ones. */
+  saveRecipe: { params: Recipe; result: null };
+  loadRecipe: { params: null; result: Recipe | null };
+  copyCommandLine: { params: Recipe; result: null };
   /** Asks for a file to compare with. */
   chooseOther: { params: null; result: OtherMesh | null };
   openOther: { params: OtherMesh; result: OpenedOther };
@@ -98,7 +104,8 @@ export interface HostCalls {
 export type CallName = keyof HostCalls;
 
 /** Commands that act on what the panel shows. */
-export type PanelCommand = 'saveResult' | 'saveScreenshot';
+export type PanelCommand =
+  'saveResult' | 'saveScreenshot' | 'listSteps' | 'saveRecipe' | 'loadRecipe' | 'copyCommandLine';
 
 export type WebviewMessage =
   /** After a reload, `file` is the numbered sibling that the user had stepped to. */
@@ -106,6 +113,7 @@ export type WebviewMessage =
   | { type: 'call'; id: number; name: CallName; params: unknown }
   | { type: 'cancel'; id: number }
   | { type: 'release'; mesh: MeshId }
+  | { type: 'steps'; kept: KeptSteps }
   | { type: 'stepFile'; by: number }
   | { type: 'reopenAsText' }
   | { type: 'openSetting'; setting: Setting }
@@ -127,6 +135,12 @@ export type HostEvent =
   | { type: 'file'; name: string }
   | { type: 'sequence'; place: SequencePlace | null }
   | { type: 'showView'; view: ViewId }
+  /** Opens a step's view, with these options filled in. */
+  | { type: 'addStep'; operation: StepName; options: object }
+  /** At the start, and when another panel has changed them. `hasNewer`: a later version has steps here too. */
+  | { type: 'steps'; kept: KeptSteps; hasNewer: boolean }
+  /** A file that a step reads has changed on disk. */
+  | { type: 'stepFileChanged'; path: string }
   | { type: 'compareWith'; other: OtherMesh }
   /** The file that the mesh is compared with has changed on disk. */
   | { type: 'otherChanged' }

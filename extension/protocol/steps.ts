@@ -5,7 +5,7 @@ import { EngineError } from './errors';
 import { type OperationName, OPERATIONS, type OptionsOf } from './operations';
 import { checkOptions, type Spelling } from './table/check';
 import type { Operation, Options } from './table/define';
-import { fieldsOf } from './table/fields';
+import { type Field, fieldsOf } from './table/fields';
 
 type Table = typeof OPERATIONS;
 
@@ -63,11 +63,25 @@ export function parseStep(written: unknown, spell: Spelling = (option) => option
   return { operation: 'rebuild', resolution: given.rebuild as number };
 }
 
+const knownFields = new Map<StepName, Field[]>();
+
+/** A step that a newer version stored, and that this one does not know, has none. */
+export function stepFieldsOf(name: StepName): Field[] {
+  if (!knownFields.has(name)) knownFields.set(name, isStepName(name) ? fieldsOf(stepOptionsOf(name)) : []);
+  return knownFields.get(name)!;
+}
+
+function pathEntriesOf(step: Step): [option: string, path: string][] {
+  return stepFieldsOf(step.operation).flatMap(({ name, kind }) => {
+    const value = (step as Record<string, unknown>)[name];
+    return kind === 'file' && typeof value === 'string' ? [[name, value]] : [];
+  });
+}
+
+/** The files that a step reads beside its mesh. */
+export const pathsOf = (step: Step): string[] => pathEntriesOf(step).map(([, path]) => path);
+
 /** The step with each path in it changed, as when a recipe is saved in another folder. */
 export function withPaths(step: Step, change: (path: string) => string): Step {
-  const changed: Record<string, unknown> = { ...step };
-  for (const { name, kind } of fieldsOf(stepOptionsOf(step.operation))) {
-    if (kind === 'file' && typeof changed[name] === 'string') changed[name] = change(changed[name]);
-  }
-  return changed as Step;
+  return { ...step, ...Object.fromEntries(pathEntriesOf(step).map(([name, path]) => [name, change(path)])) };
 }

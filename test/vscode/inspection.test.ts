@@ -93,6 +93,7 @@ describe('inspecting in VS Code', () => {
       await panel.expectFigure('After', /^100 /);
       await expectText('.new-defects', /^No new defects/);
       await panel.click('Keep');
+      await panel.expectSteps('Repaired', 'Simplified');
       await panel.showView('Findings');
       await panel.expectFigure('Edges', '150');
       await expectText('.all-clear', /No defects/);
@@ -101,8 +102,7 @@ describe('inspecting in VS Code', () => {
     });
 
     it('is rebuilt as a solid', async () => {
-      await panel.showView('Repair');
-      await panel.choose('Rebuild as solid');
+      await panel.showView('Rebuild');
       await panel.type('Resolution', '20');
       await panel.expectFigure('Cell size', /^0\.1/);
       await expectText('[aria-label=Result]', /Watertight, one part/);

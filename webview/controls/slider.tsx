@@ -7,19 +7,30 @@ import { parseNumber } from './parse-number';
 interface NumberBoxProps {
   label: string;
   value: number;
-  onChange(value: number): void;
+  /** `typed` is the text that the value was read from, if it was. */
+  onChange(value: number, typed?: string): void;
   format?(value: number): string;
   /** What 100% means, if a percentage may be typed. */
   whole?: number;
   suffix?: string;
 }
 
-/** Takes effect on Enter or on leaving. What is not a number is marked, and changes nothing. */
-export function NumberBox({ label, value, onChange, format = formatNumber, whole, suffix }: NumberBoxProps) {
+interface TypedBoxProps<T> {
+  label: string;
+  text: string;
+  /** Null for what cannot be taken. */
+  parse(typed: string): T | null;
+  onChange(value: T, typed: string): void;
+  placeholder?: string;
+  suffix?: string;
+}
+
+/** Takes effect on Enter or on leaving. What cannot be taken is marked, and changes nothing. */
+export function TypedBox<T>({ label, text, parse, onChange, placeholder, suffix }: TypedBoxProps<T>) {
   const [typed, setTyped] = useState<string | null>(null);
-  const parsed = typed === null ? value : parseNumber(typed, whole);
+  const parsed = typed === null ? null : parse(typed);
   const commit = () => {
-    if (typed !== null && parsed !== null) onChange(parsed);
+    if (typed !== null && parsed !== null) onChange(parsed, typed);
     setTyped(null);
   };
   return (
@@ -29,8 +40,9 @@ export function NumberBox({ label, value, onChange, format = formatNumber, whole
         inputMode="decimal"
         spellcheck={false}
         aria-label={label}
-        aria-invalid={parsed === null}
-        value={typed ?? format(value)}
+        aria-invalid={typed !== null && parsed === null}
+        placeholder={placeholder}
+        value={typed ?? text}
         onFocus={(event) => event.currentTarget.select()}
         onInput={(event) => setTyped(event.currentTarget.value)}
         onBlur={commit}
@@ -42,6 +54,10 @@ export function NumberBox({ label, value, onChange, format = formatNumber, whole
       {suffix && <span>{suffix}</span>}
     </span>
   );
+}
+
+export function NumberBox({ value, format = formatNumber, whole, ...box }: NumberBoxProps) {
+  return <TypedBox {...box} text={format(value)} parse={(typed) => parseNumber(typed, whole)} />;
 }
 
 interface SliderProps extends NumberBoxProps {
@@ -83,8 +99,8 @@ export function Slider({ min, max, step, logarithmic, limits = [min, max], tip, 
   const [warp, unwarp] = logarithmic ? [Math.log, Math.exp] : [Number, Number];
   const fraction = MathUtils.clamp(MathUtils.inverseLerp(warp(min), warp(max), warp(value)), 0, 1);
   const valueAt = (notch: number) => unwarp(MathUtils.lerp(warp(min), warp(max), notch / NOTCHES));
-  const set = (next: number) =>
-    box.onChange(MathUtils.clamp(step ? Math.round(next / step) * step : next, ...limits));
+  const set = (next: number, typed?: string) =>
+    box.onChange(MathUtils.clamp(step ? Math.round(next / step) * step : next, ...limits), typed);
 
   // The browser's own step is one notch, which rounding can swallow.
   const stepByKey = (event: KeyboardEvent) => {

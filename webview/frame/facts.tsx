@@ -1,13 +1,14 @@
-import { sidesOf } from '../../extension/protocol/mesh';
 import { UNITS } from '../../extension/protocol/units';
 import { Select } from '../controls/choices';
 import { Figure, Figures, Section } from '../controls/layout';
-import { formatBytes, formatCount, formatCountOf, formatLength, formatNumber } from '../format';
+import { formatBytes, formatCount, formatCountOf, formatLength, formatNumber, formatSize } from '../format';
 import { centreOf } from '../model/vectors';
 import { gridSpacing } from '../scene/ground';
 import { sceneBounds } from '../scene/subject';
 import { appearance, unit } from '../state/appearance';
-import { currentStep, file } from '../state/document';
+import { file } from '../state/document';
+import { assumedUnit, chooseUnit } from '../state/kept-steps';
+import { described } from '../state/preview';
 
 const UNIT_CHOICES = ['none', ...Object.keys(UNITS)].map((value) => ({ value, label: value }));
 const ATTRIBUTE_NAMES = new Map([
@@ -18,9 +19,8 @@ const ATTRIBUTE_NAMES = new Map([
 
 /** The counts and size of the mesh that the views work on. */
 export function Facts() {
-  const { info, display, isPointCloud } = currentStep.value!.model;
+  const { info, display, isPointCloud } = described.value!.model;
   const { name, format, bytes, mesh } = file.value!;
-  const size = sidesOf(info.bounds);
   const contents = [
     ...info.attributes.map(({ name }) => ATTRIBUTE_NAMES.get(name) ?? name),
     ...(info.materials.length > 0 ? [formatCountOf(info.materials.length, 'material')] : []),
@@ -41,7 +41,7 @@ export function Facts() {
           {formatCount(info.vertices)}
         </Figure>
         <Figure label="Size" tip={`Along X, Y and Z, centred on (${centre.join('; ')})`}>
-          {`${formatNumber(size[0])} × ${formatNumber(size[1])} × ${formatLength(size[2], unit.value)}`}
+          {formatSize(info.bounds, unit.value)}
         </Figure>
         {appearance.value.grid && (
           <Figure label="Grid square">{formatLength(gridSpacing(sceneBounds.value), unit.value)}</Figure>
@@ -52,10 +52,10 @@ export function Facts() {
       </Figures>
       {mesh.unit === null && (
         <Select
-          label="Unit"
-          value={unit.value ?? 'none'}
+          label={info.unit === null ? 'Unit' : 'File unit'}
+          value={assumedUnit.value ?? 'none'}
           choices={UNIT_CHOICES}
-          onChange={(unit) => appearance.set({ unit })}
+          onChange={chooseUnit}
         />
       )}
     </Section>

@@ -1,32 +1,31 @@
+import { OPERATIONS } from '../../extension/protocol/operations';
 import { Checkbox } from '../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../controls/layout';
 import { Slider } from '../controls/slider';
 import { formatLength, formatPercent, formatTiming } from '../format';
-import { beforeAndAfter, ResultActions, usePreviewed } from '../frame/before-after';
-import type { View, ViewProps } from '../frame/view';
+import { beforeAndAfter } from '../frame/before-after';
+import { ResultActions } from '../frame/result-actions';
+import type { ViewProps } from '../frame/view';
 import { ViewFrame } from '../frame/view-frame';
 import { usePaint } from '../layers/use-paint';
 import { reachOf } from '../layers/values';
 import { diagonalOf } from '../model/vectors';
 import { unit } from '../state/appearance';
+import { draftOf } from '../state/drafts';
+import { usePreview } from '../state/preview';
 import { storedOptions } from '../state/stored';
-import { useJob } from '../state/use-job';
 import { NewDefects } from './new-defects';
 
-const options = storedOptions('enhance', { boost: 1.5, displacementMap: false });
+const options = storedOptions('enhance', { displacementMap: false });
+const draft = draftOf('enhance');
+const USUAL_BOOST = OPERATIONS.enhance.options.parse({}).boost;
 
-function Enhance({ model }: ViewProps) {
-  const { boost, displacementMap } = options.value;
-  const label = boost < 0 ? 'Smoothed' : 'Enhanced';
-  const job = useJob(
-    'Enhancing',
-    model,
-    (work) => work.derive(model, { label, operation: 'enhance', params: { boost } }),
-    [boost],
-  );
-  const result = job.value;
+export function Enhance({ model }: ViewProps) {
+  const { displacementMap } = options.value;
+  const step = { ...draft.value, boost: draft.value.boost ?? USUAL_BOOST };
+  const preview = usePreview<'enhance'>('Enhancing', model, step, { live: true });
+  const { result } = preview;
   const outcome = result?.outcome;
-  usePreviewed(result);
   const paint = usePaint(displacementMap ? outcome?.displacement : undefined, {
     title: 'Displacement',
     words: ['sunk', 'raised'],
@@ -42,8 +41,8 @@ function Enhance({ model }: ViewProps) {
           min={-1}
           max={5}
           step={0.05}
-          value={boost}
-          onChange={(value) => options.set({ boost: Number(value.toFixed(2)) })}
+          value={step.boost}
+          onChange={(value) => draft.set({ boost: Number(value.toFixed(2)) })}
         />
         <Note>Above zero, fine detail stands out more. Below zero, it is smoothed away.</Note>
         <Checkbox
@@ -53,7 +52,7 @@ function Enhance({ model }: ViewProps) {
         >
           Displacement map
         </Checkbox>
-        <Figures stale={!job.current}>
+        <Figures stale={!preview.current && !preview.halted}>
           <Figure
             label="Largest move"
             tip={largest ? `${formatPercent(largest / diagonal, 2)} of the diagonal` : undefined}
@@ -63,16 +62,9 @@ function Enhance({ model }: ViewProps) {
           <Figure label="Time">{outcome && formatTiming(outcome)}</Figure>
         </Figures>
         <Warnings texts={outcome?.warnings} />
-        <ResultActions result={result} ready={job.current} />
         {result && <NewDefects source={model} result={result.model} />}
       </Section>
+      <ResultActions {...preview} />
     </ViewFrame>
   );
 }
-
-export const enhance: View = {
-  title: 'Enhance',
-  icon: 'sparkle',
-  description: 'bring out fine detail, or smooth it away',
-  Component: Enhance,
-};

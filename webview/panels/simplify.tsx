@@ -1,48 +1,71 @@
-import type { SimplifyMethod } from '../../extension/protocol/operations/simplify';
+import { resolveLength } from '../../extension/protocol/length';
+import type { Step } from '../../extension/protocol/steps';
 import { Checkbox, Segmented } from '../controls/choices';
-import { DRAWINGS } from '../controls/drawings';
 import { Figure, Figures, Note, Section, Warnings } from '../controls/layout';
+import { parseNumber } from '../controls/parse-number';
 import { Slider } from '../controls/slider';
 import { formatCount, formatLength, formatNumber, formatPercent, formatTiming, unitSymbol } from '../format';
-import { beforeAndAfter, ResultActions, usePreviewed } from '../frame/before-after';
-import type { View, ViewProps } from '../frame/view';
+import { beforeAndAfter } from '../frame/before-after';
+import { ResultActions } from '../frame/result-actions';
+import type { ViewProps } from '../frame/view';
 import { ViewFrame } from '../frame/view-frame';
 import { usePaint } from '../layers/use-paint';
 import { diagonalOf } from '../model/vectors';
 import { unit } from '../state/appearance';
+import { draftOf } from '../state/drafts';
+import { usePreview } from '../state/preview';
 import { storedOptions } from '../state/stored';
 import { useJob } from '../state/use-job';
 import { NewDefects } from './new-defects';
 
+type Target = Pick<Step<'simplify'>, 'triangles' | 'ratio' | 'maxError'>;
+
+const draft = draftOf('simplify');
 const options = storedOptions('simplify', {
-  limit: 'triangles' as 'triangles' | 'error',
-  /** Null until the user chooses: a quarter of the triangles, and a thousandth of the diagonal. */
-  triangles: null as number | null,
-  maxError: null as number | null,
-  method: 'quadric' as SimplifyMethod,
+  /** Which kind of target to offer, until the draft has one. */
+  toError: false,
+  /** The target of the other kind, for when the user switches back. */
+  setAside: {} as Target,
   heatMap: false,
 });
 
+/** A tetrahedron's. */
 const FEWEST_TRIANGLES = 4;
+/** Where to start: a clear saving that still looks like the mesh. The error is a share of the diagonal. */
+const FIRST_TRY = { ratio: 0.25, error: 0.001 };
 
-function Simplify({ model }: ViewProps) {
-  const { limit, method, heatMap } = options.value;
+const setTarget = (target: Target) =>
+  draft.set({ triangles: undefined, ratio: undefined, maxError: undefined, ...target });
+
+/** A share is kept as one, so that it suits the file's next version, and other files in a recipe. */
+const isShare = (typed: string | undefined) => !!typed?.trim().endsWith('%');
+
+export function Simplify({ model }: ViewProps) {
+  const { heatMap, setAside } = options.value;
+  const { triangles: count, ratio, maxError: distance, method = 'quadric' } = draft.value;
   const total = model.info.triangles;
   const diagonal = diagonalOf(model.info.bounds);
   const fewest = Math.min(FEWEST_TRIANGLES, total);
-  const triangles = Math.min(total, options.value.triangles ?? Math.max(fewest, Math.round(total / 4)));
-  const maxError = options.value.maxError ?? Number((diagonal / 1000).toPrecision(1));
-  const target = limit === 'triangles' ? { triangles } : { maxError };
 
-  const job = useJob(
-    'Simplifying',
-    model,
-    (work) =>
-      work.derive(model, { label: 'Simplified', operation: 'simplify', params: { ...target, method } }),
-    [JSON.stringify(target), method],
-  );
-  const result = job.value;
-  usePreviewed(result);
+  const chosen = (count ?? ratio ?? distance) !== undefined;
+  const limit = (chosen ? distance !== undefined : options.value.toError) ? 'error' : 'triangles';
+  const firstTry: Target =
+    limit === 'error'
+      ? { maxError: Number((diagonal * FIRST_TRY.error).toPrecision(1)) }
+      : total * FIRST_TRY.ratio < fewest
+        ? { triangles: fewest }
+        : { ratio: FIRST_TRY.ratio };
+  const step = { ...draft.value, ...(!chosen && firstTry) };
+  const triangles = Math.min(total, step.triangles ?? Math.round(total * (step.ratio ?? 1)));
+  // Without a unit, a recipe's "0.1mm" fails with its reason, and the box shows the bare number meanwhile.
+  const maxError = resolveLength(step.maxError ?? 0, { ...model.info, unit: unit.value ?? 'millimeter' });
+  const switchLimit = (next: typeof limit) => {
+    options.set({ toError: next === 'error', setAside: { triangles: count, ratio, maxError: distance } });
+    setTarget((setAside.maxError !== undefined) === (next === 'error') ? setAside : {});
+  };
+
+  const preview = usePreview<'simplify'>('Simplifying', model, step, { live: true });
+  const { result } = preview;
 
   // The original's vertices are the denser, so they show where the result strays between its own.
   const distances = useJob(
@@ -64,7 +87,7 @@ function Simplify({ model }: ViewProps) {
           wide
           label="Simplify to"
           value={limit}
-          onChange={(limit) => options.set({ limit })}
+          onChange={switchLimit}
           choices={[
             { value: 'triangles', label: 'To a count', tip: 'As close as possible with this many triangles' },
             {
@@ -87,7 +110,11 @@ function Simplify({ model }: ViewProps) {
             whole={total}
             format={formatCount}
             value={triangles}
-            onChange={(triangles) => options.set({ triangles })}
+            onChange={(triangles, typed) =>
+              setTarget(
+                isShare(typed) ? { ratio: Math.min(1, parseNumber(typed!, 1)!) || 1 / total } : { triangles },
+              )
+            }
           />
         ) : (
           <Slider
@@ -102,14 +129,20 @@ function Simplify({ model }: ViewProps) {
             suffix={unitSymbol(unit.value)}
             format={(value) => formatNumber(value, 3)}
             value={maxError}
-            onChange={(value) => options.set({ maxError: Number(value.toPrecision(3)) })}
+            onChange={(value, typed) =>
+              setTarget({
+                maxError: isShare(typed)
+                  ? `${Number(((100 * value) / diagonal).toPrecision(3))}%`
+                  : Number(value.toPrecision(3)),
+              })
+            }
           />
         )}
         <Segmented
           wide
           label="Method"
           value={method}
-          onChange={(method) => options.set({ method })}
+          onChange={(method) => draft.set({ method })}
           choices={[
             {
               value: 'quadric',
@@ -126,7 +159,7 @@ function Simplify({ model }: ViewProps) {
         >
           Error heat map
         </Checkbox>
-        <Figures stale={!job.current}>
+        <Figures stale={!preview.current && !preview.halted}>
           <Figure label="Before">{formatCount(total)}</Figure>
           <Figure label="After">
             {outcome &&
@@ -143,23 +176,16 @@ function Simplify({ model }: ViewProps) {
           </Figure>
           <Figure label="Time">{outcome && formatTiming(outcome)}</Figure>
         </Figures>
-        {job.current &&
+        {preview.current &&
           limit === 'triangles' &&
           !outcome?.reachedTarget &&
           outcome?.warnings.length === 0 && (
             <Note warning>No more edges can be collapsed without damaging the mesh.</Note>
           )}
         <Warnings texts={outcome?.warnings} />
-        <ResultActions result={result} ready={job.current} />
         {result && <NewDefects source={model} result={result.model} />}
       </Section>
+      <ResultActions {...preview} />
     </ViewFrame>
   );
 }
-
-export const simplify: View = {
-  title: 'Simplify',
-  icon: DRAWINGS.simplify,
-  description: 'fewer triangles, with the error measured',
-  Component: Simplify,
-};

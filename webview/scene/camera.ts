@@ -8,8 +8,9 @@ import type { Bounds } from '../../extension/protocol/mesh';
 import type { Framing, Pose, Viewpoint } from '../../extension/protocol/viewpoint';
 import type { Outline } from '../model/extent';
 import { diagonalOf, shiftBetween, vector } from '../model/vectors';
-import { appearance, upAxis } from '../state/appearance';
-import { currentStep, file } from '../state/document';
+import { appearance, chooseUp, upAxis } from '../state/appearance';
+import { file } from '../state/document';
+import { described } from '../state/preview';
 import { stored } from '../state/stored';
 import { anglesFacing, Projection } from './projection';
 import { boxOutline, companion, linkedBounds, presentSubject, sceneBounds } from './subject';
@@ -154,7 +155,7 @@ export const camera = {
     following = true;
     batch(() => {
       const { up, orthographic } = camera.viewpoint();
-      if (other.up !== up) appearance.set({ up: other.up });
+      if (other.up !== up) chooseUp(other.up);
       if (other.orthographic !== orthographic) appearance.set({ orthographic: other.orthographic });
     });
     following = false;
@@ -234,7 +235,7 @@ function meet(first: Outline): void {
 export function startCamera(): void {
   const look = () => ({
     opened: file.value,
-    model: currentStep.value?.model,
+    model: described.value?.model,
     company: [companion.value, linkedBounds.value].map(Boolean).join(),
   });
   let last = look();

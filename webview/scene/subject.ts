@@ -4,8 +4,8 @@ import type { Bounds } from '../../extension/protocol/mesh';
 import { type Outline, outlineOf } from '../model/extent';
 import type { Model } from '../model/model';
 import { cornersOf, diagonalOf, unionOf } from '../model/vectors';
-import { currentStep } from '../state/document';
 import { hiddenPartsOf } from '../state/parts';
+import { described } from '../state/preview';
 
 /** A second mesh that shares the picture, and so the frame. */
 export const companion = signal<Model | null>(null);
@@ -13,7 +13,7 @@ export const companion = signal<Model | null>(null);
 export const linkedBounds = signal<Bounds | null>(null);
 
 export const sceneModels = computed(() =>
-  [currentStep.value?.model, companion.value].filter((model) => !!model),
+  [described.value?.model, companion.value].filter((model) => !!model),
 );
 
 /** Around all of those models, hidden parts too. */

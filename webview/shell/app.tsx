@@ -11,13 +11,15 @@ import { navigateWith } from '../scene/navigation';
 import { viewport } from '../scene/viewport';
 import { busy } from '../state/activity';
 import { currentStep, requestedName } from '../state/document';
+import { described } from '../state/preview';
+import { shownViewId } from './choose-view';
 import { Detail } from './detail';
 import { EmptyPicture } from './empty-picture';
 import { Gizmo } from './gizmo';
 import { Help, helpOpen } from './help';
 import { History } from './history';
 import { FailurePage, Status } from './status';
-import { shownViewId, Toolbar } from './toolbar';
+import { Toolbar } from './toolbar';
 import { Tools } from './tools';
 import { VerdictBar } from './verdict-bar';
 
@@ -65,17 +67,18 @@ function GuardedView({ view: { title, Component }, model }: ViewProps & { view: 
 
 export function App() {
   const model = currentStep.value?.model;
+  const shown = described.value?.model;
   const viewId = shownViewId();
   return (
     <main class={model ? 'app' : 'app empty'}>
       {model && <Toolbar />}
       <History />
-      {model && <VerdictBar model={model} />}
+      {shown && <VerdictBar model={shown} />}
       <Picture />
-      {model && (
+      {shown && (
         <div class="furniture">
           <Tools />
-          <Detail model={model} />
+          <Detail model={shown} />
           <Gizmo />
           <EmptyPicture />
         </div>

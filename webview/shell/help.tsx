@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { IconButton } from '../controls/buttons';
 import { capitalized } from '../format';
-import { allShortcuts } from '../state/shortcuts';
+import { allShortcuts, type Shortcut } from '../state/shortcuts';
 
 export const helpOpen = signal(false);
 
@@ -13,7 +13,12 @@ const POINTER: [string[], string][] = [
   [['Double-click'], 'Orbit about that point'],
 ];
 
-function keyNames(keys: string[]): string[] {
+const CONTROL = navigator.userAgent.includes('Mac') ? 'Cmd' : 'Ctrl';
+
+export const withControlKey = (key: string) => `${CONTROL}+${key}`;
+
+function keyNames({ keys, withControl }: Shortcut): string[] {
+  if (withControl) return keys.map((key) => withControlKey(capitalized(key)));
   if (keys.length > 3) return [`${keys[0]}–${keys.at(-1)}`];
   return keys.filter((key) => key !== '=').map((key) => (key === 'escape' ? 'Esc' : capitalized(key)));
 }
@@ -22,7 +27,10 @@ export function Help() {
   const dialog = useRef<HTMLDialogElement>(null);
   const close = () => dialog.current!.close();
   useLayoutEffect(() => dialog.current!.showModal(), []);
-  const rows = [...POINTER, ...allShortcuts().map(({ keys, label }) => [keyNames(keys), label] as const)];
+  const rows = [
+    ...POINTER,
+    ...allShortcuts().map((shortcut) => [keyNames(shortcut), shortcut.label] as const),
+  ];
   return (
     <dialog
       ref={dialog}

@@ -1,46 +1,10 @@
-import { Icon, IconButton } from '../controls/buttons';
-import { formatCount, formatCountOf } from '../format';
+import { IconButton } from '../controls/buttons';
+import { formatCount } from '../format';
 import { vscode } from '../host/vscode';
-import { discardResults, goToStep, requestedName, sequence, stepIndex, steps } from '../state/document';
+import { currentStep, requestedName, sequence } from '../state/document';
+import { kept } from '../state/kept-steps';
 import { useShortcuts } from '../state/shortcuts';
-
-/** The results that were kept, each made from the one before. */
-function Chain() {
-  const index = stepIndex.value;
-  useShortcuts([
-    {
-      keys: ['backspace'],
-      label: 'Step back a result; with Shift, forward',
-      run: (_, shift) => goToStep(index + (shift ? 1 : -1)),
-    },
-  ]);
-  return (
-    <nav class="chain" aria-label="Results">
-      <IconButton
-        icon="discard"
-        label="Step back"
-        shortcut="Backspace"
-        disabled={index === 0}
-        onClick={() => goToStep(index - 1)}
-      />
-      {steps.value.map(({ label, model }, place) => (
-        <>
-          {place > 0 && <Icon name="chevron-right" />}
-          <button
-            type="button"
-            class="step"
-            aria-current={place === index && 'step'}
-            data-tip={formatCountOf(model.info.triangles, 'triangle')}
-            onClick={() => goToStep(place)}
-          >
-            {label}
-          </button>
-        </>
-      ))}
-      <IconButton icon="close" label="Discard all results" onClick={discardResults} />
-    </nav>
-  );
-}
+import { Chain } from './chain';
 
 const stepFile = (by: number) => vscode.postMessage({ type: 'stepFile', by });
 
@@ -81,10 +45,12 @@ function Sequence({ index, count }: { index: number; count: number }) {
 
 /** Which mesh is shown: a bar that appears once there is more than one to choose from. */
 export function History() {
-  if (steps.value.length < 2 && !sequence.value) return null;
+  const { steps, undo, redo } = kept.value;
+  const hasChain = !!currentStep.value && steps.length + undo.length + redo.length > 0;
+  if (!hasChain && !sequence.value) return null;
   return (
     <div class="history">
-      {steps.value.length > 1 && <Chain />}
+      {hasChain && <Chain />}
       {sequence.value && <Sequence {...sequence.value} />}
     </div>
   );

@@ -1,80 +1,76 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { ViewId } from '../../extension/protocol/messages';
+import { LOOK_IDS, stepOfView, type ViewId } from '../../extension/protocol/views';
 import { Icon, IconButton } from '../controls/buttons';
+import { useFit } from '../controls/use-fit';
 import { VIEWS } from '../panels';
 import { activeViewId } from '../state/active-view';
 import { appearance } from '../state/appearance';
-import { currentStep } from '../state/document';
 import { saveResult } from '../state/saving';
 import { useShortcuts } from '../state/shortcuts';
+import { stored } from '../state/stored';
+import { AddStep } from './add-step';
+import { chooseView, isUsable, keyOfView, NUMBERED_VIEWS, shownViewId } from './choose-view';
 import { helpOpen } from './help';
-import { sayNeedsFaces } from './needs-faces';
 import { saveScreenshot } from './screenshot';
 
-const VIEW_IDS = Object.keys(VIEWS) as ViewId[];
+/** The step that always has a tab. */
+const PINNED: ViewId = 'simplify';
 
-const isUsable = (id: ViewId) => VIEWS[id].worksOnPoints || !currentStep.value?.model.isPointCloud;
-
-/** The chosen view, unless this mesh or this version does not have it. */
-export function shownViewId(): ViewId {
-  const id = activeViewId.value;
-  return id in VIEWS && isUsable(id) ? id : 'shaded';
-}
-
-function choose(id: ViewId | undefined): void {
-  if (id && isUsable(id)) activeViewId.value = id;
-  else if (id) sayNeedsFaces(VIEWS[id].title);
-}
+/** The last other step keeps a tab too, for going to and fro between it and a look at the mesh. */
+const recentStep = stored<ViewId | null>('recentStep', null);
+activeViewId.subscribe((id) => {
+  if (stepOfView(id) && id !== PINNED) recentStep.value = id;
+});
 
 const toggleSidePanel = () => appearance.set({ sidePanel: !appearance.value.sidePanel });
 
 function Tabs() {
-  const list = useRef<HTMLDivElement>(null);
   const shown = shownViewId();
+  const recent = recentStep.value;
+  const ids: ViewId[] = [...LOOK_IDS, PINNED, ...(recent && stepOfView(recent) ? [recent] : [])];
 
-  // Where the titles do not all fit, only the shown view keeps its own.
-  useLayoutEffect(() => {
-    const element = list.current!;
-    const measure = () => {
-      element.classList.remove('compact');
-      element.classList.toggle('compact', element.scrollWidth > element.clientWidth);
-    };
-    const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, []);
+  // Where the titles do not all fit, only the shown view keeps its own. Where even that is too much, none does.
+  const row = useFit<HTMLDivElement>(
+    ['roomy', 'snug', 'compact', 'tight', 'bare'],
+    ({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth,
+    [shown, recent],
+  );
 
   const moveByArrow = (event: KeyboardEvent) => {
-    const usable = VIEW_IDS.filter(isUsable);
+    const usable = ids.filter(isUsable);
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!by) return;
     const next = usable.at((usable.indexOf(shown) + by) % usable.length)!;
-    choose(next);
-    (list.current!.children[VIEW_IDS.indexOf(next)] as HTMLElement).focus();
+    chooseView(next);
+    row.current!.querySelectorAll<HTMLElement>('[role=tab]')[ids.indexOf(next)].focus();
   };
 
   return (
-    <div ref={list} class="tabs" role="tablist" aria-label="Views" onKeyDown={moveByArrow}>
-      {VIEW_IDS.map((id, index) => {
-        const { title, icon, description } = VIEWS[id];
-        return (
-          <button
-            key={id}
-            type="button"
-            role="tab"
-            aria-label={title}
-            aria-selected={id === shown}
-            aria-disabled={!isUsable(id)}
-            tabIndex={id === shown ? 0 : -1}
-            data-tip={`${title}: ${isUsable(id) ? description : 'needs faces, and this file has only points'}`}
-            data-key={index < 9 ? index + 1 : undefined}
-            onClick={() => choose(id)}
-          >
-            {typeof icon === 'string' ? <Icon name={icon} /> : icon}
-            <span class="tab-title">{title}</span>
-          </button>
-        );
-      })}
+    <div ref={row} class="tabs">
+      <div role="tablist" aria-label="Views" onKeyDown={moveByArrow}>
+        {ids.map((id) => {
+          const { title, icon, description } = VIEWS[id];
+          const tip = isUsable(id) ? description : 'needs faces, and this file has only points';
+          return (
+            <button
+              key={id}
+              type="button"
+              role="tab"
+              class={id === PINNED ? 'first-step' : undefined}
+              aria-label={title}
+              aria-selected={id === shown}
+              aria-disabled={!isUsable(id)}
+              tabIndex={id === shown ? 0 : -1}
+              data-tip={`${title}: ${tip[0].toLowerCase()}${tip.slice(1).replace(/\.$/, '')}`}
+              data-key={keyOfView(id)}
+              onClick={() => chooseView(id)}
+            >
+              {typeof icon === 'string' ? <Icon name={icon} /> : icon}
+              <span class="tab-title">{title}</span>
+            </button>
+          );
+        })}
+      </div>
+      <AddStep />
     </div>
   );
 }
@@ -82,9 +78,9 @@ function Tabs() {
 export function Toolbar() {
   useShortcuts([
     {
-      keys: VIEW_IDS.slice(0, 9).map((_, index) => `${index + 1}`),
+      keys: NUMBERED_VIEWS.map((id) => keyOfView(id)!),
       label: 'Switch views',
-      run: (key) => choose(VIEW_IDS[Number(key) - 1]),
+      run: (key) => chooseView(NUMBERED_VIEWS[Number(key) - 1]),
     },
     { keys: ['p'], label: 'Show or hide the side panel', run: toggleSidePanel },
     { keys: ['?'], label: 'Show this help', run: () => (helpOpen.value = !helpOpen.value) },

@@ -2,7 +2,7 @@ import type { Axis } from '../../extension/protocol/messages';
 import { IconButton } from '../controls/buttons';
 import { DRAWINGS } from '../controls/drawings';
 import { camera } from '../scene/camera';
-import { appearance, upAxis } from '../state/appearance';
+import { appearance, chooseUp, upAxis } from '../state/appearance';
 import { currentStep } from '../state/document';
 import { useShortcuts } from '../state/shortcuts';
 
@@ -18,7 +18,7 @@ const ZOOM_A_KEY = 1.25;
 
 const toggle = (option: (typeof TOGGLES)[number]['option']) =>
   appearance.set({ [option]: !appearance.value[option] });
-const turnUp = () => appearance.set({ up: NEXT_UP[upAxis.value] });
+const turnUp = () => chooseUp(NEXT_UP[upAxis.value]);
 
 /** What applies to every view: the camera, and how surfaces are drawn. */
 export function Tools() {

@@ -5,16 +5,13 @@ import type { OpenedFile, SequencePlace } from '../../extension/protocol/message
 import { sentence } from '../format';
 import { vscode } from '../host/vscode';
 import type { Model } from '../model/model';
-import { type Notice, showNotice } from './activity';
+import { type Notice, showNotice, until } from './activity';
 import { DOUBT_MILLISECONDS, freshness, halfWritten } from './freshness';
+import { editing, kept, setSteps, stepsArrived } from './kept-steps';
 import { Latest, type Turn } from './latest';
+import { type Derived, type Halt, originalOf, repeat, type Result, toKeep } from './results';
 import { stored } from './stored';
-import { type Derived, type Recipe, Work } from './work';
-
-export interface Step {
-  label: string;
-  model: Model;
-}
+import { Work } from './work';
 
 /** While a script rewrites the file faster than it can be read, some version must still get through. */
 const RELOAD_PATIENCE_MILLISECONDS = 30_000;
@@ -26,51 +23,52 @@ export const file = signal<OpenedFile | null>(null);
 export const openFailure = signal<Failure | null>(null);
 export const sequence = signal<SequencePlace | null>(null);
 
-/** The file's mesh, then each result that was kept. */
-export const steps = signal<Step[]>([]);
-const recipes = stored<Recipe[]>('recipes', []);
-const wantedStep = stored('step', 0);
-export const stepIndex = computed(() => Math.min(wantedStep.value, steps.value.length - 1));
-export const currentStep = computed<Step | undefined>(() => steps.value[stepIndex.value]);
+/** The file's mesh, then the result of each kept step that has run. replay.ts runs the others. */
+export const results = signal<Result[]>([]);
+/** The last kept step that was cancelled or failed. */
+export const halt = signal<Halt | null>(null);
 
-export function goToStep(index: number): void {
-  if (index >= 0 && index < steps.value.length) wantedStep.value = index;
-}
+/** The place in `results` that the views should work on. Editing a step, they work on its source. */
+export const wantedIndex = computed(() => editing.value?.index ?? kept.value.shown);
+export const stepIndex = computed(() => Math.min(wantedIndex.value, results.value.length - 1));
+export const currentStep = computed<Result | undefined>(() => results.value[stepIndex.value]);
 
-function setSteps(next: Step[]): void {
+export function setResults(next: Result[]): void {
   for (const { model } of next) model.retain();
-  for (const { model } of steps.peek()) model.dispose();
-  steps.value = next;
+  for (const { model } of results.peek()) model.dispose();
+  results.value = next;
 }
 
-/** Makes a result the mesh that every view works on. Steps after the current one are dropped. */
-export function keepResult({ recipe, model }: Derived): void {
-  const index = stepIndex.value;
+/** Its step takes the place of the one being edited, or goes in after the one shown. Later ones run again. */
+export function keepResult(result: Derived): void {
+  const index = stepIndex.peek();
+  const { steps } = kept.peek();
+  const edited = editing.peek()?.index;
   batch(() => {
-    recipes.value = [...recipes.value.slice(0, index), recipe];
-    setSteps([...steps.value.slice(0, index + 1), { label: recipe.label, model }]);
-    wantedStep.value = index + 1;
+    setResults([...results.peek().slice(0, index + 1), toKeep(result)]);
+    setSteps(edited === undefined ? steps.toSpliced(index, 0, result.step) : steps.with(edited, result.step));
   });
 }
 
-export function discardResults(): void {
-  batch(() => {
-    recipes.value = [];
-    setSteps(steps.value.slice(0, 1));
-    wantedStep.value = 0;
-  });
+/** Stops at the first step that gives no result. */
+async function repeatSteps(work: Work, original: Result): Promise<{ made: Result[]; stop: Halt | null }> {
+  const made = [original];
+  for (const step of kept.peek().steps) {
+    const next = await repeat(work, made.at(-1)!, step);
+    if (!('model' in next)) return { made, stop: next };
+    made.push(next);
+  }
+  return { made, stop: null };
 }
 
 const loads = new Latest(RELOAD_PATIENCE_MILLISECONDS);
 const removeNotices: (() => void)[] = [];
 
-function addNotice(text: string, action?: Notice['action']): void {
-  removeNotices.push(showNotice({ severity: 'warning', text: sentence(text), action }));
-}
-
 function replaceNotices(texts: string[], action?: Notice['action']): void {
   for (const remove of removeNotices.splice(0)) remove();
-  for (const text of texts) addNotice(text, action);
+  removeNotices.push(
+    ...texts.map((text) => showNotice({ severity: 'warning', text: sentence(text), action })),
+  );
 }
 
 /** Why a file that looks half written is shown: it has not changed for a while, or the user said so. */
@@ -78,16 +76,16 @@ type Trust = 'rested' | 'told' | null;
 let doubtTimer: number | undefined;
 let requests = 0;
 
-/** Reads the file and repeats the kept steps on it. The picture changes only when that is done. */
+/** A first picture comes as soon as it can. One that is there changes only when the steps have run again. */
 async function load({ signal: abortSignal }: Turn, trust: Trust): Promise<void> {
   const request = requests;
   const name = requestedName.peek();
-  const first = steps.peek().every(({ model }) => model.isSketch);
+  const first = results.peek().every(({ model }) => model.isSketch);
   const giveUp = (failure: Failure) =>
     batch(() => {
       openFailure.value = failure;
       file.value = null;
-      setSteps([]);
+      setResults([]);
     });
   const keepPicture = (cause: string, action?: Notice['action']) => {
     freshness.value = 'outdated';
@@ -114,34 +112,22 @@ async function load({ signal: abortSignal }: Turn, trust: Trust): Promise<void> 
     const showSketch = (model: Model) =>
       batch(() => {
         file.value = opened;
-        setSteps([{ label: 'Original', model }]);
+        setResults([originalOf(model)]);
       });
-    const next = [{ label: 'Original', model: await work.load(opened.mesh, first ? showSketch : undefined) }];
-    const warnings = [...opened.warnings, ...next[0].model.warnings];
+    const original = originalOf(await work.load(opened.mesh, first ? showSketch : undefined));
+    const warnings = [...opened.warnings, ...original.model.warnings];
     if (trust === 'rested' && unfinished) warnings.push(`This file ${unfinished.cause}`);
-    const repeated = recipes.peek();
-    let unrepeated: string | undefined;
-    for (const recipe of repeated) {
-      try {
-        next.push({ label: recipe.label, model: (await work.derive(next.at(-1)!.model, recipe)).model });
-      } catch (error) {
-        if (isCancellation(error) && !first) throw error;
-        const cause = isCancellation(error) ? 'it was cancelled.' : toFailure(error).message;
-        unrepeated = `The step "${recipe.label}" was not repeated: ${cause}`;
-        break;
-      }
-    }
-    // The user has kept or discarded a result meanwhile.
-    if (recipes.peek() !== repeated) return requestLoad(trust);
+    await until(() => stepsArrived.value);
+    const { made, stop } = first ? { made: [original], stop: null } : await repeatSteps(work, original);
+    // After Cancel the new version is still shown, as far as its steps have come.
+    if (abortSignal.aborted && !work.wasCancelled) return;
     batch(() => {
       openFailure.value = null;
       file.value = opened;
-      setSteps(next);
+      setResults(made);
+      halt.value = stop;
       freshness.value = request === requests ? 'current' : 'reloading';
       replaceNotices(warnings);
-      // It stays in the chain, since the file's next version may suit it.
-      const forget = () => (recipes.value = recipes.peek().slice(0, steps.peek().length - 1));
-      if (unrepeated) addNotice(unrepeated, { label: 'Forget the Step', run: forget });
     });
   } catch (error) {
     if (isCancellation(error)) return;

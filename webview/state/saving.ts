@@ -1,14 +1,14 @@
-import { signal } from '@preact/signals';
 import { isCancellation, toFailure } from '../../extension/protocol/errors';
 import { sidesOf } from '../../extension/protocol/mesh';
+import { suffixOf } from '../../extension/protocol/step-words';
 import { sentence } from '../format';
-import { busy, pause, showNotice, until } from './activity';
-import { assumedUnit, unit, upAxis } from './appearance';
-import { currentStep, openFailure, stepIndex } from './document';
-import { cancellations, type Derived, Work } from './work';
-
-/** The result that the present view previews, if it has one. */
-export const previewed = signal<Derived | null>(null);
+import { busy, type Notice, pause, showNotice, until } from './activity';
+import { unit, upAxis } from './appearance';
+import { currentStep, openFailure, stepIndex, wantedIndex } from './document';
+import { assumedUnit } from './kept-steps';
+import { preview } from './preview';
+import type { Result } from './results';
+import { cancellations, Work } from './work';
 
 /** A command can arrive before the file is read, or while its result is still being computed. */
 async function untilShown(): Promise<boolean> {
@@ -20,8 +20,17 @@ async function untilShown(): Promise<boolean> {
   return currentStep.peek() !== undefined && cancellations.peek() === before;
 }
 
+let removeNotice: (() => void) | undefined;
+
+function sayUnsaved(severity: Notice['severity'], cause = ''): void {
+  removeNotice?.();
+  removeNotice = showNotice({ severity, text: sentence(`Nothing was saved. ${cause}`.trim()) });
+}
+
+/** Runs `task` once the panel shows what it is going to show. */
 export async function save(task: (work: Work) => Promise<unknown>): Promise<void> {
-  if (!(await untilShown())) return void showNotice({ severity: 'info', text: 'Nothing was saved.' });
+  removeNotice?.();
+  if (!(await untilShown())) return sayUnsaved('info');
   const controller = new AbortController();
   const work = new Work('Choosing where to save', {
     signal: controller.signal,
@@ -30,22 +39,28 @@ export async function save(task: (work: Work) => Promise<unknown>): Promise<void
   try {
     await task(work);
   } catch (error) {
-    if (isCancellation(error)) return;
-    showNotice({ severity: 'error', text: sentence(`Nothing was saved. ${toFailure(error).message}`) });
+    if (!isCancellation(error)) sayUnsaved('error', toFailure(error).message);
   } finally {
     work.finish();
     work.dispose();
   }
 }
 
+/** Never an older result, nor an earlier step's, than the one that the controls and the list of steps describe. */
+function resultToSave(): Result {
+  if (stepIndex.peek() < wantedIndex.peek()) throw new Error('Not all of the steps have run.');
+  const shown = preview.peek();
+  if (shown && !shown.current) throw new Error('There is no result for these settings yet.');
+  return shown?.result ?? currentStep.peek()!;
+}
+
 export const saveResult = () =>
   save((work) => {
-    const step = currentStep.peek()!;
-    const label = previewed.peek()?.recipe.label ?? (stepIndex.peek() > 0 ? step.label : 'copy');
-    const model = work.own((previewed.peek()?.model ?? step.model).retain());
+    const { step, model } = resultToSave();
+    work.own(model.retain());
     return work.call('saveMesh', {
       mesh: model.id,
-      suffix: label.toLowerCase().replace(/\W+/g, '-'),
+      suffix: suffixOf(step),
       shown: {
         up: upAxis.peek(),
         unit: unit.peek(),

@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 export interface Shortcut {
   /** As in KeyboardEvent.key, in lower case. Shift is left to `run`. */
   keys: string[];
+  /** Held with Ctrl, or on a Mac with Cmd. */
+  withControl?: boolean;
   /** For the help overlay. */
   label: string;
   run(key: string, shift: boolean): void;
@@ -23,15 +25,21 @@ export function useShortcuts(shortcuts: Shortcut[]): void {
   }, []);
 }
 
+/** In these, every key but Esc is the box's own. */
+const TAKES_TYPING = 'input[type=text], input[type=search], select';
+
 export function handleShortcut(event: KeyboardEvent): void {
   // Many keyboards need AltGr or Option for a bracket.
   const composed = event.getModifierState('AltGraph') || (event.altKey && '[]{}'.includes(event.key));
-  if (event.defaultPrevented || event.metaKey || (!composed && (event.ctrlKey || event.altKey))) return;
-  const target = event.target as Element;
-  if (target.matches('input[type=text], input[type=search], select')) return;
+  if (event.defaultPrevented || (event.altKey && !composed)) return;
+  const control = event.metaKey || (event.ctrlKey && !composed);
   const key = event.key.toLowerCase();
-  const shortcut = allShortcuts().findLast(({ keys }) => keys.includes(key));
+  if (key !== 'escape' && (event.target as Element).matches(TAKES_TYPING)) return;
+  const shortcut = allShortcuts().findLast(
+    ({ keys, withControl = false }) => withControl === control && keys.includes(key),
+  );
   if (!shortcut) return;
   event.preventDefault();
+  if (control) event.stopPropagation(); // Or VS Code would act on it too.
   shortcut.run(key, event.shiftKey);
 }

@@ -1,12 +1,21 @@
 import { type Signal, signal } from '@preact/signals';
 import { vscode } from '../host/vscode';
+import { fromVersion1 } from './migrate';
 
-/** Raise it when a stored value changes its meaning. Adding or removing a field needs no new version. */
-const VERSION = 1;
+/**
+ * Raise it when a stored value changes its meaning, and bring the old one along in migrate.ts. Adding or removing
+ * a field needs no new version.
+ */
+const VERSION = 2;
 const SAVE_DELAY_MILLISECONDS = 150;
 
 const saved = vscode.getState() as { version?: number; values?: Record<string, unknown> } | undefined;
-const values = (saved?.version === VERSION && saved.values) || {};
+const { version = VERSION, values: savedValues = {} } = saved ?? {};
+
+/** Such state is neither read nor written over, so that it is all there when that version is back. */
+export const storedByNewerVersion = version > VERSION;
+
+const values = storedByNewerVersion ? {} : version === 1 ? fromVersion1(savedValues) : savedValues;
 let saveTimer: number | undefined;
 
 /** A signal whose value, plain JSON, survives a reload of the window. */
@@ -14,6 +23,7 @@ export function stored<T>(key: string, initial: T): Signal<T> {
   const state = signal(key in values ? (values[key] as T) : initial);
   state.subscribe((value) => {
     values[key] = value;
+    if (storedByNewerVersion) return;
     clearTimeout(saveTimer);
     saveTimer = window.setTimeout(
       () => vscode.setState({ version: VERSION, values }),

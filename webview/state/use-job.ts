@@ -24,12 +24,18 @@ export interface JobState<T> {
   value: T | undefined;
   /** Whether the value is the final one for the present inputs. */
   current: boolean;
+  /** The run for the present inputs was cancelled or has failed, so no such value is on its way. */
+  halted: boolean;
 }
 
 /** Keeps the newest result of a task that is asked for again and again. Failures become notices. */
 export class Job<T> {
   readonly result = signal<{ value: T; model: Model; work: Work; request: object | null } | null>(null);
+  /** The request that was cancelled or failed, until another starts. */
+  readonly halted = signal<object | null>(null);
   private readonly latest: Latest;
+  /** Cancel is pressed on the task that runs, but means the newest, which may still be waiting. */
+  private cancelNewest = () => {};
   private removeNotice: (() => void) | undefined;
 
   constructor(private readonly options: JobOptions = {}) {
@@ -39,11 +45,14 @@ export class Job<T> {
   /** `request` identifies these inputs in the result. */
   start(label: string, model: Model, task: JobTask<T>, request: object = {}): void {
     const again = (name: string) => ({ label: name, run: () => this.start(label, model, task, request) });
-    const onCancel = () => {
+    const onCancel = () => this.cancelNewest();
+    this.cancelNewest = () => {
       this.latest.cancel();
+      this.halted.value = request;
       this.notify({ severity: 'info', text: `${label} was cancelled.`, action: again('Run Again') });
     };
     this.notify(null);
+    this.halted.value = null;
     this.latest.request(async ({ signal: abortSignal, shown }) => {
       const work = new Work(label, { signal: abortSignal, onCancel, background: this.options.background });
       try {
@@ -58,6 +67,7 @@ export class Job<T> {
         this.notify(null);
       } catch (error) {
         if (abortSignal.aborted || isCancellation(error)) return;
+        this.halted.value = request;
         const text = `${label} failed: ${toFailure(error).message}`;
         this.notify({ severity: 'error', text: sentence(text), action: again('Try Again') });
       } finally {
@@ -102,5 +112,9 @@ export function useJob<T>(
   useLayoutEffect(() => (task ? job.start(label, model, task, request) : job.stop()), [request]);
   const result = job.result.value;
   const usable = task !== null && result !== null && (options?.outlastsModel || result.model === model);
-  return { value: usable ? result.value : undefined, current: usable && result.request === request };
+  return {
+    value: usable ? result.value : undefined,
+    current: usable && result.request === request,
+    halted: job.halted.value === request,
+  };
 }

@@ -17,27 +17,6 @@ const SKETCH = { from: 300_000, budget: 80_000 };
 /** How often the user has pressed Cancel. */
 export const cancellations = signal(0);
 
-/** The operations that make a mesh from a mesh. */
-export type MeshOperation = {
-  [Name in PanelOperation]: PanelOutcome<Name> extends { mesh: MeshInfo } ? Name : never;
-}[PanelOperation];
-
-type WithoutMesh<P> = P extends unknown ? Omit<P, 'mesh'> : never;
-
-/** How a mesh was made from the one before it. It is stored, and run again when the file changes. */
-export interface Recipe<Name extends MeshOperation = MeshOperation> {
-  /** The step's name in the chain of results, such as "Simplified". */
-  label: string;
-  operation: Name;
-  params: WithoutMesh<Params<Name>>;
-}
-
-export interface Derived<Name extends MeshOperation = MeshOperation> {
-  recipe: Recipe<Name>;
-  outcome: PanelOutcome<Name>;
-  model: Model;
-}
-
 interface WorkOptions {
   signal: AbortSignal;
   /** The user pressed Cancel. */
@@ -51,12 +30,15 @@ export class Work {
   private readonly options: RunOptions;
   /** Ends the showing of progress. What the task made stays until `dispose`. */
   readonly finish: () => void;
+  /** The user cancelled it, as against a newer task taking its place. */
+  wasCancelled = false;
 
   constructor(label: string, { signal: abortSignal, onCancel, background }: WorkOptions) {
     const progress = signal({ stage: label, fraction: 0 });
     this.options = { signal: abortSignal, background, onProgress: (next) => (progress.value = next) };
     const cancel = () => {
       cancellations.value++;
+      this.wasCancelled = true;
       onCancel();
     };
     this.finish = background ? () => {} : showActivity({ progress, cancel });
@@ -108,11 +90,6 @@ export class Work {
     const { display } = await this.run('display', { mesh: standIn.id, focus, budget });
     const textures = standIn.textures.map((texture) => texture?.retain() ?? null);
     return this.own(new Model(standIn.info, display, textures, null));
-  }
-
-  async derive<Name extends MeshOperation>(source: Model, recipe: Recipe<Name>): Promise<Derived<Name>> {
-    const outcome = await this.run(recipe.operation, { ...recipe.params, mesh: source.id } as never);
-    return { recipe, outcome, model: await this.load((outcome as { mesh: MeshInfo }).mesh) };
   }
 
   /** Waits until the user lets go, which is the time to refine a coarse result. */

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import axe from 'axe-core';
+import { definitionOf, STEP_NAMES } from '../../../extension/protocol/steps';
 import { cube, merge } from '../../support/shapes';
 import { Panel, useVsCode } from '../rig';
 import { expectText, objText } from './support';
@@ -24,14 +25,22 @@ describe('the panel', () => {
 
   async function inEveryView(name: string, check: () => Promise<string[]>) {
     const problems = [];
-    for (const tab of await tabs().all()) {
-      await tab.click();
-      await panel.settled();
-      const title = await tab.getAttribute('aria-label');
+    const look = async (title: string) => {
       if (process.env.MESHLENS_SCREENSHOTS) await window.screenshot(`${name}-${title}`);
       problems.push(...(await check()).map((problem) => `${title}: ${problem}`));
+    };
+    const titles = await tabs().evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+    assert.ok(titles.length >= 7);
+    for (const title of new Set([...titles, ...STEP_NAMES.map((step) => definitionOf(step).title)])) {
+      await panel.showView(title);
+      await look(title);
     }
-    assert.ok((await tabs().count()) >= 4);
+    for (const menu of ['Add Step', 'Recipe']) {
+      await panel.click(menu);
+      await panel.frame.getByRole('listbox').waitFor();
+      await look(menu);
+      await window.page.keyboard.press('Escape');
+    }
     assert.deepEqual(problems, []);
   }
 
@@ -68,6 +77,10 @@ describe('the panel', () => {
   });
 
   it('fits every view into 500 pixels', async () => {
+    // So that the list of steps is checked too, here and by axe.
+    await panel.showView('Enhance');
+    await panel.click('Keep');
+    await panel.expectSteps('Enhanced');
     const size = window.page.viewportSize();
     const spare = size.width - (await panel.frame.locator('main').boundingBox()).width;
     await window.page.setViewportSize({ width: Math.round(500 + spare), height: size.height });

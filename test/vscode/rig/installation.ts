@@ -42,6 +42,12 @@ export class Installation {
     return folder;
   }
 
+  /** Kept steps outlive their tabs, and would meet the next suite that uses the same file name. */
+  forgetSteps() {
+    const storage = path.join(this.server.home, 'user/User/globalStorage/meshlens.meshlens');
+    rmSync(path.join(storage, 'steps'), { recursive: true, force: true });
+  }
+
   async newPage() {
     const page = await this.browser.newPage({ viewport: { width: 1400, height: 900 } });
     page.setDefaultTimeout(60_000);

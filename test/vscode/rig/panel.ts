@@ -76,8 +76,31 @@ export class Panel {
     });
   }
 
+  /** By its tab, or for a step that has none from the list of steps. */
   async showView(title: string) {
-    await this.frame.getByRole('tab', { name: title, exact: true }).click();
+    await this.frame.getByRole('tablist', { name: 'Views' }).waitFor();
+    const tab = this.frame.getByRole('tab', { name: title, exact: true });
+    await ((await tab.count()) > 0 ? tab.click() : this.addStep(title));
+    await this.settled();
+  }
+
+  async addStep(title: string) {
+    await this.click('Add Step');
+    await this.frame.getByRole('option', { name: title, exact: true }).click();
+  }
+
+  /** Waits until these are the kept steps, and all have run. */
+  async expectSteps(...labels: string[]) {
+    await eventually(async () => {
+      assert.deepEqual(
+        await this.frame.locator('.step[data-state=done] .step-label').allInnerTexts(),
+        labels,
+      );
+      assert.equal(
+        await this.frame.locator('.step.edited, .step[data-state]:not([data-state=done])').count(),
+        0,
+      );
+    });
     await this.settled();
   }
 

@@ -191,7 +191,7 @@ export class Window {
     return this.page.locator('.quick-input-box input');
   }
 
-  private async ready() {
+  async ready() {
     await this.page.locator('.explorer-folders-view').waitFor({ timeout: 120_000 });
   }
 

@@ -1,0 +1,175 @@
+// The view of a step that has none of its own. All that it shows follows from the step's definition.
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { toFailure } from '../../../extension/protocol/errors';
+import {
+  definitionOf,
+  parseStep,
+  type Step,
+  type StepName,
+  stepFieldsOf,
+} from '../../../extension/protocol/steps';
+import { figuresOf } from '../../../extension/protocol/table/figures';
+import { Segmented } from '../../controls/choices';
+import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
+import { capitalized, formatSize, formatTiming, sentence } from '../../format';
+import { beforeAndAfter } from '../../frame/before-after';
+import { ResultActions } from '../../frame/result-actions';
+import type { ViewProps } from '../../frame/view';
+import { ViewFrame } from '../../frame/view-frame';
+import { CLAY, rgba } from '../../layers/palette';
+import type { Model } from '../../model/model';
+import { camera } from '../../scene/camera';
+import { sourceUp, unitOf } from '../../state/appearance';
+import { draftOf } from '../../state/drafts';
+import { inspect, inspectionOf, useInspection } from '../../state/inspection';
+import { type Preview, usePreview } from '../../state/preview';
+import type { Derived } from '../../state/results';
+import { storedOptions } from '../../state/stored';
+import { useJob } from '../../state/use-job';
+import { NewDefects } from '../new-defects';
+import { type Marking, useMarks } from './changes';
+import { Form } from './form';
+import { Outcome } from './outcome';
+import { useSecondMesh } from './second-mesh';
+
+const SECOND_MESH = rgba('#4aa3ff');
+/** Enough to see its shape, and the first mesh through it. */
+const SECOND_OPACITY = 0.45;
+
+/** Under the name of the first view that had it. */
+const options = storedOptions('repair', { show: 'changes' as Marking });
+
+/** Why the step cannot be run yet, if it cannot. */
+function lackOf(step: Step): string | undefined {
+  const missing = stepFieldsOf(step.operation).find(({ name, required }) => required && !(name in step));
+  if (missing) return `Choose ${missing.description[0].toLowerCase()}${missing.description.slice(1)}`;
+  try {
+    parseStep(step);
+  } catch (error) {
+    return sentence(capitalized(toFailure(error).message));
+  }
+}
+
+/** A choice that must be made starts on its first, and what the panel knows of the mesh need not be said again. */
+function fallbacksFor(operation: StepName): Record<string, string> {
+  const entries = stepFieldsOf(operation).flatMap((field) => {
+    if (field.name === 'fromUp') return [[field.name, sourceUp.value]];
+    return field.kind === 'choice' && field.required ? [[field.name, field.choices[0]]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+function ResultFigures({ source, result, stale }: { source: Model; result?: Derived; stale: boolean }) {
+  const schema = result && definitionOf(result.step.operation).result;
+  const figures = schema ? figuresOf(schema, result.outcome, { ...source.info, unit: unitOf(source) }) : [];
+  const sizeOf = (model: Model) => formatSize(model.info.bounds, unitOf(model));
+  return (
+    <Figures stale={stale}>
+      <Figure label="Size before">{sizeOf(source)}</Figure>
+      <Figure label="Size after">{result && sizeOf(result.model)}</Figure>
+      {figures.map(([title, text]) => {
+        const [figure, aside] = text.split(/ \((.*)\)/);
+        return (
+          <Figure key={title} label={title} tip={aside}>
+            {figure}
+          </Figure>
+        );
+      })}
+      <Figure label="Time">{result && formatTiming(result.outcome)}</Figure>
+    </Figures>
+  );
+}
+
+interface StepViewProps<Name extends StepName> extends ViewProps {
+  operation: Name;
+  /** In place of the plain form. */
+  controls?(preview: Preview<Name>): ComponentChildren;
+}
+
+export function StepView<Name extends StepName>({ model, operation, controls }: StepViewProps<Name>) {
+  const { title, summary, mends, result: schema } = definitionOf(operation);
+  const fallbacks = useMemo(() => fallbacksFor(operation), [sourceUp.value]);
+  // The engine knows the usual axis by itself, and a recipe without it suits files of other formats too.
+  const { fromUp, ...others } = fallbacks;
+  const implied = fromUp && fromUp !== model.info.up ? fallbacks : others;
+  const { operation: _, ...chosen } = draftOf(operation).value;
+  const step = { operation, ...implied, ...chosen } as unknown as Step<Name>;
+  const lack = useMemo(() => lackOf(step), [JSON.stringify(step)]);
+  const own = usePreview(title, model, lack ? null : step, { live: false });
+  const preview = own as Preview;
+  const { result } = preview;
+
+  useJob(
+    'Checking the result',
+    result?.model ?? model,
+    mends && result ? (work) => inspect(work, result.model) : null,
+    [],
+  );
+  const before = useInspection(model, true);
+  const after = result && inspectionOf(result.model).value;
+
+  const marksChanges = 'preview' in schema.shape;
+  const { show } = options.value;
+  const marking = !mends || (show === 'changes' && !marksChanges) ? 'nothing' : show;
+  const { marks, legend } = useMarks(marking, model, result, before);
+  const look = { color: marking === 'nothing' ? undefined : CLAY, backFaces: marking === 'changes' };
+  const second = useSecondMesh(model, step);
+  const [first, last] = beforeAndAfter({ model, ...look }, { model: result?.model, ...look });
+  const ghost = second ? [{ model: second, color: SECOND_MESH, opacity: SECOND_OPACITY }] : [];
+  const panes = [
+    { ...first, surfaces: [...first.surfaces, ...ghost], objects: [marks[0]] },
+    { ...last, objects: [marks[1]] },
+  ];
+  useLayoutEffect(() => void (result?.moved && camera.fit()), [result]);
+
+  return (
+    <ViewFrame
+      panes={result?.moved ? panes.slice(1) : panes}
+      legends={[legend, second && { swatches: [{ color: SECOND_MESH, label: 'second mesh' }] }]}
+    >
+      <Section title={title}>
+        {controls?.(own) ?? (
+          <>
+            <Note>{summary}</Note>
+            <Form operation={operation} fallbacks={fallbacks} />
+          </>
+        )}
+      </Section>
+      <Section title="Result">
+        {lack && <Note>{lack}</Note>}
+        {mends && !lack && (
+          <Segmented
+            wide
+            label="Mark"
+            value={marking}
+            onChange={(show) => options.set({ show })}
+            choices={[
+              ...(marksChanges
+                ? [
+                    {
+                      value: 'changes' as const,
+                      label: 'Changes',
+                      tip: 'What was cut, added, turned over and removed',
+                    },
+                  ]
+                : []),
+              { value: 'findings', label: 'Findings', tip: 'The defects before and after' },
+              { value: 'nothing', label: 'Unmarked', tip: 'Both as they are, in their own colours' },
+            ]}
+          />
+        )}
+        {mends && !preview.halted && <Outcome before={before} after={after} />}
+        {result && 'changed' in result.outcome && !result.outcome.changed && (
+          <Note>There was nothing to change.</Note>
+        )}
+        <Warnings texts={result?.warnings} />
+        {!lack && (
+          <ResultFigures source={model} result={result} stale={!preview.current && !preview.halted} />
+        )}
+        {!mends && result && <NewDefects source={model} result={result.model} />}
+      </Section>
+      <ResultActions {...preview} />
+    </ViewFrame>
+  );
+}
