@@ -64,7 +64,8 @@ class Pool {
 }  // namespace
 
 int threadCount() {
-  static const int count = clamp<int>(std::thread::hardware_concurrency(), 1, kMostThreads);
+  static const int count = clamp<int>(
+      chosenThreadCount() ? chosenThreadCount() : std::thread::hardware_concurrency(), 1, kMostThreads);
   return count;
 }
 

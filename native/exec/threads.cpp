@@ -1,11 +1,18 @@
 #include "exec/threads.hpp"
 
+#include <cstdlib>
 #include <cstring>
 #include <mutex>
 
 #include "exec/scheduler.hpp"
 
 namespace meshlens {
+
+int chosenThreadCount() {
+  const char* text = std::getenv("MESHLENS_THREADS");
+  const long count = text ? std::strtol(text, nullptr, 10) : 0;
+  return count >= 1 && count <= 1024 ? count : 0;
+}
 
 void parallelTasks(const Job& job, size_t count, const std::function<void(size_t)>& task) {
   job.throwIfCancelled();

@@ -1,0 +1,95 @@
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+
+import { EngineClient } from '../../extension/engine/client';
+import { STEP_NAMES } from '../../extension/protocol/steps';
+import { scratchFolder } from '../support/files';
+import { keepFaces, merge, moved, sphere } from '../support/shapes';
+import { add, scale, seededRandom } from '../support/vectors';
+
+/** Large enough to be cut into many blocks, and with a hole, crossings and buried faces for the steps to mend. */
+function bumpyBalls() {
+  const random = seededRandom(1);
+  const ball = moved(sphere(6), (point) => scale(point, 1 + 0.002 * random()));
+  return merge(
+    keepFaces(ball, (corners) => corners.every(([x]) => x > -0.95)),
+    moved(sphere(5), (point) => add(point, [0.9, 0.31, 0.17])),
+  );
+}
+
+const TIMES = ['id', 'milliseconds', 'residentMilliseconds', 'peakBytes', 'reason', 'sources'];
+const digestOf = (value) =>
+  createHash('sha256')
+    .update(
+      JSON.stringify(value, (key, field) => {
+        if (TIMES.includes(key)) return undefined;
+        return ArrayBuffer.isView(field)
+          ? createHash('sha256')
+              .update(field as Uint8Array)
+              .digest('hex')
+          : field;
+      }),
+    )
+    .digest('hex');
+
+const callsOn = (other) => [
+  ['inspect', {}],
+  ['repair', {}],
+  ['rebuild', { resolution: 32 }],
+  ['simplify', { ratio: 0.1 }],
+  ['transform', { normalize: 'sphere', up: 'z', onPlate: true }],
+  ['enhance', {}],
+  ['normals', {}],
+  ['compare', { other }],
+  ['windingOnGrid', { size: [48, 48, 48] }],
+  ['windingOnGrid', { size: [16, 16, 16], signedDistance: true }],
+  ['display', { budget: 5000 }],
+];
+
+describe('results on 1, 2 and 7 threads', () => {
+  const chosen = process.env.MESHLENS_THREADS;
+  after(() => {
+    if (chosen) process.env.MESHLENS_THREADS = chosen;
+    else delete process.env.MESHLENS_THREADS;
+  });
+
+  async function digestsOn(threads: number, path: string) {
+    process.env.MESHLENS_THREADS = `${threads}`;
+    const client = new EngineClient({ script: resolve('dist/engine.js') });
+    const run = (name, params) => client.run(name, params, { backend: 'cpu' });
+    try {
+      assert.equal((await client.devices({ backend: 'cpu' })).threads, threads);
+      const mesh = (await run('open', { path })).mesh.id;
+      const other = (await run('transform', { mesh, up: 'x' })).mesh.id;
+      const digests = [];
+      for (const [name, params] of callsOn(other)) {
+        const outcome = await run(name, { mesh, ...params });
+        const made = outcome.mesh && (await run('toData', { mesh: outcome.mesh.id }));
+        digests.push(`${name} ${digestOf([outcome, made])}`);
+      }
+      return digests;
+    } finally {
+      client.dispose();
+    }
+  }
+
+  it('are the same in every bit', async function () {
+    this.timeout(300_000);
+    const { points, faces } = bumpyBalls();
+    const path = join(scratchFolder(), 'balls.off');
+    const lines = [...points, ...faces.map((face) => [3, ...face])].map((line) => line.join(' '));
+    writeFileSync(path, `OFF\n${points.length} ${faces.length} 0\n${lines.join('\n')}\n`);
+    const onOne = await digestsOn(1, path);
+    for (const threads of [2, 7]) assert.deepEqual(await digestsOn(threads, path), onOne);
+  });
+
+  it('are compared for every step', () => {
+    const names = callsOn(0).map(([name]) => name);
+    assert.deepEqual(
+      STEP_NAMES.filter((name) => !names.includes(name)),
+      [],
+    );
+  });
+});
