@@ -26,7 +26,9 @@ export function helpOf(field: Field): string {
     ...(plain ? [] : [expectationOf(field)]),
     ...(['number', 'string'].includes(typeof field.default) ? [`default: ${field.default}`] : []),
   ];
-  return facts.length > 0 ? `${field.description} (${facts.join('; ')})` : field.description;
+  return facts.length > 0
+    ? `${field.description.replace(/\.$/, '')} (${facts.join('; ')}).`
+    : field.description;
 }
 
 function optionOf(field: Field): Option {

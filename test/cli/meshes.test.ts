@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { MESHES } from '../support/files';
+import { publicPath } from '../support/files';
 import { cube, keepFaces, merge, moved, reversed, sphere } from '../support/shapes';
 import { assertClose, scale } from '../support/vectors';
 import { Shell } from './support';
@@ -27,8 +27,7 @@ describe('meshlens inspect', () => {
   });
 
   it('finds its Draco decoder from the bundle', function () {
-    const model = join(MESHES, 'formats/gltf/Box_Draco.glb');
-    if (!existsSync(model)) this.skip();
+    const model = publicPath(this, 'formats/gltf/Box_Draco.glb');
     shell.write('draco.glb', readFileSync(model));
     assert.equal(shell.json('inspect draco.glb').triangles, 12);
   });

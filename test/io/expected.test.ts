@@ -33,7 +33,7 @@ describe('reading our own cases', () => {
 
 describe('reading the public meshes', () => {
   const list = join(MESHES, 'expected.json');
-  if (!existsSync(list)) return void it.skip('needs them to be there');
+  if (!existsSync(MESHES)) return void it.skip('needs them to be there');
   for (const [name, expected] of entriesOf(list)) {
     it(name, async () => {
       const { mesh } = await engine.run('open', { path: join(MESHES, name) });

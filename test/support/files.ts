@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -10,12 +11,14 @@ export const casePath = (name: string) => resolve('test/cases', name);
 /** A public model, such as "teapot.obj". */
 export const modelAt = (name: string) => join(MESHES, 'models', name);
 
-/** The same for a test, which is skipped where the models are not there. */
-export function modelPath(test: Mocha.Context, name: string) {
-  const path = modelAt(name);
-  if (!existsSync(path)) test.skip();
-  return path;
+/** A file or folder of the public meshes. The test is skipped without them, and fails if they lack just this. */
+export function publicPath(test: Mocha.Context, name: string) {
+  if (!existsSync(MESHES)) test.skip();
+  assert.ok(existsSync(join(MESHES, name)), `${MESHES} is there, but has no ${name}`);
+  return join(MESHES, name);
 }
+
+export const modelPath = (test: Mocha.Context, name: string) => publicPath(test, join('models', name));
 
 const scratchFolders: string[] = [];
 process.on('exit', () =>

@@ -19,7 +19,7 @@ export const operations = {
     inputs: ['mesh'],
     yields: 'mesh',
     options: normalOptions,
-    result: z.object({ mesh: opaque<MeshInfo>() }),
+    result: z.object({ mesh: opaque<MeshInfo>(), ...normalOptions.shape }),
   }),
 
   /** Unit normals in the mesh's own vertex or face order; zero where undefined. */

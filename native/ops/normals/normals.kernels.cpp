@@ -36,7 +36,10 @@ Value normals(Exec& exec, const Value& params) {
   }
   Mesh mesh = *params["mesh"].mesh();
   mesh.setAttribute(std::move(attribute));
-  return record({{"mesh", share(std::move(mesh))}});
+  return record({{"mesh", share(std::move(mesh))},
+                 {"per", params["per"]},
+                 {"weight", params["weight"]},
+                 {"precision", params["precision"]}});
 }
 
 const Operation normalLayerOperation("normalLayer", normalLayer);
