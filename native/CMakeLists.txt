@@ -13,6 +13,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # Files named *.native.cpp and *.wasm.cpp go into that build alone.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp exec/*.cpp mesh/*.cpp ops/*.cpp io/*.cpp addon/*.cpp)
+option(MESHLENS_INSTRUMENTS "Include the operations that only tests and benchmarks use" ON)
+if(NOT MESHLENS_INSTRUMENTS)
+  list(FILTER sources EXCLUDE REGEX "/ops/instruments/")
+endif()
 if(EMSCRIPTEN)
   include(cmake/wasm.cmake)
 else()

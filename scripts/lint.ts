@@ -34,6 +34,7 @@ main((args) => {
   const tool = (name: string, ...more: string[]) => run(path.join(root, 'node_modules/.bin', name), more);
   const checks = {
     ESLint: () => tool('eslint', '--max-warnings=0', ...(fix ? ['--fix'] : [])),
+    Manual: () => tool('tsx', 'scripts/write-manual.ts', ...(fix ? [] : ['--check'])),
     Prettier: () => tool('prettier', fix ? '--write' : '--check', '--log-level=warn', '.'),
     'clang-format': () => clangFormat(fix),
     Ruff: () => ruff(fix),

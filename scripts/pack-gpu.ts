@@ -1,5 +1,5 @@
 // Writes .gpu/, which runs the tests and benchmarks on a machine with a driver, but no Node and no network.
-// With --release, the addon is the one that users get.
+// With --release, the addon is built as for users, and has the tests' instruments besides.
 import { createHash } from 'node:crypto';
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { renameSync, rmSync, statSync, symlinkSync } from 'node:fs';

@@ -17,6 +17,7 @@ function report(file: string): void {
 }
 
 main(async () => {
+  process.env.MESHLENS_INSTRUMENTS = 'OFF';
   const native = process.platform === 'linux';
   if (native) buildNative({ release: true });
   buildWasm();

@@ -10,7 +10,12 @@ const wanted = elsewhere || command === 'pack' || command === 'publish';
 // npm 10 runs this even under --ignore-scripts.
 if (wanted && process.env.npm_config_ignore_scripts !== 'true') {
   // The outer npm's settings are not meant for this checkout, and its standard output may be read as JSON.
-  const env = { ...process.env, npm_config_global: 'false', npm_config_dry_run: 'false' };
+  const env = {
+    ...process.env,
+    npm_config_global: 'false',
+    npm_config_dry_run: 'false',
+    MESHLENS_INSTRUMENTS: 'OFF',
+  };
   const { status } = spawnSync('npm run -s build -- --minify', { shell: true, env, stdio: ['ignore', 2, 2] });
   process.exit(status ?? 1);
 }

@@ -1,7 +1,8 @@
-import { chmodSync, copyFileSync, existsSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import webpack, { type Configuration, type MultiStats } from 'webpack';
+import { recipeSchema } from '../../extension/protocol/recipe';
 import { configurations } from '../../webpack.config';
 import { teapot } from '../sample/teapot';
 import { writeSample } from '../sample/write';
@@ -27,6 +28,7 @@ export async function buildJs({ release = false } = {}): Promise<void> {
   // Draco's loader reads this from beside the chunk that it is in.
   const decoder = 'draco_decoder_gltf.wasm';
   copyFileSync(require.resolve(`draco3dgltf/${decoder}`), path.join(root, 'dist/chunks', decoder));
+  writeFileSync(path.join(root, 'dist/recipe.schema.json'), JSON.stringify(recipeSchema()));
   const cli = path.join(root, 'dist/cli.js');
   if (existsSync(cli)) chmodSync(cli, 0o755);
   writeSample(teapot());

@@ -1,7 +1,7 @@
 import { cmakeBuild } from './cmake';
 import { excessNeeds } from './linkage';
-import { filesUnder, output, run, which } from './shell';
-import { findToolchain, howToInstall, type Toolchain } from './toolchain';
+import { filesUnder, output, run } from './shell';
+import { findCcache, findToolchain, howToInstall, type Toolchain } from './toolchain';
 
 function localArchitecture(): string {
   const capabilities = output('nvidia-smi', ['--query-gpu=compute_cap', '--format=csv,noheader']);
@@ -18,7 +18,7 @@ function cmakeOptions(tools: Toolchain, release: boolean) {
     ...(cuda && {
       CMAKE_CUDA_COMPILER: tools.nvcc,
       CMAKE_CUDA_HOST_COMPILER: tools.compiler,
-      CMAKE_CUDA_COMPILER_LAUNCHER: which('ccache'),
+      CMAKE_CUDA_COMPILER_LAUNCHER: findCcache(),
       CMAKE_CUDA_ARCHITECTURES: chosen || localArchitecture(),
       MESHLENS_ALL_GPUS: release && !chosen ? 'ON' : undefined,
     }),

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { root, run, which } from './shell';
+import { root, run } from './shell';
+import { findCcache } from './toolchain';
 
 interface Build {
   tools: { cmake: string; ninja: string };
@@ -27,7 +28,8 @@ export function cmakeBuild({ tools, folder, options, destination, advice }: Buil
   const flags = Object.entries({
     CMAKE_BUILD_TYPE: 'Release',
     CMAKE_MAKE_PROGRAM: tools.ninja,
-    CMAKE_CXX_COMPILER_LAUNCHER: which('ccache'),
+    CMAKE_CXX_COMPILER_LAUNCHER: findCcache(),
+    MESHLENS_INSTRUMENTS: process.env.MESHLENS_INSTRUMENTS,
     CMAKE_EXPORT_COMPILE_COMMANDS: 'ON',
     CMAKE_INSTALL_MESSAGE: 'NEVER',
     NODE_MODULES: realpathSync(path.join(root, 'node_modules')),

@@ -24,6 +24,13 @@ export function findToolchain(): Toolchain {
   return prefix ? condaToolchain(prefix) : systemToolchain();
 }
 
+/** The system's ccache, else conda-forge's. Without one the build is only slower. */
+export function findCcache(): string | undefined {
+  const installed = which('ccache');
+  const prefix = installed ? undefined : condaEnvironment('ccache', path.join(root, 'scripts/ccache.yml'));
+  return prefix ? path.join(prefix, 'bin/ccache') : installed;
+}
+
 function condaToolchain(prefix: string): Toolchain {
   const tool = (name: string) => path.join(prefix, 'bin', name);
   return {
