@@ -5,6 +5,7 @@ import { condaEnvironment } from './lib/conda';
 import { wrongIncludes } from './lib/include-rule';
 import { filesUnder, main, root, run, which } from './lib/shell';
 import { findToolchain } from './lib/toolchain';
+import { typesDefinedTwice } from './lib/type-names';
 
 const nativeSources = (...folders: string[]) => filesUnder(folders, /\.(cpp|hpp|h|cu|cuh)$/);
 
@@ -13,6 +14,12 @@ function checkIncludes(): void {
     wrongIncludes(file, readFileSync(path.join(root, file), 'utf8')),
   );
   if (wrong.length > 0) throw new Error(wrong.join('\n'));
+}
+
+function checkTypeNames(): void {
+  const headers = filesUnder(['native'], /\.hpp$/);
+  const twice = typesDefinedTwice(headers.map((file) => [file, readFileSync(path.join(root, file), 'utf8')]));
+  if (twice.length > 0) throw new Error(twice.join('\n'));
 }
 
 function clangFormat(fix: boolean): void {
@@ -34,11 +41,12 @@ main((args) => {
   const tool = (name: string, ...more: string[]) => run(path.join(root, 'node_modules/.bin', name), more);
   const checks = {
     ESLint: () => tool('eslint', '--max-warnings=0', ...(fix ? ['--fix'] : [])),
-    Manual: () => tool('tsx', 'scripts/write-manual.ts', ...(fix ? [] : ['--check'])),
+    'Table of operations': () => tool('tsx', 'scripts/write-from-table.ts', ...(fix ? [] : ['--check'])),
     Prettier: () => tool('prettier', fix ? '--write' : '--check', '--log-level=warn', '.'),
     'clang-format': () => clangFormat(fix),
     Ruff: () => ruff(fix),
     'C++ includes': checkIncludes,
+    'C++ names': checkTypeNames,
     TypeScript: () => tool('tsc'),
   };
   for (const [name, check] of Object.entries(checks)) {
