@@ -2,7 +2,7 @@ import { BufferAttribute, BufferGeometry, Mesh, ShaderMaterial, Vector4 } from '
 import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
 import type { Rgba } from '../layers/palette';
 import { place } from '../model/model';
-import { LIGHTING } from '../scene/lighting';
+import { facetShader } from '../scene/lighting';
 import { cellFaces } from './cell-faces';
 import { Drawable } from './drawable';
 
@@ -14,15 +14,7 @@ const VERTEX = /* glsl */ `
   }
 `;
 
-const FRAGMENT = /* glsl */ `
-  ${LIGHTING}
-  uniform vec4 color;
-  varying vec3 vPosition;
-  void main() {
-    vec3 shade = lit(color.rgb, facetNormal(vPosition), towardEye(vPosition), 0.9, 0.0);
-    gl_FragColor = vec4(mix(shade, color.rgb, 0.2), color.a);
-  }
-`;
+const FRAGMENT = facetShader({ roughness: 0.9, unlit: 0.2 });
 
 const CORNERS_OF_QUAD = [0, 1, 2, 0, 2, 3];
 

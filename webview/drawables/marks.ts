@@ -17,7 +17,7 @@ import type { Rgba } from '../layers/palette';
 import { place } from '../model/model';
 import { diagonalOf } from '../model/vectors';
 import { paneSize } from '../scene/camera';
-import { LIGHTING } from '../scene/lighting';
+import { facetShader } from '../scene/lighting';
 import { sceneBounds } from '../scene/subject';
 import { Drawable } from './drawable';
 
@@ -60,15 +60,7 @@ const FILL = {
       gl_Position = projectionMatrix * vec4(vPosition, 1.0);
     }
   `,
-  fragmentShader: /* glsl */ `
-    ${LIGHTING}
-    uniform vec4 color;
-    varying vec3 vPosition;
-    void main() {
-      vec3 shade = lit(color.rgb, facetNormal(vPosition), towardEye(vPosition), 0.7, 0.0);
-      gl_FragColor = vec4(mix(shade, color.rgb, 0.4), color.a);
-    }
-  `,
+  fragmentShader: facetShader({ roughness: 0.7, unlit: 0.4 }),
 };
 
 /** A segment with round ends and a dark rim, of one width on the screen. With no length, it is a dot. */

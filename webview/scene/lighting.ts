@@ -26,3 +26,14 @@ export const LIGHTING = /* glsl */ `
     return normalize(cross(normalize(dFdx(viewPosition)), normalize(dFdy(viewPosition))));
   }
 `;
+
+/** GLSL: a fragment shader for facets of one colour. `unlit` is the share of it that shading leaves alone. */
+export const facetShader = ({ roughness, unlit }: { roughness: number; unlit: number }) => /* glsl */ `
+  ${LIGHTING}
+  uniform vec4 color;
+  varying vec3 vPosition;
+  void main() {
+    vec3 shade = lit(color.rgb, facetNormal(vPosition), towardEye(vPosition), float(${roughness}), 0.0);
+    gl_FragColor = vec4(mix(shade, color.rgb, float(${unlit})), color.a);
+  }
+`;

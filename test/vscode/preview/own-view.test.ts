@@ -160,6 +160,31 @@ describe("the user's own view", () => {
       assert.deepEqual(await shown(), ['foot', 'base', 'knob']);
     });
 
+    it('comes over from the first release, which stored indices', async () => {
+      await open('released.obj', partsText(parts));
+      const values = {
+        file: 'released.obj',
+        appearance: { hiddenParts: [0, 2] },
+        camera: { target: [12, 4, 4], radius: 1, yaw: 0, pitch: 0 },
+        framed: false,
+      };
+      // The message by which a webview hands its state to VS Code.
+      await window.page
+        .locator('iframe.webview.ready:visible')
+        .contentFrame()
+        .locator('body')
+        .evaluate(
+          (_, text) => globalThis['__vscode_post_message__']('do-update-state', text),
+          JSON.stringify({ version: 1, values }),
+        );
+      await window.palette('Developer: Reload Webviews');
+      await eventually(async () => assert.deepEqual(await shown(), ['knob']));
+      // A disc half as wide as the pane's shorter side.
+      assertShare(await panel.picture(), isMesh, 0.15, 0.2);
+      await rewriteParts('released.obj', { foot: cube([0, -3, 0], 2), ...parts });
+      assert.deepEqual(await shown(), ['knob']);
+    });
+
     it('fits only what is shown', async () => {
       await open('fit.obj', partsText(parts));
       await panel.click('Isolate knob');
