@@ -61,4 +61,27 @@ export interface Layer<Values = Float32Array> {
   domain: 'vertex' | 'face' | 'points' | 'plane' | 'grid';
   width: number;
   values: Values;
+  /** Where the value changes within triangles, these stand in place of `values`. */
+  tiles?: Tiles<Values> | null;
+}
+
+/**
+ * A map within triangles. The altitude from a triangle's apex onto its longest side cuts it into two halves,
+ * of which the first has its tip at the corner after the apex. In each, u runs from 0 at the tip to 1 at the
+ * altitude, and v from 0 on the longest side to 1 on the side opposite. Each half is a binary tree whose leaves,
+ * the tiles, are rectangles in u and v.
+ */
+export interface Tiles<Values = Float32Array> {
+  /** The mesh's triangles that have tiles. In a packed layer they are the drawn ones, or 2³² − 1 if not drawn. */
+  triangles: Uint32Array;
+  /** For each: 2 × the corner that is its apex + how far along the longest side the altitude stands. */
+  apexes: Float32Array;
+  /**
+   * Nodes 2i and 2i + 1 are the halves of the i-th of those triangles. A node is 8 × an index + three bits. With
+   * bit 2 it is halved, in v with bit 0 and else in u, and the index is that of its two children. Otherwise the
+   * index is a tile's, and bits 0 and 1 say that its values jump along u and v, and must not be blended.
+   */
+  nodes: Uint32Array;
+  /** 3 × 3 for each tile, at its corners and middles, u fastest. */
+  values: Values;
 }

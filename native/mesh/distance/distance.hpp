@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh/bvh.hpp"
+#include "mesh/field/field.hpp"
 
 namespace meshlens::ML_BACKEND {
 
@@ -16,7 +17,7 @@ void forEachQuery(Exec& exec, size_t count, Visit visit) {
   });
 }
 
-/// Over area-uniform samples. `max` also takes in the vertices.
+/// Over area-uniform samples. `max` is found by a local search, and also takes in the vertices.
 struct DistanceSummary {
   double rms = 0, mean = 0, max = 0;
 };
@@ -33,6 +34,12 @@ struct TwoWayDistance {
 
 /// Both must have faces.
 TwoWayDistance distanceBetween(Exec& exec, const Mesh& a, const Mesh& b);
+
+/// The distance to `to`, at sites on `from`. It lasts for the job. Signed, it is as for vertexDistances.
+Field distanceField(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned);
+
+/// Of that field. Its one extreme is the farthest site, inside or out.
+Survey surveyDistance(Exec& exec, const Mesh& from, const Mesh& to, const Field& field);
 
 /// From each of the file's vertices. Signed distances are negative where `to`'s winding number is above 0.5.
 Array<float> vertexDistances(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned);

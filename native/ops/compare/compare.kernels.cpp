@@ -1,5 +1,6 @@
 // The requests of extension/protocol/operations/compare.ts.
 #include "mesh/distance/distance.hpp"
+#include "mesh/field/tiles.hpp"
 #include "mesh/layer.hpp"
 #include "ops/compare/overlap.hpp"
 
@@ -32,9 +33,16 @@ Value compare(Exec& exec, const Value& params) {
 
 Value distanceMap(Exec& exec, const Value& params) {
   const bool isSigned = params["signed"].flag();
-  const Array<float> distances = vertexDistances(exec, *params["mesh"].mesh(), otherOf(params), isSigned);
+  const Mesh &mesh = *params["mesh"].mesh(), &other = otherOf(params);
+  const Array<float> distances = vertexDistances(exec, mesh, other, isSigned);
   const char* meaning = isSigned ? "signedDistance" : "distance";
-  return record({{"layer", layer(meaning, meaning, "vertex", distances)}});
+  Value map = layer(meaning, meaning, "vertex", distances);
+  if (mesh.faceCount() > 0) {
+    const Field field = distanceField(exec, mesh, other, isSigned);
+    map.set("tiles", tilesOf(exec.job, HostSurface::of(exec.job, mesh), field, surveyDistance(exec, mesh, other, field),
+                             {.domain = Domain::vertex, .values = distances, .jumps = false}));
+  }
+  return record({{"layer", map}});
 }
 
 const Operation compareOperation("compare", compare);

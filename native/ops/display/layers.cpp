@@ -38,7 +38,13 @@ Value pack(const Job& job, Value layer, const Array<T>& source, const Array<Inde
     job.throwIfCancelled();
     sample.push_back(measured[i]), skipped = stride - 1;
   }
-  if (sample.empty()) low = high = 0, sample = {0};
+  Value tiles = layer["tiles"];
+  const Array<float> inTiles = tiles.isNull() ? Array<float>() : tiles["values"].array<float>();
+  for (const double value : inTiles) {
+    if (std::isfinite(value)) low = min(low, value), high = max(high, value);
+  }
+  if (low > high) low = high = 0;
+  if (sample.empty()) sample = {low};
   const auto percentile = [&](double share) {
     const auto at = sample.begin() + std::lround(share * (sample.size() - 1));
     std::ranges::nth_element(sample, at);
@@ -49,9 +55,16 @@ Value pack(const Job& job, Value layer, const Array<T>& source, const Array<Inde
   const double offset = width == 1 && high - low < min(std::fabs(low), std::fabs(high)) ? low : 0;
   const double largest = max(std::fabs(low - offset), std::fabs(high - offset));
   const double scale = largest > 0 ? std::ldexp(1, std::ilogb(largest) + 1 - kLargestExponent) : 1;
-  layer.set("values", tabulateOnHost<uint16_t>(job, values.size(), [&](size_t i) {
-              return std::isfinite(values[i]) ? toHalf((values[i] - offset) / scale) : kMissingHalf;
-            }));
+  const auto halves = [&](const auto& numbers) {
+    return tabulateOnHost<uint16_t>(job, numbers.size(), [&](size_t i) {
+      return std::isfinite(numbers[i]) ? toHalf((numbers[i] - offset) / scale) : kMissingHalf;
+    });
+  };
+  layer.set("values", halves(values));
+  if (!tiles.isNull()) {
+    tiles.set("values", halves(inTiles));
+    layer.set("tiles", tiles);
+  }
   layer.set("offset", offset);
   layer.set("scale", scale);
   layer.set("range", Value::List{low, high});

@@ -8,8 +8,23 @@ namespace {
 /// The one that is shown, and the one that is about to replace it.
 constexpr size_t kMostKeptLayers = 2;
 
-Value packOnto(Exec& exec, const Mesh& mesh, const Value& layer, const Value& params) {
+/// Renumbers the tiled triangles as they are drawn. A stand-in's triangle takes the tiles of the one that it was
+/// stretched from.
+Value tilesOnto(const Job& job, Value tiles, const DisplayLayout& layout) {
+  const Array<Index> tiled = tiles["triangles"].array<Index>(), drawn(tiled.size(), kNone);
+  parallelBlocks(job, layout.sourceTriangles.size(), 1 << 15, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const Index* found = std::ranges::lower_bound(tiled, layout.sourceTriangles[i]);
+      if (found != tiled.end() && *found == layout.sourceTriangles[i]) drawn[found - tiled.begin()] = i;
+    }
+  });
+  tiles.set("triangles", drawn);
+  return tiles;
+}
+
+Value packOnto(Exec& exec, const Mesh& mesh, Value layer, const Value& params) {
   const DisplayLayout layout = layoutOf(exec, mesh, params);
+  if (layer.has("tiles")) layer.set("tiles", tilesOnto(exec.job, layer["tiles"], layout));
   Array<Index> order = layout.fileVertices;
   if (layer["domain"].text() == "face") {
     const Triangulation& cut = triangulationOf(exec.job, mesh);

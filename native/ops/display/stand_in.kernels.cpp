@@ -13,6 +13,11 @@ constexpr size_t kAreaSamples = 20'000;
 constexpr double kTrianglesACell = 3;
 /// As a share of the box. Cells this small join only vertices that are at the same place.
 constexpr double kFinestCell = 0x1p-22;
+/// The share of the budget that a stand-in should fill. A try at a large mesh takes too long to be as choosy.
+constexpr double kWellFilled = 0.9, kFairlyFilled = 0.5;
+constexpr size_t kLargeMesh = 200'000;
+/// The count can jump past the budget at one size of cell, so the search for a better one must end.
+constexpr int kMostTries = 12;
 constexpr uint64_t kEmpty = ~uint64_t{0};
 
 /// The triangles to stand in for, and the box that they mostly lie in. Empty buffers mean all.
@@ -134,23 +139,28 @@ StandIn makeStandIn(Exec& exec, const Mesh& mesh, uint64_t budget, const std::op
   const double area = thinned ? min(estimatedArea(exec, chosen), 30.0) : 0;
   const uint64_t mostCells = thinned ? max<uint64_t>(budget, 64) : 3 * chosen.count;
   double cellSize = max(std::sqrt(kTrianglesACell * area / budget), kFinestCell);
-  for (;;) {
+  const double enough = budget * (chosen.count < kLargeMesh ? kWellFilled : kFairlyFilled);
+  // The area says little of a CAD export, whose vertices crowd along its edges. So the size is searched for.
+  double tooFine = 0, fits = kInfinity;
+  Buffer<Index> bestStanding, bestKept;
+  for (int tries = 1;; ++tries) {
     const Buffer<Index> standing = representatives(exec, chosen, cellSize, mostCells);
-    if (standing.empty()) {
-      cellSize *= 2;
-      continue;
-    }
-    const Buffer<Index> kept = exec.select(chosen.count, [=] ML_DEVICE(size_t i) {
+    const Buffer<Index> kept = exec.select(standing.empty() ? 0 : chosen.count, [=] ML_DEVICE(size_t i) {
       const auto [a, b, c] = chosen.source.triangles[chosen[i]];
       return !repeatsVertex({standing[a], standing[b], standing[c]});
     });
-    if (kept.size() <= budget) {
-      StandIn standIn = compacted(exec, chosen, standing, kept);
-      standIn.thinned = thinned;
-      return standIn;
-    }
-    cellSize *= 1.05 * std::sqrt(static_cast<double>(kept.size()) / budget);
+    const bool isWithin = !standing.empty() && kept.size() <= budget;
+    (isWithin ? fits : tooFine) = cellSize;
+    if (isWithin && kept.size() >= bestKept.size()) bestStanding = standing, bestKept = kept;
+    if (!bestStanding.empty() && (bestKept.size() >= enough || fits <= kFinestCell || tries >= kMostTries)) break;
+    cellSize = tooFine > 0 && fits < kInfinity ? std::sqrt(tooFine * fits)
+               : isWithin                      ? max(cellSize / 2, kFinestCell)
+               : standing.empty()              ? cellSize * 2
+                                               : cellSize * 1.05 * std::sqrt(static_cast<double>(kept.size()) / budget);
   }
+  StandIn standIn = compacted(exec, chosen, bestStanding, bestKept);
+  standIn.thinned = thinned;
+  return standIn;
 }
 
 }  // namespace meshlens::ML_BACKEND

@@ -1,10 +1,13 @@
 #include "ops/maps/maps.hpp"
 
+#include <ranges>
+
 #include "core/bits.hpp"
 #include "mesh/adjacency.hpp"
 #include "mesh/exact_surface.hpp"
+#include "mesh/field/thickness.hpp"
+#include "mesh/field/tiles.hpp"
 #include "mesh/layer.hpp"
-#include "mesh/ray.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -40,20 +43,10 @@ struct CutFaces : ExactSurface {
 
 }  // namespace
 
-Buffer<float> wallThickness(Exec& exec, const Mesh& mesh, Chunk faces) {
-  const CutFaces& cut = derive<CutFaces>(exec, mesh);
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
-  return exec.tabulate<float>(faces.count, [=] ML_DEVICE(size_t i) -> float {
-    const Index face = faces.first + i, own = cut.largestTriangle(face);
-    const Vec3f inward = -cut.normal(face).as<float>();
-    if (squaredLength(inward) == 0) return NAN;
-    const auto leadsOut = [&](Index leaf) {
-      return bvh.triangleOf[leaf] != own && dot(bvh.leaves[leaf].areaVector(), inward) > 0;
-    };
-    // Starting a little outside finds the back of a sheet that has no thickness.
-    const Ray::Hit hit = Ray(cut.corners(own).centroid(), inward).cast(bvh, -3e-7f, kInfinity, leadsOut);
-    return hit.leaf == kNone ? NAN : cut.frame.toWorldLength(max(hit.distance, 0.0f));
-  });
+Site middleOfFace(const HostSurface& surface, Index face) {
+  const auto firstOf = [&](Index face) { return surface.mesh.faceStart(face) - 2 * face; };
+  return surface.middleOf(std::ranges::max(std::views::iota(firstOf(face), firstOf(face + 1)), {},
+                                           [&](Index t) { return surface.corners(t).area(); }));
 }
 
 Buffer<float> overhang(Exec& exec, const Mesh& mesh, Chunk faces, Vec3d up) {
@@ -128,10 +121,18 @@ namespace {
 
 enum class MapKind { thickness, overhang, curvature, quality };
 
-/// The percentiles are those of an even sample.
+/// The area below a limit can then be read off to a thousandth.
+constexpr size_t kQuantiles = 1000;
+
+Value rangeOf(const Distribution& values, double least, double most) {
+  const auto at = [&](double share) { return values.empty() ? least : values.quantile(share); };
+  return record({{"min", least}, {"low", at(0.02)}, {"median", at(0.5)}, {"high", at(0.98)}, {"max", most}});
+}
+
+/// The percentiles are those of an even sample of the elements.
 Value rangeOf(const Array<float>& values) {
   const size_t stride = divideUp(values.size(), 1 << 18);
-  std::vector<float> sample;
+  std::vector<double> sample;
   float least = kInfinity, most = -kInfinity;
   size_t known = 0;
   for (const float value : values) {
@@ -139,28 +140,37 @@ Value rangeOf(const Array<float>& values) {
     least = min(least, value), most = max(most, value);
     if (known++ % stride == 0) sample.push_back(value);
   }
-  if (sample.empty()) return nullptr;
-  const auto at = [&](double share) {
-    const auto place = sample.begin() + std::lround(share * (sample.size() - 1));
-    std::nth_element(sample.begin(), place, sample.end());
-    return *place;
-  };
-  return record({{"min", least}, {"low", at(0.02)}, {"median", at(0.5)}, {"high", at(0.98)}, {"max", most}});
+  return sample.empty() ? Value() : rangeOf(Distribution(std::move(sample)), least, most);
+}
+
+Value thicknessMap(Exec& exec, const Mesh& mesh) {
+  const auto [survey, distribution, atTriangles] = surveyThickness(exec, mesh);
+  const HostSurface surface = HostSurface::of(exec.job, mesh);
+  const Array<float> atFaces = mesh.faceStarts.empty() ? atTriangles : Array<float>(mesh.faceCount());
+  for (Index face = 0; face + 1 < mesh.faceStarts.size(); ++face)
+    atFaces[face] = atTriangles[middleOfFace(surface, face).triangle];
+  Value map = layer("thickness", "thickness", "face", atFaces);
+  map.set("tiles", tilesOf(exec.job, surface, thicknessField(exec, mesh), survey,
+                           {.domain = Domain::face, .values = atFaces, .jumps = true}));
+
+  const Array<float> quantiles(distribution.empty() ? 0 : kQuantiles);
+  for (size_t i = 0; i < quantiles.size(); ++i) quantiles[i] = distribution.quantile((i + 0.5) / kQuantiles);
+  const std::vector<Reading>& ends = survey.extremes;
+  return record({{"layer", map},
+                 {"range", ends.empty() ? Value() : rangeOf(distribution, ends[0].value, ends[1].value)},
+                 {"areas", record({{"quantiles", quantiles}, {"missing", distribution.missing()}})}});
 }
 
 Value measureMap(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   requireFaces(mesh, "measure");
   const auto kind = params["kind"].choice<MapKind>({"thickness", "overhang", "curvature", "quality"});
+  if (kind == MapKind::thickness) return thicknessMap(exec, mesh);
   const std::string name = params["kind"].text();
   const Vec3d up = upFrom(params);
   const Array<float> values(kind == MapKind::curvature ? mesh.vertexCount() : mesh.faceCount());
-  const ChunkRequest request{.items = values.size(),
-                             .bytesPerItem = sizeof(float),
-                             .mostItems = kind == MapKind::thickness ? uint64_t{1} << 22 : UINT64_MAX};
-  exec.forEachChunk("Measuring", request, [&](Chunk chunk) {
-    exec.downloadInto(&values[chunk.first], kind == MapKind::thickness  ? wallThickness(exec, mesh, chunk)
-                                            : kind == MapKind::overhang ? overhang(exec, mesh, chunk, up)
+  exec.forEachChunk("Measuring", {.items = values.size(), .bytesPerItem = sizeof(float)}, [&](Chunk chunk) {
+    exec.downloadInto(&values[chunk.first], kind == MapKind::overhang ? overhang(exec, mesh, chunk, up)
                                             : kind == MapKind::curvature
                                                 ? meanCurvature(exec, mesh, chunk)
                                                 : triangleQuality(exec, mesh, chunk));

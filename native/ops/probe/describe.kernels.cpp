@@ -1,5 +1,6 @@
 #include "ops/probe/describe.hpp"
 
+#include "mesh/field/thickness.hpp"
 #include "mesh/normals.hpp"
 #include "mesh/triangulation.hpp"
 #include "ops/maps/maps.hpp"
@@ -28,10 +29,8 @@ void listAttributes(const Mesh& mesh, Domain domain, size_t row, Value::List& li
   }
 }
 
-Value onlyValue(Exec& exec, const Buffer<float>& values) {
-  const float value = exec.read(values, 0);
-  return std::isnan(value) ? Value() : Value(value);
-}
+Value valueOrNull(double value) { return std::isnan(value) ? Value() : Value(value); }
+Value onlyValue(Exec& exec, const Buffer<float>& values) { return valueOrNull(exec.read(values, 0)); }
 
 Index indexAmong(const Value& params, size_t count, const std::string& one, const std::string& many) {
   const uint64_t index = params["index"].count();
@@ -50,7 +49,8 @@ Value probeVertex(Exec& exec, const Value& params) {
 Value probeFace(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   const Index face = indexAmong(params, mesh.faceCount(), "face", "faces");
-  return record({{"face", describeFace(exec, mesh, face, upFrom(params))}});
+  const Site middle = middleOfFace(HostSurface::of(exec.job, mesh), face);
+  return record({{"face", describeFace(exec, mesh, middle, upFrom(params))}});
 }
 
 const Operation probeVertexOperation("probeVertex", probeVertex);
@@ -71,7 +71,8 @@ Value describeVertex(Exec& exec, const Mesh& mesh, Index vertex, Index corner) {
        {"curvature", cloud ? Value() : onlyValue(exec, meanCurvature(exec, mesh, {vertex, 1}))}});
 }
 
-Value describeFace(Exec& exec, const Mesh& mesh, Index face, Vec3d up) {
+Value describeFace(Exec& exec, const Mesh& mesh, Site site, Vec3d up) {
+  const Index face = triangulationOf(exec.job, mesh).face(site.triangle);
   const Index begin = mesh.faceStart(face), end = mesh.faceStart(face + 1);
   Value::List vertices, outline, attributes;
   Vec3d sum{0, 0, 0};
@@ -100,7 +101,7 @@ Value describeFace(Exec& exec, const Mesh& mesh, Index face, Vec3d up) {
                  {"area", area},
                  {"part", part < mesh.parts.size() ? Value(mesh.parts[part]) : Value()},
                  {"material", material == kNone ? Value() : Value(mesh.materials[material].name)},
-                 {"thickness", onlyValue(exec, wallThickness(exec, mesh, {face, 1}))},
+                 {"thickness", valueOrNull(thicknessField(exec, mesh)(Array<Site>(1, site))[0])},
                  {"overhang", onlyValue(exec, overhang(exec, mesh, {face, 1}, up))},
                  {"quality", onlyValue(exec, triangleQuality(exec, mesh, {face, 1}))}});
 }

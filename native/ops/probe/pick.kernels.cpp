@@ -74,9 +74,11 @@ Value pick(Exec& exec, const Value& params) {
   const Triangulation& cut = triangulationOf(exec.job, mesh);
   const Triangle v = cut.vertices[sighted.triangle];
   const Triangle3d triangle{mesh.positions[v.x], mesh.positions[v.y], mesh.positions[v.z]};
-  const double distance = derive<Surface>(exec, mesh).frame.toWorldLength(sighted.distance);
+  const Frame frame = derive<Surface>(exec, mesh).frame;
+  const double distance = frame.toWorldLength(sighted.distance);
   const Vec3d position = triangle.closestTo(sight.origin + sight.direction * distance);
 
+  const Site site{frame.toLocal(position), sighted.triangle};
   const Index face = cut.face(sighted.triangle);
   const Index* corners = mesh.corners.data();
   const Index* nearest = std::ranges::min_element(
@@ -84,7 +86,7 @@ Value pick(Exec& exec, const Value& params) {
       [&](Index vertex) { return squaredLength(mesh.positions[vertex] - position); });
   return record({{"hit", record({{"position", position},
                                  {"fromBehind", dot(triangle.areaVector(), sight.direction) > 0},
-                                 {"face", describeFace(exec, mesh, face, upFrom(params))},
+                                 {"face", describeFace(exec, mesh, site, upFrom(params))},
                                  {"vertex", describeVertex(exec, mesh, *nearest, nearest - corners)}})}});
 }
 

@@ -1,0 +1,26 @@
+// Wall thickness: how far it is from a site straight through the wall, to the first face that leads out. In
+// the file's units, and NaN where the way leads out through a hole.
+#pragma once
+
+#include "mesh/field/field.hpp"
+#include "mesh/surface.hpp"
+
+namespace meshlens::ML_BACKEND {
+
+/// It lasts for the job.
+Field thicknessField(Exec& exec, const Mesh& mesh);
+
+struct Thickness {
+  /// Its extremes are the least and the most, or none where no site has a wall behind it.
+  Survey survey;
+  /// Of the samples.
+  Distribution distribution;
+  /// At the middle of each triangle.
+  Array<float> atTriangles;
+};
+
+/// Any solid thins to nothing at an edge that is sharper than a right angle, however slightly. So the least is
+/// that of a wall, whose two sides face away from each other, unless such edges make up 1% of the surface.
+Thickness surveyThickness(Exec& exec, const Mesh& mesh);
+
+}  // namespace meshlens::ML_BACKEND
