@@ -36,6 +36,8 @@ export interface Paint {
 const VIRIDIS = ['#440154', '#46327e', '#365c8d', '#277f8e', '#1fa187', '#4ac16d', '#a0da39', '#fde725'];
 /** Nothing to report looks like the plain mesh. */
 const HEAT = ['#dfe3e8', '#f7dd72', '#f59e2e', '#dc4731', '#7d1352'];
+/** As a share of a limit: clear of a half float's rounding, and of the last steps of the shader's ramp. */
+export const THINNER = 0.997;
 const DIVERGING = ['#1b4f9c', '#5c9fd6', '#eeeeee', '#f0a04b', '#a8380d'];
 
 interface Style {
@@ -59,7 +61,7 @@ const STYLES: Partial<Record<PackedLayer['meaning'], Style>> = {
     colors: HEAT.toReversed(),
     words: ['thin', 'thick'],
     unit: 'length',
-    range: ({ typical }) => [0, typical[1]],
+    range: ({ range }) => [0, range[1]],
   },
   overhang: { colors: HEAT, words: ['upright', 'overhanging'], unit: '°', range: () => [0, 90] },
   curvature: { colors: DIVERGING, words: ['hollow', 'bulging'], range: aroundZero },
@@ -106,6 +108,16 @@ export function signedDistanceScale([least, most]: [number, number]): ColorScale
     max: max + slack,
     colorAt: (value) => (value < 0 ? inside : outside).colorAt(value),
   };
+}
+
+/**
+ * Colours all that is thinner than the limit, and nothing else. The step lies a little below the limit, so that
+ * rounding does not speckle a wall that is exactly as thick.
+ */
+export function thinnerThanScale(limit: number): ColorScale {
+  const thin = gradient(HEAT.slice(1).toReversed(), 0, limit);
+  const plain = rgba(HEAT[0]);
+  return { min: 0, max: limit, colorAt: (value) => (value < limit * THINNER ? thin.colorAt(value) : plain) };
 }
 
 export const regionSwatch = (region: (typeof REGIONS)[number]): Swatch => ({

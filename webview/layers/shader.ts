@@ -1,5 +1,5 @@
 // What a shader needs in order to read a layer and colour it.
-import { DataTexture, HalfFloatType, LinearFilter, RedFormat, Vector2 } from 'three';
+import { DataTexture, FloatType, HalfFloatType, LinearFilter, RedFormat, RGFormat, Vector2 } from 'three';
 import type { PackedLayer } from '../../extension/protocol/operations/display';
 import type { ColorScale } from './color-scale';
 
@@ -9,7 +9,8 @@ const RAMP_STEPS = 1024;
 /** GLSL. Values stay as they were packed, without the layer's offset and scale. */
 export const LAYER_VALUES = /* glsl */ `
   uniform highp sampler2D layerValues;
-  float layerValue(int index) { return texelFetch(layerValues, ivec2(index % ${ROW}, index / ${ROW}), 0).r; }
+  vec4 fetchAt(highp sampler2D rows, int index) { return texelFetch(rows, ivec2(index % ${ROW}, index / ${ROW}), 0); }
+  float layerValue(int index) { return fetchAt(layerValues, index).r; }
   bool isMissing(float value) { return value < -60000.0; }
 `;
 
@@ -20,11 +21,17 @@ export const COLOR_SCALE = /* glsl */ `
   vec4 scaleColor(float value) { return textureLod(ramp, vec2(value * toRamp.x + toRamp.y, 0.5), 0.0); }
 `;
 
-function valuesTexture(values: Uint16Array): DataTexture {
-  const rows = Math.max(1, Math.ceil(values.length / ROW));
-  const padded = new Uint16Array(rows * ROW);
+/** Half floats or floats, for `fetchAt`. */
+export function rowTexture(
+  values: Uint16Array | Float32Array,
+  format: typeof RedFormat | typeof RGFormat = RedFormat,
+): DataTexture {
+  const perRow = format === RGFormat ? 2 * ROW : ROW;
+  const rows = Math.max(1, Math.ceil(values.length / perRow));
+  const halves = values instanceof Uint16Array;
+  const padded = new (halves ? Uint16Array : Float32Array)(rows * perRow);
   padded.set(values);
-  const texture = new DataTexture(padded, ROW, rows, RedFormat, HalfFloatType);
+  const texture = new DataTexture(padded, ROW, rows, format, halves ? HalfFloatType : FloatType);
   texture.needsUpdate = true;
   return texture;
 }
@@ -46,7 +53,7 @@ export class LayerUniforms {
     const { layerValues, ramp, toRamp } = this.uniforms;
     if (layer !== this.layer) {
       layerValues.value?.dispose();
-      layerValues.value = valuesTexture(layer.values);
+      layerValues.value = rowTexture(layer.values);
       this.layer = layer;
     }
     const span = scale.max - scale.min;

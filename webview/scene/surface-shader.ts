@@ -1,7 +1,8 @@
 // Defines: POINTS, NORMALS, COLORS, UVS with COLOR_MAP, EMISSIVE_MAP and NORMAL_MAP, MASK, BLEND, UNLIT,
-// CORNERS (triangles share no vertices), WIREFRAME, LAYER (its width) with LAYER_ON_FACES, CUT, GHOST,
-// FOCUS (1 draws only what is in the ball, and -1 only what is not).
+// CORNERS (triangles share no vertices), WIREFRAME, LAYER (its width) with LAYER_ON_FACES and TILES,
+// CUT, GHOST, FOCUS (1 draws only what is in the ball, and -1 only what is not).
 import { COLOR_SCALE, LAYER_VALUES } from '../layers/shader';
+import { TILE_CORNER, TILE_VALUE, TILE_VARYINGS } from '../layers/tiles';
 import { LIGHTING } from './lighting';
 
 const VARYINGS = /* glsl */ `
@@ -12,11 +13,17 @@ const VARYINGS = /* glsl */ `
   varying vec3 vEdges;
   varying vec3 vLayer;
   varying float vMissing;
+  #ifdef TILES
+    ${TILE_VARYINGS}
+  #endif
 `;
 
 export const SURFACE_VERTEX = /* glsl */ `
   ${VARYINGS}
   ${LAYER_VALUES}
+  #ifdef TILES
+    ${TILE_CORNER}
+  #endif
   attribute vec2 packedNormal;
   attribute vec4 rgba;
   attribute float diagonals;
@@ -63,6 +70,9 @@ export const SURFACE_VERTEX = /* glsl */ `
       vMissing = float(isMissing(vLayer.x));
       vLayer *= 1.0 - vMissing;
     #endif
+    #ifdef TILES
+      placeCorner();
+    #endif
   }
 `;
 
@@ -70,6 +80,10 @@ export const SURFACE_FRAGMENT = /* glsl */ `
   ${VARYINGS}
   ${LIGHTING}
   ${COLOR_SCALE}
+  #ifdef TILES
+    ${LAYER_VALUES}
+    ${TILE_VALUE}
+  #endif
   uniform vec4 baseColor;
   uniform vec2 finish;
   uniform vec3 emissive;
@@ -125,6 +139,12 @@ export const SURFACE_FRAGMENT = /* glsl */ `
     #endif
     #ifdef LAYER
       if (vMissing > 0.5) color.rgb = vec3(0.5);
+    #endif
+    #ifdef TILES
+      if (vTiled.x >= 0.0) {
+        float value = tileValue();
+        color.rgb = isMissing(value) ? vec3(0.5) : scaleColor(value).rgb;
+      }
     #endif
 
     #ifndef POINTS

@@ -12,6 +12,7 @@ import type { DisplayMaterial, Focus } from '../../extension/protocol/operations
 import type { Paint } from '../layers/color-scale';
 import { BACK_FACE, CLAY, type Rgba } from '../layers/palette';
 import { LayerUniforms } from '../layers/shader';
+import { TileUniforms } from '../layers/tiles';
 import { type Model, place } from '../model/model';
 import { vector } from '../model/vectors';
 import { hitsAlong } from './pick';
@@ -63,8 +64,10 @@ const LEAST_OPACITY = 0.25;
 export class Surface {
   readonly object: Mesh<BufferGeometry, ShaderMaterial[]> | Points<BufferGeometry, ShaderMaterial[]>;
   private readonly layer = new LayerUniforms();
+  private readonly tiles = new TileUniforms();
   private readonly uniforms = {
     ...this.layer.uniforms,
+    ...this.tiles.uniforms,
     flatShading: { value: false },
     backColor: { value: new Vector4() },
     cutPlane: { value: new Vector4() },
@@ -96,16 +99,19 @@ export class Surface {
     const { display, isPointCloud } = model;
     const wireframe = !isPointCloud && shared.wireframe;
     const onFaces = paint?.layer.domain === 'face';
+    const tiles = paint?.layer.tiles;
+    if (tiles) this.tiles.set(tiles, model.drawnCount);
     const ownColors = !paint && !look.color;
     const defines = {
       POINTS: isPointCloud,
       NORMALS: display.normals.length > 0,
       COLORS: ownColors && display.colors.length > 0,
       UVS: ownColors && display.uvs.length > 0,
-      CORNERS: wireframe || onFaces,
+      CORNERS: wireframe || onFaces || !!tiles,
       WIREFRAME: wireframe,
       LAYER: paint?.layer.width ?? false,
       LAYER_ON_FACES: onFaces,
+      TILES: !!tiles,
       CUT: look.cut !== undefined,
       FOCUS: look.focus ? (look.focus.inside ? 1 : -1) : false,
       GHOST: (look.opacity ?? 1) < 1,
@@ -157,6 +163,7 @@ export class Surface {
   dispose(): void {
     for (const material of this.object.material) material.dispose();
     this.layer.dispose();
+    this.tiles.dispose();
     this.look.model.dispose();
   }
 

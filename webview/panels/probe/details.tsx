@@ -62,7 +62,7 @@ export function FaceDetails({ face, scale }: { face: ProbedFace; scale: number }
         {part && <Figure label="Part">{part}</Figure>}
         {material && <Figure label="Material">{material}</Figure>}
         <Figure label="Area">{formatMeasure(area, 2, unit.value)}</Figure>
-        <Figure label="Wall thickness">
+        <Figure label="Wall thickness" tip="At the point that was clicked, or else at the middle of the face">
           {thickness === null ? null : formatLength(thickness, unit.value)}
         </Figure>
         <Figure label="Overhang">

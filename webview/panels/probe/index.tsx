@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { Vector3 } from 'three';
@@ -24,6 +25,10 @@ import { useMap } from './maps';
 import { type Element, findSpot, flyToSpot, pickSpot, type Spot } from './spots';
 
 const options = storedOptions('probe', { measuring: false, snap: false, element: 'vertex' as Element });
+
+/** What has been picked or measured. It outlasts the view, for as long as its `basis` is the same. */
+const probed = signal({ basis: '', spots: [] as Spot[] });
+const NO_SPOTS: Spot[] = [];
 
 const OUTLINE = rgba('#19d3ff');
 const DOT = rgba('#ff3fa4');
@@ -97,19 +102,22 @@ function GoTo({ model, onGo }: ViewProps & { onGo(element: Element, index: numbe
 
 function Probe({ model }: ViewProps) {
   const { measuring, snap } = options.value;
-  const [spots, setSpots] = useState<Spot[]>([]);
+  const basis = [model.id, upAxis.value, measuring].join();
+  const spots = probed.value.basis === basis ? probed.value.spots : NO_SPOTS;
   const job = useMemo(() => new Job<void>(), []);
   useLayoutEffect(() => {
-    setSpots([]);
+    if (probed.peek().basis !== basis) probed.value = { basis, spots: [] };
     return () => job.stop();
-  }, [model, upAxis.value, measuring]);
+  }, [basis]);
 
   /** A third point starts a new measurement, and a miss clears only a single spot. */
   const probe = (find: (work: Work) => Promise<Spot | null>) =>
     job.start('Probing', model, async (work) => {
       const spot = await find(work);
-      if (!measuring) setSpots(spot ? [spot] : []);
-      else if (spot) setSpots((old) => (old.length === 1 ? [...old, spot] : [spot]));
+      const old = probed.peek();
+      if (old.basis !== basis || (measuring && !spot)) return;
+      const kept = measuring && old.spots.length === 1 ? old.spots : [];
+      probed.value = { basis, spots: spot ? [...kept, spot] : [] };
     });
   const pick = (point: PanePoint) => probe((work) => pickSpot(work, model, point));
   const goTo = (element: Element, index: number) =>
