@@ -9,13 +9,13 @@ import { beforeAndAfter } from '../frame/before-after';
 import { ResultActions } from '../frame/result-actions';
 import type { ViewProps } from '../frame/view';
 import { ViewFrame } from '../frame/view-frame';
-import { usePaint } from '../layers/use-paint';
 import { diagonalOf } from '../model/vectors';
 import { unit } from '../state/appearance';
 import { draftOf } from '../state/drafts';
 import { usePreview } from '../state/preview';
 import { storedOptions } from '../state/stored';
 import { useJob } from '../state/use-job';
+import { useErrorMap } from './error-map';
 import { NewDefects } from './new-defects';
 
 type Target = Pick<Step<'simplify'>, 'triangles' | 'ratio' | 'maxError'>;
@@ -67,21 +67,12 @@ export function Simplify({ model }: ViewProps) {
   const preview = usePreview<'simplify'>('Simplifying', model, step, { live: true });
   const { result } = preview;
 
-  // The original's vertices are the denser, so they show where the result strays between its own.
-  const distances = useJob(
-    'Measuring the error',
-    model,
-    heatMap && result
-      ? (work) => work.run('distanceMap', { mesh: model.id, other: work.own(result.model.retain()).id })
-      : null,
-    [result],
-  );
-  const paint = usePaint(distances.value?.layer, { title: 'Distance from the result' });
+  const errorMap = useErrorMap(model, heatMap ? result?.model : undefined, result?.outcome.error.max);
   const outcome = result?.outcome;
   const length = (value: number) => formatLength(value, unit.value, 3);
 
   return (
-    <ViewFrame panes={beforeAndAfter({ model, paint }, { model: result?.model })} legends={[paint?.legend]}>
+    <ViewFrame panes={beforeAndAfter({ model, paint: errorMap.before }, { model: result?.model, paint: errorMap.after })} legends={[errorMap.before?.legend]}>
       <Section title="Simplify">
         <Segmented
           wide
@@ -155,7 +146,7 @@ export function Simplify({ model }: ViewProps) {
         <Checkbox
           checked={heatMap}
           onChange={(heatMap) => options.set({ heatMap })}
-          tip="Colours the original by its distance from the result"
+          tip="Colours each mesh by its distance from the other"
         >
           Error heat map
         </Checkbox>
