@@ -20,7 +20,7 @@ export function useErrorMap(model: Model, result: Model | undefined, largest = 0
   );
   // Where nothing changed, the distances are only rounding, which should stay uncoloured.
   const reach = maps?.largest || model.display.size / 1000;
-  const options = { title: 'Distance between the two', range: [0, reach] as [number, number] };
+  const options = { title: 'Distance from the result, and back', range: [0, reach] as [number, number] };
   return {
     before: usePaint(maps?.before, options),
     // The last result's map may stay on the original meanwhile, but does not fit the new result.
