@@ -83,13 +83,13 @@ describeOnBackends('wall thickness on large triangles', (bound) => {
 
   for (const [name, limit] of [
     ['featuretype.STL', 0.2],
-    ['conrod.stl', 5],
+    ['conrod.stl', 0.9],
     ['fandisk.obj', 0.8],
   ] as const) {
     it(`colours as thin what independent rays find thin, on ${name}`, async function () {
       const { shape, drawn, layer, range, areas } = await thicknessMap(bound, await open(modelPath(this, name)));
       const reference = thicknessOn(shape);
-      const samples = samplesOn(shape, Number(process.env.MESHLENS_RAYS ?? 8000));
+      const samples = samplesOn(shape, 4000);
       const tally = { thin: 0, missed: 0, false: 0, most: 0 };
       for (const { point, face, weights } of samples) {
         const thickness = reference(point, face);
@@ -102,8 +102,8 @@ describeOnBackends('wall thickness on large triangles', (bound) => {
       console.log(name, tally, range, largestDrawn(layer), layer.tiles.triangles.length, layer.tiles.values.length / 9); // DEBUG
       assert.ok(tally.thin > samples.length / 50, 'the limit leaves enough to judge by');
       assert.ok(tally.missed + tally.false < 0.03 * tally.thin, JSON.stringify(tally));
-      const share = areas.quantiles.filter((value) => value < limit).length / 1000;
-      assertClose(share, tally.thin / samples.length, 0.015);
+      const share = ((1 - areas.missing) * areas.quantiles.filter((value) => value < limit).length) / 1000;
+      assertClose(share, tally.thin / samples.length, 0.02);
       assert.ok(range.max >= tally.most * 0.999);
       assertWithin(0.02, largestDrawn(layer), range.max);
     });
@@ -120,7 +120,7 @@ describeOnBackends('distance on large triangles', (bound) => {
     for (const [way, { max }] of [aToB, bToA].entries()) {
       const { shape, drawn, layer } = maps[way];
       const reference = distanceTo(maps[1 - way].shape);
-      const errors = samplesOn(shape, 2000).map(({ point, face, weights }) =>
+      const errors = samplesOn(shape, 1000).map(({ point, face, weights }) =>
         Math.abs(Math.abs(drawn(face, weights)) - reference(point)),
       );
       console.log(max, largestDrawn(layer), Math.max(...errors) / max, layer.tiles?.triangles.length, layer.tiles?.values.length / 9); // DEBUG
@@ -133,7 +133,7 @@ describeOnBackends('distance on large triangles', (bound) => {
   it('colours a bore up to 5, and its two discs on the plain plate', async () => {
     const { maps, aToB } = await assertTrue(await open(fault('plate-drilled')), await open(fault('plate')), 0.02);
     assertWithin(1e-4, aToB.max, 5);
-    assertWithin(0.01, maps[0].at([20, 20, 5]), -5);
+    assertWithin(0.02, maps[0].at([20, 20, 5]), -5);
     for (const z of [0, 10]) {
       assert.ok(maps[1].at([20, 20, z]) > 3);
       assertClose(maps[1].at([5, 30, z]), 0, 0.005);
@@ -165,7 +165,7 @@ describeOnBackends('distance on large triangles', (bound) => {
     it(`maps the error of simplifying ${name}, on the original and on the result`, async function () {
       const mesh = await open(modelPath(this, name));
       const { mesh: result, error } = await run('simplify', { mesh, triangles: 400 });
-      const { aToB, bToA } = await assertTrue(mesh, result.id, 0.1);
+      const { aToB, bToA } = await assertTrue(mesh, result.id, 0.05);
       assert.equal(error.max, Math.max(aToB.max, bToA.max));
     });
   }

@@ -4,8 +4,8 @@ import { defineQuery, opaque } from '../table/define';
 import { count, vec3 } from '../table/options';
 
 /**
- * - `thickness`, on faces: how far it is from the face's middle straight through the wall. NaN where the way
- *   leads out through a hole.
+ * - `thickness`, on faces and in tiles: how far it is straight through the wall. NaN where the way leads out
+ *   through a hole.
  * - `overhang`, on faces, in degrees: 0 for a wall, 90 for a ceiling, −90 for a floor. NaN for faces that rest
  *   on the build plate.
  * - `curvature`, on vertices: the mean curvature, 1/r on a sphere and negative in hollows. NaN on a boundary.
@@ -37,6 +37,7 @@ export interface ProbedFace extends Probed {
   area: number;
   part: string | null;
   material: string | null;
+  /** At the point that was picked, or else at the face's middle. */
   thickness: number | null;
   overhang: number | null;
   quality: number;
@@ -49,6 +50,14 @@ export interface Hit {
   face: ProbedFace;
   /** The face's vertex that is nearest to `position`. */
   vertex: ProbedVertex;
+}
+
+/** How wall thickness is spread over the surface. */
+export interface ThicknessAreas {
+  /** Ascending. Each stands for an equal share of the area that has a thickness. */
+  quantiles: Float32Array;
+  /** The share of the area that has none. */
+  missing: number;
 }
 
 /** For overhang. */
@@ -95,8 +104,9 @@ export const operations = {
     options: z.strictObject({ kind: z.enum(MAP_KINDS), up }),
     result: opaque<{
       layer: Layer;
-      /** Null where no element has a value. `low` and `high` leave out 2% at each end, for a legend. */
+      /** Null where no element has a value. `low` and `high` leave out 2% at each end: of the area, for thickness. */
       range: { min: number; low: number; median: number; high: number; max: number } | null;
+      areas?: ThicknessAreas;
     }>(),
   }),
 };

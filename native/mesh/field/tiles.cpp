@@ -5,13 +5,15 @@
 
 #include <utility>
 
+#include "exec/threads.hpp"
 #include "mesh/field/tile.hpp"
 
 namespace meshlens {
 namespace {
 
-/// At 26 bytes a tile on the way to the panel, these take about 3 MB. A triangle starts with two.
-constexpr size_t kMostTiles = 128'000, kMostTriangles = 40'000;
+/// The budget. A triangle starts with two tiles, and each halving adds one. At 26 bytes a tile, they take under
+/// 3 MB on the way to the panel. On CAD parts, four times the halvings gain under 1% of the area that is thin.
+constexpr size_t kMostTriangles = 30'000, kMostHalvings = 40'000;
 /// A mismatch that no colour scale shows.
 constexpr float kTolerance = 0.01f;
 /// A bend above this is taken for a jump, where the field has any.
@@ -59,7 +61,7 @@ class Tiler {
     if (triangles_.empty()) return nullptr;
     plantRoots();
     for (float threshold = kInfinity;;) {
-      job_.progress("Refining the map", static_cast<double>(tileCount()) / kMostTiles);
+      job_.progress("Refining the map", min(1.0, static_cast<double>(halvings()) / kMostHalvings));
       const std::vector<Index> urgent = mostUrgent(threshold);
       if (urgent.empty()) return described();
       halve(urgent);
@@ -73,7 +75,7 @@ class Tiler {
     return max(kFloorShare * largest, surface_.frame.toWorldLength(kLeastFloor));
   }
 
-  size_t tileCount() const { return nodes_.size() / 2 + triangles_.size(); }
+  size_t halvings() const { return nodes_.size() / 2 - triangles_.size(); }
 
   /// What the layer shows at a site, without tiles.
   float untiled(Site site, const Triangle3d& p) const {
@@ -138,8 +140,7 @@ class Tiler {
 
     for (const Reading& reading : survey_.readings) addWitness(reading, false);
     for (const Reading& reading : survey_.extremes) addWitness(reading, true);
-    urgencies_.resize(nodes_.size());
-    for (Index root = 0; root < nodes_.size(); ++root) judge(root);
+    judgeFrom(0, {});
   }
 
   void addWitness(const Reading& reading, bool isExtreme) {
@@ -198,13 +199,25 @@ class Tiler {
     }
   }
 
+  /// Judges the nodes from `first` on, which are new, and some older leaves.
+  void judgeFrom(Index first, std::vector<Index> leaves) {
+    std::erase_if(leaves, [&](Index leaf) { return leaf >= first; });
+    std::ranges::sort(leaves);
+    leaves.erase(std::ranges::unique(leaves).begin(), leaves.end());
+    for (Index node = first; node < nodes_.size(); ++node) leaves.push_back(node);
+    urgencies_.resize(nodes_.size());
+    parallelBlocks(job_, leaves.size(), 256, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) judge(leaves[i]);
+    });
+  }
+
   /// The leaves to halve next, in order. Lowers the threshold. Those that miss an extreme are beyond the budget.
   std::vector<Index> mostUrgent(float& threshold) const {
     float highest = 0;
     for (const float urgency : urgencies_) highest = urgency < kInfinity ? max(highest, urgency) : highest;
     threshold = min(threshold, highest) * kThresholdFall;
     std::vector<Index> urgent;
-    size_t room = kMostTiles - min(kMostTiles, tileCount()), missing = 0;
+    size_t room = kMostHalvings - min(kMostHalvings, halvings()), missing = 0;
     for (Index node = 0; node < urgencies_.size(); ++node) {
       if (urgencies_[node] > threshold) urgent.push_back(node), missing += urgencies_[node] == kInfinity;
     }
@@ -247,11 +260,9 @@ class Tiler {
         if (row != 1 && mismatch_(at(1), (at(0) + at(2)) / 2) > kTolerance) news.push_back({child, row});
       }
     }
-    urgencies_.resize(nodes_.size());
     std::vector<Index> told;
     for (const auto& [child, row] : news) tellNeighbour(nodes_[child], row == 2, told);
-    for (Index child = first; child < nodes_.size(); ++child) judge(child);
-    for (const Index neighbour : told) judge(neighbour);
+    judgeFrom(first, std::move(told));
   }
 
   /// A new value on a tile's border is a witness for the tile beyond. So a narrow feature, once it is found, is
@@ -272,7 +283,7 @@ class Tiler {
   }
 
   Value described() const {
-    const Array<float> apexes(triangles_.size()), values(9 * tileCount());
+    const Array<float> apexes(triangles_.size()), values(9 * (2 * triangles_.size() + halvings()));
     for (size_t i = 0; i < halves_.size(); ++i) apexes[i] = 2 * halves_[i].apex + halves_[i].foot;
     const Array<Index> nodes(nodes_.size());
     Index tiles = 0;
