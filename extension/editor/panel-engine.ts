@@ -52,8 +52,9 @@ export class PanelEngine {
     if (name === 'display' || name === 'repackLayer') {
       return this.run(name, { ...params, mesh, budget: Math.min(budget, allowed) }, options);
     }
-    // It has no layers, and may need to bake a texture, which the addon cannot do alone.
-    if (name === 'simplify') return this.run(name, params as Params<'simplify'>, options);
+    // These have no layers, and may need to bake a texture or convert a unit, which the addon cannot do alone.
+    if (name === 'simplify' || name === 'compare')
+      return this.run(name, params as Params<typeof name>, options);
     const packing = { mesh, operation: name, budget: allowed, key: `${++this.requests}` };
     return this.run('runAndPack', { ...params, ...packing }, options);
   }

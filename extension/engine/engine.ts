@@ -4,6 +4,7 @@ import type { Axis, MeshId, MeshInfo } from '../protocol/mesh';
 import { type OperationName, OPERATIONS, type Params } from '../protocol/operations';
 import type { Addon } from './addon';
 import { blameSetting } from './blame';
+import { compare } from './compare';
 import { openMesh, saveMesh } from './files';
 import { Gpu } from './gpu';
 import type { HostCall } from './host-call';
@@ -40,10 +41,16 @@ async function open(request: HostCall, params: Params<'open'>): Promise<Made> {
   };
 }
 
-function perform(request: Request, name: OperationName, params: object): Promise<object> {
+function perform(
+  request: Request,
+  name: OperationName,
+  params: object,
+  meshes: ReadonlyMap<MeshId, MeshInfo>,
+): Promise<object> {
   if (name === 'open') return open(request, params as Params<'open'>);
   if (name === 'save') return saveMesh(request, params as Params<'save'>);
   if (name === 'simplify') return simplify(request, params as Params<'simplify'>);
+  if (name === 'compare') return compare(request, params as Params<'compare'>, meshes);
   return request.run(name, params);
 }
 
@@ -74,7 +81,7 @@ export class Engine implements MeshEngine {
       let kept: MeshInfo | undefined;
       try {
         const complete = completeParams(this.table, this.meshes, name, params);
-        const result: Made = await perform(request, name, complete);
+        const result: Made = await perform(request, name, complete, this.meshes);
         kept = result.mesh;
         if (kept) {
           const source = 'mesh' in params ? this.meshes.get(params.mesh) : undefined;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { publicPath } from '../support/files';
+import { casePath, publicPath } from '../support/files';
 import { cube, keepFaces, merge, moved, reversed, sphere } from '../support/shapes';
 import { assertClose, scale } from '../support/vectors';
 import { Shell } from './support';
@@ -144,5 +144,13 @@ describe('meshlens compare', () => {
     assertClose([max, aToB.max, bToA.max], [0.25, 0.25, 0.25], 1e-6);
     assertClose(volumeIoU, 0.75 / 1.25, 0.01);
     shell.refuses('compare a.obj c.obj', /^c\.obj: /);
+  });
+
+  it('converts units and says so, unless told to ignore them', () => {
+    const shell = new Shell();
+    const command = `compare ${casePath('faults/cube-1-inch.3mf')} ${casePath('faults/cube-25.4-mm.3mf')}`;
+    assertClose(shell.json(command).max, 0, 1e-6);
+    assert.match(shell.run(command).stdout, /the second was converted from mm to in/);
+    assertClose(shell.json(`${command} --ignore-units`).max, 21.13, 0.01);
   });
 });

@@ -56,11 +56,9 @@ describeOnBackends('compare', (bound) => {
       [aToB, oneWayDistance(a, b, 10_000)],
       [bToA, oneWayDistance(b, a, 10_000)],
     ]) {
-      assertClose(
-        [way.rms / expected.rms, way.mean / expected.mean, way.max / expected.max],
-        [1, 1, 1],
-        0.02,
-      );
+      assertClose([way.rms / expected.rms, way.mean / expected.mean], [1, 1], 0.02);
+      // Both are lower bounds, and ours must be the better one.
+      assert.ok(way.max >= expected.max - 1e-6 && way.max < 1.02 * expected.max);
     }
     assertClose(
       [rms, max],
@@ -117,6 +115,21 @@ describeOnBackends('compare', (bound) => {
       assert.equal(layer.meaning, 'signedDistance');
       assertClose(layer.values, signed, 1e-6);
     }
+  });
+
+  it("converts to the first mesh's unit where both are known or assumed, and says so", async () => {
+    const mesh = await bound.open(casePath('faults/cube-1-inch.3mf'));
+    const other = await bound.open(casePath('faults/cube-25.4-mm.3mf'));
+    const same = await bound.run('compare', { mesh, other });
+    assertClose([same.max, same.volumeIoU], [0, 1], 1e-6);
+    assert.deepEqual(same.converted, { from: 'millimeter', to: 'inch' });
+    const asTheyStand = await bound.run('compare', { mesh, other, ignoreUnits: true });
+    assertClose(asTheyStand.max, 12.2 * Math.sqrt(3), 1e-4);
+    assert.equal(asTheyStand.converted, null);
+
+    const bare = { mesh: await bound.load(moved(await bound.shapeOf(mesh), (p) => scale(p, 2.54))), other };
+    assert.equal((await bound.run('compare', bare)).converted, null);
+    assertClose((await bound.run('compare', { ...bare, assumeUnit: 'centimeter' })).max, 0, 1e-6);
   });
 
   it('refuses a point cloud on either side', async () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import type { Vec3 } from '../../extension/protocol/mesh';
 import { type DisplayMesh, type PackedLayer, REGIONS } from '../../extension/protocol/operations/display';
 import { type Bound, describeAgreement, describeOnBackends, triples } from '../support/engine';
+import { modelPath } from '../support/files';
 import { cube, merge, moved, quadCube, reversed, sphere, torus, unwelded } from '../support/shapes';
 import { add } from '../support/vectors';
 
@@ -76,10 +77,22 @@ describeOnBackends('the display mesh', (bound) => {
     for (const shape of [BALL, unwelded(BALL)]) {
       const drawn = await display(await load(shape), { budget: 4000 });
       assert.ok(drawn.standIn);
-      assert.ok(drawn.triangles.length / 3 <= 4000 && drawn.triangles.length / 3 > 2000);
+      assert.ok(drawn.triangles.length / 3 <= 4000 && drawn.triangles.length / 3 >= 3600);
       assert.ok(pointsOf(drawn).every((point) => Math.abs(radiusOf(point) - 1) < 1e-6));
       assert.ok(Math.abs(volumeOf(drawn) / ((4 * Math.PI) / 3) - 1) < 0.01);
     }
+  });
+
+  it('fills the budget where vertices crowd along edges, as in a CAD export', async () => {
+    const rods = [0, 3, 6].map((x) => moved(torus(3, 400, 0.2), (point) => add(point, [x, 0, 0])));
+    const count = (await display(await load(merge(...rods)), { budget: 2000 })).triangles.length / 3;
+    assert.ok(count >= 1800 && count <= 2000, `${count}`);
+  });
+
+  it('draws featuretype.STL with nearly all of a budget of 2,000', async function () {
+    const mesh = await bound.open(modelPath(this, 'featuretype.STL'));
+    const count = (await display(mesh, { budget: 2000 })).triangles.length / 3;
+    assert.ok(count >= 1800 && count <= 2000, `${count}`);
   });
 
   it('has every triangle of a focus that fits the budget', async () => {

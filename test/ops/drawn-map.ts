@@ -26,7 +26,8 @@ export function drawnOn({ faces }: Shape, { domain, values, tiles }: Layer) {
     const [x, y] = at.map((share, axis) => (node & (1 << axis) ? Math.round(2 * share) : 2 * share));
     let sum = 0;
     for (let slot = 0; slot < 9; slot++) {
-      const weight = Math.max(0, 1 - Math.abs(x - (slot % 3))) * Math.max(0, 1 - Math.abs(y - Math.floor(slot / 3)));
+      const weight =
+        Math.max(0, 1 - Math.abs(x - (slot % 3))) * Math.max(0, 1 - Math.abs(y - Math.floor(slot / 3)));
       if (weight > 0) sum += weight * tiles.values[9 * (node >> 3) + slot];
     }
     return sum;

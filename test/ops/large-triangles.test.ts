@@ -11,12 +11,17 @@ import { add, assertClose, type Point, seededRandom } from '../support/vectors';
 import { drawnOn, largestDrawn } from './drawn-map';
 
 const fault = (name: string) => casePath(`faults/${name}.stl`);
-const box = (corner: Point, [x, y, z]: Point) => moved(cube(), (p) => add(corner, [p[0] * x, p[1] * y, p[2] * z]));
+const box = (corner: Point, [x, y, z]: Point) =>
+  moved(cube(), (p) => add(corner, [p[0] * x, p[1] * y, p[2] * z]));
 const assertWithin = (share: number, actual: number, expected: number) =>
   assert.ok(Math.abs(actual - expected) <= share * Math.abs(expected), `${actual} is not ${expected}`);
 
 /** The map's own result, and what it draws: on a face, and at the surface's nearest point to a place. */
-async function withDrawing<T extends { layer: Parameters<typeof drawnOn>[1] }>(bound: Bound, mesh: MeshId, map: T) {
+async function withDrawing<T extends { layer: Parameters<typeof drawnOn>[1] }>(
+  bound: Bound,
+  mesh: MeshId,
+  map: T,
+) {
   const shape = await bound.shapeOf(mesh);
   const [drawn, nearest] = [drawnOn(shape, map.layer), nearestOn(shape)];
   const at = (point: Point) => {
@@ -87,7 +92,10 @@ describeOnBackends('wall thickness on large triangles', (bound) => {
     ['fandisk.obj', 0.8],
   ] as const) {
     it(`colours as thin what independent rays find thin, on ${name}`, async function () {
-      const { shape, drawn, layer, range, areas } = await thicknessMap(bound, await open(modelPath(this, name)));
+      const { shape, drawn, layer, range, areas } = await thicknessMap(
+        bound,
+        await open(modelPath(this, name)),
+      );
       const reference = thicknessOn(shape);
       const samples = samplesOn(shape, 4000);
       const tally = { thin: 0, missed: 0, false: 0, most: 0 };
@@ -99,7 +107,14 @@ describeOnBackends('wall thickness on large triangles', (bound) => {
         tally.false += Number(coloured && !isThin);
         tally.most = Math.max(tally.most, thickness || 0);
       }
-      console.log(name, tally, range, largestDrawn(layer), layer.tiles.triangles.length, layer.tiles.values.length / 9); // DEBUG
+      console.log(
+        name,
+        tally,
+        range,
+        largestDrawn(layer),
+        layer.tiles.triangles.length,
+        layer.tiles.values.length / 9,
+      ); // DEBUG
       assert.ok(tally.thin > samples.length / 50, 'the limit leaves enough to judge by');
       assert.ok(tally.missed + tally.false < 0.03 * tally.thin, JSON.stringify(tally));
       const share = ((1 - areas.missing) * areas.quantiles.filter((value) => value < limit).length) / 1000;
@@ -123,7 +138,13 @@ describeOnBackends('distance on large triangles', (bound) => {
       const errors = samplesOn(shape, 1000).map(({ point, face, weights }) =>
         Math.abs(Math.abs(drawn(face, weights)) - reference(point)),
       );
-      console.log(max, largestDrawn(layer), Math.max(...errors) / max, layer.tiles?.triangles.length, layer.tiles?.values.length / 9); // DEBUG
+      console.log(
+        max,
+        largestDrawn(layer),
+        Math.max(...errors) / max,
+        layer.tiles?.triangles.length,
+        layer.tiles?.values.length / 9,
+      ); // DEBUG
       assert.ok(Math.max(...errors) <= tolerance * max + 1e-5, `off by ${Math.max(...errors)} of ${max}`);
       assertClose(largestDrawn(layer), max, 0.02 * max + 1e-5);
     }
@@ -131,7 +152,11 @@ describeOnBackends('distance on large triangles', (bound) => {
   }
 
   it('colours a bore up to 5, and its two discs on the plain plate', async () => {
-    const { maps, aToB } = await assertTrue(await open(fault('plate-drilled')), await open(fault('plate')), 0.02);
+    const { maps, aToB } = await assertTrue(
+      await open(fault('plate-drilled')),
+      await open(fault('plate')),
+      0.02,
+    );
     assertWithin(1e-4, aToB.max, 5);
     assertWithin(0.02, maps[0].at([20, 20, 5]), -5);
     for (const z of [0, 10]) {
@@ -143,7 +168,11 @@ describeOnBackends('distance on large triangles', (bound) => {
   it('leaves the unchanged walls of a box that grew taller', async () => {
     const [tall, low] = [await load(box([0, 0, 0], [10, 10, 12])), await load(cube([0, 0, 0], 10))];
     const { maps } = await assertTrue(tall, low, 0.02);
-    assertClose([5, 9.8, 11, 12].map((z) => maps[0].at([0, 3, z])), [0, 0, 1, 2], 0.01);
+    assertClose(
+      [5, 9.8, 11, 12].map((z) => maps[0].at([0, 3, z])),
+      [0, 0, 1, 2],
+      0.01,
+    );
     assertClose(maps[1].at([5, 5, 10]), -2, 0.01);
   });
 
@@ -184,7 +213,8 @@ describeOnBackends('distance on large triangles', (bound) => {
       [packed, { ...request, focus }],
     ] as const) {
       const { triangles, positions, origin, size } = (await run('display', view)).display;
-      const heightsOf = (t: number) => [0, 1, 2].map((k) => origin[2] + size * positions[3 * triangles[3 * t + k] + 2]);
+      const heightsOf = (t: number) =>
+        [0, 1, 2].map((k) => origin[2] + size * positions[3 * triangles[3 * t + k] + 2]);
       assertClose([...tiles.triangles].flatMap(heightsOf), Array(6).fill(10), 1e-5);
       assertWithin(0.01, range[1], 2);
     }

@@ -84,7 +84,10 @@ describe('maps on large triangles in VS Code', () => {
       ball: moved(sphere(5), (point) => add(point, [-3, 5, 5])),
       block: merge(cube([0, 0, 0], 10), reversed(cube([4, 4, 7.8], 2))),
     };
-    const [ballFaces, lines] = [solids.ball.faces.length, objText(merge(solids.ball, solids.block)).split('\n')];
+    const [ballFaces, lines] = [
+      solids.ball.faces.length,
+      objText(merge(solids.ball, solids.block)).split('\n'),
+    ];
     const firstFace = lines.findIndex((line) => line.startsWith('f '));
     lines.splice(firstFace + ballFaces, 0, 'o block');
     lines.splice(firstFace, 0, 'o ball');
@@ -121,7 +124,9 @@ describe('maps on large triangles in VS Code', () => {
     await panel.choose('On B');
     await expectText(panel.legend, /from B to A/);
     await keepPictures('disc');
-    const radius = parseFloat(await panel.frame.getByRole('row', { name: 'B to A' }).locator('td').last().innerText());
+    const radius = parseFloat(
+      await panel.frame.getByRole('row', { name: 'B to A' }).locator('td').last().innerText(),
+    );
     assertClose((await legendEnds())[1], radius, 0.02 * radius);
     await panel.type('Colours end at', '0.1');
     await lookAlong('z');
@@ -129,6 +134,32 @@ describe('maps on large triangles in VS Code', () => {
     // Two plates of 40 × 40 are in the picture, and the hole in one is as large as the disc on the other.
     const disc = Math.PI * radius ** 2;
     assertClose(picture.share(isWarm) / picture.share(isDrawn) / (disc / (3200 - disc)), 1, 0.06);
+  });
+
+  it("draws and measures B in A's unit, also one that was chosen in the panel", async () => {
+    for (const name of ['cube-1-inch.3mf', 'cube-25.4-mm.3mf']) copyFault(name);
+    const expectLargest = (expected: number) =>
+      eventually(async () => assertClose(await panel.number('Largest (Hausdorff)'), expected, 0.05));
+    const side = panel.frame.locator('section[aria-label=Compare]');
+    await compare('cube-1-inch.3mf', 'cube-25.4-mm.3mf');
+    await expectLargest(0);
+    await expectText(side, /B was converted from mm to in/);
+    await panel.press('g');
+    const picture = await panel.picture();
+    const [a, b] = [0.25, 0.75].map((x) => columnOf(picture, x).length);
+    assert.ok(a > 200 && Math.abs(a - b) < 10, `A is ${a} tall and B ${b}`);
+    await keepPictures('units');
+    await panel.check('Ignore units');
+    await expectLargest(21.1);
+    await window.closeEditors();
+
+    copyFault('plate.stl');
+    window.writeFile('in-cm.obj', objText(moved(cube(), ([x, y, z]) => [4 * x, 4 * y, z])));
+    await compare('plate.stl', 'in-cm.obj');
+    await panel.select('Unit', 'millimeter');
+    await panel.select('B is in', 'centimeter');
+    await expectText(side, /B was converted from cm to mm/);
+    await expectLargest(0);
   });
 
   it("ends Simplify's heat map at the largest error, and colours large faces of the result", async () => {
@@ -154,7 +185,9 @@ describe('maps on large triangles in VS Code', () => {
     const saved = await eventually(() => PNG.sync.read(readFileSync(window.path('legend.png'))));
     const stage = await panel.canvas.boundingBox();
     const savedAt = (x: number, y: number) =>
-      [0, 1, 2].map((k) => saved.data[4 * (Math.round(y - stage.y) * saved.width + Math.round(x - stage.x)) + k]) as Colour;
+      [0, 1, 2].map(
+        (k) => saved.data[4 * (Math.round(y - stage.y) * saved.width + Math.round(x - stage.x)) + k],
+      ) as Colour;
     const legend = await panel.legend.boundingBox();
     const edge = (await Picture.of(window.page, { ...legend, x: Math.round(legend.x) })).at(0, 0.5);
     const [onEdge, within] = [0, 4].map((x) => savedAt(legend.x + x, legend.y + legend.height / 2));

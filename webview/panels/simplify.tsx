@@ -72,7 +72,13 @@ export function Simplify({ model }: ViewProps) {
   const length = (value: number) => formatLength(value, unit.value, 3);
 
   return (
-    <ViewFrame panes={beforeAndAfter({ model, paint: errorMap.before }, { model: result?.model, paint: errorMap.after })} legends={[errorMap.before?.legend]}>
+    <ViewFrame
+      panes={beforeAndAfter(
+        { model, paint: errorMap.before },
+        { model: result?.model, paint: errorMap.after },
+      )}
+      legends={[errorMap.before?.legend]}
+    >
       <Section title="Simplify">
         <Segmented
           wide

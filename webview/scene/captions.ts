@@ -58,7 +58,9 @@ function paint(context: Context, element: Element): void {
   const style = getComputedStyle(element);
   const { x, y, width, height } = element.getBoundingClientRect();
   // On whole pixels, as the page draws it, or an outline would blur.
-  const box = new DOMRect(...[x, y, width, height].map((css) => Math.round(css * devicePixelRatio) / devicePixelRatio));
+  const box = new DOMRect(
+    ...[x, y, width, height].map((css) => Math.round(css * devicePixelRatio) / devicePixelRatio),
+  );
   context.fillStyle = fillOf(context, style, box);
   context.beginPath();
   context.roundRect(box.x, box.y, box.width, box.height, parseFloat(style.borderRadius));

@@ -5,7 +5,7 @@ import type { DistanceSummary } from '../../protocol/operations/compare';
 import { checkOptions } from '../../protocol/table/check';
 import { flagOf } from '../../protocol/table/fields';
 import { figuresOf, formatShare, jsonOf } from '../../protocol/table/figures';
-import { formatMeasure } from '../../protocol/units';
+import { formatMeasure, unitNamed } from '../../protocol/units';
 import { FileError } from '../errors';
 import { addOptions, givenOptions } from '../options';
 import { type Item, type Report, Session } from '../session';
@@ -21,11 +21,13 @@ function summary({ rms, mean, max }: DistanceSummary, unit: string | null): stri
 async function comparePair(task: Task, a: string, b: string, options: OptionsOf<'compare'>): Promise<Report> {
   const [mesh, other] = [await task.open(a), await task.open(b)];
   const outcome = await task.run('compare', { ...options, mesh: mesh.id, other: other.id });
-  const { aToB, bToA, volumeIoU } = outcome;
+  const { aToB, bToA, volumeIoU, converted } = outcome;
+  const [from, to] = [converted?.from, converted?.to].map((unit = '') => unitNamed(unit)?.symbol);
   return {
     title: `${a} ↔ ${b}`,
     fields: { other: b, ...jsonOf(definition.result, outcome) },
     rows: [
+      ...(converted ? [['Units', `the second was converted from ${from} to ${to}`] as [string, string]] : []),
       ...figuresOf(definition.result, outcome, mesh),
       ['First to second', summary(aToB, mesh.unit)],
       ['Second to first', summary(bToA, mesh.unit)],

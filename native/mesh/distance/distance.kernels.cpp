@@ -30,7 +30,9 @@ struct Target {
   }
 
   /// A far point comes no nearer than kFarthest, in some direction.
-  ML_DEVICE Vec3f toLocal(Vec3d point) const { return isFar(point) ? Vec3f{kFarthest, 0, 0} : frame.toLocal(point); }
+  ML_DEVICE Vec3f toLocal(Vec3d point) const {
+    return isFar(point) ? Vec3f{kFarthest, 0, 0} : frame.toLocal(point);
+  }
 
   /// Stops at the first triangle within `enough`. Leaves the nearest leaf seen in `hint`.
   ML_DEVICE double distanceTo(Vec3d point, Index& hint, double enough = 0) const {
@@ -112,7 +114,8 @@ double farthestVertex(Exec& exec, const Surface& surface, const Target& target, 
     forEachQuery(exec, distances.size(), [=] ML_DEVICE(size_t i, Index& hint) {
       distances[i] = target.distanceTo(surface.frame.toWorld(surface.points[first + i]), hint, enough);
     });
-    farthest = exec.reduce(distances.size(), farthest, Max{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
+    farthest =
+        exec.reduce(distances.size(), farthest, Max{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
   }
   return farthest;
 }
@@ -125,15 +128,19 @@ DistanceSummary distanceFrom(Exec& exec, const Mesh& from, const Mesh& to) {
   double sum = 0, squares = 0;
   for (const Reading& sample : survey.samples())
     sum += sample.value / unit, squares += (sample.value / unit) * (sample.value / unit);
-  const double vertices = farthestVertex(exec, derive<Surface>(exec, from), Target::of(exec, to), largest * 0.999);
-  return {unit * std::sqrt(squares / survey.sampleCount), unit * sum / survey.sampleCount, max(largest, vertices)};
+  const double vertices =
+      farthestVertex(exec, derive<Surface>(exec, from), Target::of(exec, to), largest * 0.999);
+  return {unit * std::sqrt(squares / survey.sampleCount), unit * sum / survey.sampleCount,
+          max(largest, vertices)};
 }
 
 }  // namespace
 
 Field distanceField(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned) {
   const auto signing = isSigned ? std::optional(WindingMethod::choose(exec, to, kSitesOfMap)) : std::nullopt;
-  return [&exec, &from, &to, signing](const Array<Site>& sites) { return distancesAt(exec, from, to, signing, sites); };
+  return [&exec, &from, &to, signing](const Array<Site>& sites) {
+    return distancesAt(exec, from, to, signing, sites);
+  };
 }
 
 Survey surveyDistance(Exec& exec, const Mesh& from, const Mesh& to, const Field& field) {

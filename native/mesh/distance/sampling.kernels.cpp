@@ -20,7 +20,9 @@ ML_DEVICE Vec3f sideOf(const Surface& surface, size_t side) {
 struct Extent {
   double area, longestSide;
 
-  ML_SHARED Extent merged(Extent other) const { return {area + other.area, max(longestSide, other.longestSide)}; }
+  ML_SHARED Extent merged(Extent other) const {
+    return {area + other.area, max(longestSide, other.longestSide)};
+  }
 };
 
 }  // namespace
@@ -49,9 +51,12 @@ Buffer<Site> samplesOn(Exec& exec, const Surface& surface, size_t count) {
 
 Buffer<SideSite> sitesOnSides(Exec& exec, const Surface& surface) {
   const size_t triangles = surface.triangles.size();
-  const size_t count = clamp<uint64_t>(uint64_t{kOnSidesOfTriangle} * triangles, kFewestOnSides, kMostOnSides);
+  const size_t count =
+      clamp<uint64_t>(uint64_t{kOnSidesOfTriangle} * triangles, kFewestOnSides, kMostOnSides);
   // Half of the sites go by length, and half evenly to the sides. Whole numbers again, and never zero.
-  const auto weightOf = [=] ML_DEVICE(size_t side) -> uint64_t { return 1 + length(sideOf(surface, side)) * 0x1p28f; };
+  const auto weightOf = [=] ML_DEVICE(size_t side) -> uint64_t {
+    return 1 + length(sideOf(surface, side)) * 0x1p28f;
+  };
   const uint64_t mean = exec.reduce(3 * triangles, uint64_t{0}, Sum{}, weightOf) / (3 * triangles);
   const Buffer<uint64_t> weightBefore =
       exec.offsets<uint64_t>(3 * triangles, [=] ML_DEVICE(size_t side) { return mean + weightOf(side); });
@@ -76,7 +81,8 @@ Samples Samples::build(Exec& exec, const Mesh& mesh) {
     return Extent{p.area(), std::sqrt(largestComponent(sides))};
   });
   const double spacing = std::sqrt(extent.area / kSamples);
-  return {exec.download(samplesOn(exec, surface, kSamples)), spacing, extent.longestSide > kLongSide * spacing};
+  return {exec.download(samplesOn(exec, surface, kSamples)), spacing,
+          extent.longestSide > kLongSide * spacing};
 }
 
 }  // namespace meshlens::ML_BACKEND

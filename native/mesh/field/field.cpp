@@ -51,7 +51,8 @@ std::optional<Reading> Survey::sharpened(const HostSurface& surface, const Field
   std::vector<Climber> climbers;
   const size_t run = divideUp(readings.size(), kClimbers);
   for (size_t first = 0; first < readings.size(); first += run) {
-    const Reading* best = bestOf(std::span(readings).subspan(first, min(run, readings.size() - first)), score);
+    const Reading* best =
+        bestOf(std::span(readings).subspan(first, min(run, readings.size() - first)), score);
     if (!best) continue;
     const Triangle3d triangle = surface.corners(best->site.triangle);
     climbers.push_back({*best, triangle, min(spacing, triangle.box().diagonal() / 4)});
@@ -67,12 +68,14 @@ std::optional<Reading> Survey::sharpened(const HostSurface& surface, const Field
       Climber& climber = climbers[c];
       bool climbed = false;
       for (size_t i = c * kDirections; i < (c + 1) * kDirections; ++i) {
-        if (score(values[i]) > score(climber.best.value)) climber.best = {tries[i], values[i]}, climbed = true;
+        if (score(values[i]) > score(climber.best.value))
+          climber.best = {tries[i], values[i]}, climbed = true;
       }
       if (!climbed) climber.step /= 2;
     }
   }
-  return std::ranges::max(climbers, {}, [&](const Climber& climber) { return score(climber.best.value); }).best;
+  return std::ranges::max(climbers, {}, [&](const Climber& climber) { return score(climber.best.value); })
+      .best;
 }
 
 Distribution::Distribution(std::vector<double> values) : sorted_(std::move(values)), total_(sorted_.size()) {

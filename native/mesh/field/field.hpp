@@ -39,7 +39,9 @@ struct HostSurface {
 
   /// In the frame.
   Triangle3d corners(Index triangle) const {
-    const auto local = [&](int k) { return (mesh.positions[cut.vertices[triangle][k]] - frame.origin) * frame.scale; };
+    const auto local = [&](int k) {
+      return (mesh.positions[cut.vertices[triangle][k]] - frame.origin) * frame.scale;
+    };
     return {local(0), local(1), local(2)};
   }
 

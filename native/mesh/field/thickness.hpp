@@ -19,8 +19,8 @@ struct Thickness {
   Array<float> atTriangles;
 };
 
-/// Any solid thins to nothing at an edge that is sharper than a right angle, however slightly. So the least is
-/// that of a wall, whose two sides face away from each other, unless such edges make up 1% of the surface.
+/// Any solid thins to nothing at an edge that is sharper than a right angle, however slightly. So the least
+/// is that of a wall, whose two sides face away from each other, unless such edges make up 1% of the surface.
 Thickness surveyThickness(Exec& exec, const Mesh& mesh);
 
 }  // namespace meshlens::ML_BACKEND

@@ -29,7 +29,8 @@ ML_DEVICE Vec3d inset(const Triangle3d& triangle, Vec3d point) {
   const Vec3d sides{squaredLength(triangle.b - triangle.a), squaredLength(triangle.c - triangle.b),
                     squaredLength(triangle.a - triangle.c)};
   const int k = largestAxis(sides);
-  const Vec3d from = triangle[k], base = triangle[nextCorner(k)] - from, apex = triangle[previousCorner(k)] - from;
+  const Vec3d from = triangle[k], base = triangle[nextCorner(k)] - from,
+              apex = triangle[previousCorner(k)] - from;
   const Vec3d up = normalized(cross(normal, base));
   const double along = dot(point - from, base) / sides[k], foot = dot(apex, base) / sides[k];
   const double room = dot(apex, up) * (along < foot ? along / foot : (1 - along) / (1 - foot));
@@ -42,7 +43,9 @@ struct Walls {
   ExactSurface surface;
   Bvh bvh;
 
-  static Walls of(Exec& exec, const Mesh& mesh) { return {derive<ExactSurface>(exec, mesh), derive<Bvh>(exec, mesh)}; }
+  static Walls of(Exec& exec, const Mesh& mesh) {
+    return {derive<ExactSurface>(exec, mesh), derive<Bvh>(exec, mesh)};
+  }
 
   struct Exit {
     Vec3f start, inward;
@@ -72,7 +75,8 @@ struct Walls {
 Array<double> crossingsAt(Exec& exec, const Mesh& mesh, const Array<Site>& onHost) {
   const Walls walls = Walls::of(exec, mesh);
   const Buffer<Site> sites = exec.upload(onHost);
-  return exec.download(exec.tabulate<double>(sites.size(), [=] ML_DEVICE(size_t i) { return walls.crossingAt(sites[i]); }));
+  return exec.download(
+      exec.tabulate<double>(sites.size(), [=] ML_DEVICE(size_t i) { return walls.crossingAt(sites[i]); }));
 }
 
 Array<float> crossingsAtTriangles(Exec& exec, const Mesh& mesh) {
@@ -99,7 +103,8 @@ Array<Site> sitesOfFeatures(Exec& exec, const Mesh& mesh) {
     const Index leaf = exit.hit.leaf;
     sites[i] = sides[i].site;
     sites[sides.size() + i] =
-        leaf == kNone ? sites[i] : Site{walls.bvh.leaves[leaf].closestTo(exit.start), walls.bvh.triangleOf[leaf]};
+        leaf == kNone ? sites[i]
+                      : Site{walls.bvh.leaves[leaf].closestTo(exit.start), walls.bvh.triangleOf[leaf]};
   });
   return exec.download(sites);
 }

@@ -19,20 +19,25 @@ struct Halves {
 
   /// The triangle must have some area.
   static Halves of(const Triangle3d& p) {
-    const int apex = largestAxis(Vec3d{squaredLength(p.c - p.b), squaredLength(p.a - p.c), squaredLength(p.b - p.a)});
+    const int apex =
+        largestAxis(Vec3d{squaredLength(p.c - p.b), squaredLength(p.a - p.c), squaredLength(p.b - p.a)});
     const Vec3d from = p[nextCorner(apex)], to = p[previousCorner(apex)];
     const double foot = dot(p[apex] - from, to - from) / squaredLength(to - from);
     const Vec3d footPoint = from + (to - from) * foot;
     return {apex, foot, {from, to}, footPoint, p[apex] - footPoint};
   }
 
-  Vec3d pointAt(int half, TilePoint at) const { return tips[half] + (footPoint - tips[half] + altitude * at[1]) * at[0]; }
+  Vec3d pointAt(int half, TilePoint at) const {
+    return tips[half] + (footPoint - tips[half] + altitude * at[1]) * at[0];
+  }
   double lengthOf(int half) const { return length(footPoint - tips[half]); }
 
   std::pair<int, TilePoint> locate(Vec3d point) const {
     const double along = dot(point - tips[0], tips[1] - tips[0]) / squaredLength(tips[1] - tips[0]);
     const int half = along >= foot;
-    const auto share = [](double part, double whole) -> float { return whole > 0 ? clamp(part / whole, 0.0, 1.0) : 1; };
+    const auto share = [](double part, double whole) -> float {
+      return whole > 0 ? clamp(part / whole, 0.0, 1.0) : 1;
+    };
     const float u = half == 0 ? share(along, foot) : share(1 - along, 1 - foot);
     return {half, {u, share(dot(point - footPoint, altitude), u * squaredLength(altitude))}};
   }
@@ -56,7 +61,9 @@ struct Tile {
   std::array<float, 9> values;
 
   /// The index of a value, by its places along an axis and across it.
-  static int slot(int axis, int along, int across) { return axis == 0 ? along + 3 * across : across + 3 * along; }
+  static int slot(int axis, int along, int across) {
+    return axis == 0 ? along + 3 * across : across + 3 * along;
+  }
 
   float middle(int axis) const { return (low[axis] + high[axis]) / 2; }
   TilePoint pointOf(int slot) const {
@@ -67,7 +74,8 @@ struct Tile {
   float bend(int axis, Mismatch mismatch) const {
     float worst = 0;
     for (int row = 0; row < 3; ++row) {
-      const float first = values[slot(axis, 0, row)], mid = values[slot(axis, 1, row)], last = values[slot(axis, 2, row)];
+      const float first = values[slot(axis, 0, row)], mid = values[slot(axis, 1, row)],
+                  last = values[slot(axis, 2, row)];
       const bool endsDiffer = std::isnan(first) != std::isnan(last);
       worst = max(worst, endsDiffer ? 1 : mismatch(mid, (first + last) / 2));
     }

@@ -1,6 +1,6 @@
 // Greedy refinement. A tile's urgency is its area times its worst mismatch, and each round halves the tiles
-// above a falling threshold, so that the field is asked about many sites at once. Nine values cannot show what
-// lies between them: that is for the witnesses, which are readings that a tile must also agree with.
+// above a falling threshold, so that the field is asked about many sites at once. Nine values cannot show
+// what lies between them: that is for the witnesses, which are readings that a tile must also agree with.
 #include "mesh/field/tiles.hpp"
 
 #include <utility>
@@ -11,14 +11,16 @@
 namespace meshlens {
 namespace {
 
-/// The budget. A triangle starts with two tiles, and each halving adds one. At 26 bytes a tile, they take under
-/// 3 MB on the way to the panel. On CAD parts, four times the halvings gain under 1% of the area that is thin.
+/// The budget. A triangle starts with two tiles, and each halving adds one. At 26 bytes a tile, they take
+/// under 3 MB on the way to the panel. On CAD parts, four times the halvings gain under 1% of the area that
+/// is thin.
 constexpr size_t kMostTriangles = 30'000, kMostHalvings = 40'000;
 /// A mismatch that no colour scale shows.
 constexpr float kTolerance = 0.01f;
 /// A bend above this is taken for a jump, where the field has any.
 constexpr float kJump = 0.05f;
-/// The Mismatch's floor: a share of the largest value, and in the frame no less than makes rounding tolerable.
+/// The Mismatch's floor: a share of the largest value, and in the frame no less than makes rounding
+/// tolerable.
 constexpr double kFloorShare = 0.02, kLeastFloor = 2e-4;
 /// In the samples' spacing, which is one to three pixels when the whole mesh is in view: the least side of a
 /// tile that is still halved, and the least triangle that gets tiles.
@@ -53,8 +55,14 @@ struct Node {
 
 class Tiler {
  public:
-  Tiler(const Job& job, const HostSurface& surface, const Field& field, const Survey& survey, const TileOptions& options)
-      : job_(job), surface_(surface), field_(field), survey_(survey), options_(options), mismatch_{floorOf()} {}
+  Tiler(const Job& job, const HostSurface& surface, const Field& field, const Survey& survey,
+        const TileOptions& options)
+      : job_(job),
+        surface_(surface),
+        field_(field),
+        survey_(survey),
+        options_(options),
+        mismatch_{floorOf()} {}
 
   Value run() {
     chooseTriangles();
@@ -98,7 +106,8 @@ class Tiler {
       const float mismatch = mismatch_(reading.value, untiled(reading.site, p));
       if (mismatch <= kTolerance) continue;
       const float fault = mismatch * p.area();
-      if (faults.empty() || faults.back().first != reading.site.triangle) faults.push_back({reading.site.triangle, 0});
+      if (faults.empty() || faults.back().first != reading.site.triangle)
+        faults.push_back({reading.site.triangle, 0});
       faults.back().second = max(faults.back().second, fault);
     }
     for (const auto& [site, value] : survey_.extremes) {
@@ -115,7 +124,8 @@ class Tiler {
   }
 
   bool reaches(float value, float extreme) const {
-    return std::fabs(value - extreme) <= kReached * std::fabs(extreme) + surface_.frame.toWorldLength(kLeastFloor) * kTolerance;
+    return std::fabs(value - extreme) <=
+           kReached * std::fabs(extreme) + surface_.frame.toWorldLength(kLeastFloor) * kTolerance;
   }
 
   Site siteAt(Index root, TilePoint at) const {
@@ -128,7 +138,9 @@ class Tiler {
     const Tile whole{{0, 0}, {1, 1}};
     for (const Index triangle : triangles_) halves_.push_back(Halves::of(surface_.corners(triangle)));
     const Array<Site> sites(kPoints * triangles_.size());
-    const auto pointOf = [&](Index root, int slot) { return kPoints * (root / 2) + kPointOf[root % 2][slot]; };
+    const auto pointOf = [&](Index root, int slot) {
+      return kPoints * (root / 2) + kPointOf[root % 2][slot];
+    };
     for (Index root = 0; root < 2 * triangles_.size(); ++root) {
       for (int slot = 0; slot < 9; ++slot) sites[pointOf(root, slot)] = siteAt(root, whole.pointOf(slot));
     }
@@ -156,8 +168,8 @@ class Tiler {
     nodes_[node].witnesses = witnesses_.size() - 1;
   }
 
-  /// How much of a surprise a value is to a tile. One that is bent already expects anything between the values
-  /// around, or each witness beside a jump would have it cut along the jump as well as across.
+  /// How much of a surprise a value is to a tile. One that is bent already expects anything between the
+  /// values around, or each witness beside a jump would have it cut along the jump as well as across.
   float surprise(const Tile& tile, bool isBent, TilePoint at, float value) const {
     const Tile::Around around = tile.around(at);
     if (!isBent) return mismatch_(value, around.blend);
@@ -177,21 +189,25 @@ class Tiler {
     bool missesExtreme = false;
     for (Index w = node.witnesses; w != kNone; w = witnesses_[w].next) {
       const Witness& witness = witnesses_[w];
-      surprised = max(surprised, surprise(tile, max(bends[0], bends[1]) > kTolerance, witness.at, witness.value));
+      surprised =
+          max(surprised, surprise(tile, max(bends[0], bends[1]) > kTolerance, witness.at, witness.value));
       if (witness.isExtreme)
-        missesExtreme |= std::ranges::none_of(tile.values, [&](float value) { return reaches(value, witness.value); });
+        missesExtreme |=
+            std::ranges::none_of(tile.values, [&](float value) { return reaches(value, witness.value); });
     }
 
     const Halves& halves = halves_[node.root / 2];
     const double base = halves.lengthOf(node.root % 2), height = length(halves.altitude);
     const float spans[2] = {tile.high[0] - tile.low[0], tile.high[1] - tile.low[1]};
-    const double sides[2] = {spans[0] * std::hypot(base, height * tile.high[1]), spans[1] * height * tile.high[0]};
+    const double sides[2] = {spans[0] * std::hypot(base, height * tile.high[1]),
+                             spans[1] * height * tile.high[0]};
     const double area = spans[0] * spans[1] * base * height * tile.middle(0);
     double highest = 0;
     urgencies_[index] = 0;
     for (int axis = 0; axis < 2; ++axis) {
       const float fault = missesExtreme ? 1 : max(bends[axis], surprised);
-      const bool isFinest = spans[axis] <= kNarrowest || (!missesExtreme && sides[axis] < kFinestTile * survey_.spacing);
+      const bool isFinest =
+          spans[axis] <= kNarrowest || (!missesExtreme && sides[axis] < kFinestTile * survey_.spacing);
       if (isFinest || fault <= kTolerance || fault * sides[axis] <= highest) continue;
       highest = fault * sides[axis];
       node.axis = axis;
@@ -211,7 +227,8 @@ class Tiler {
     });
   }
 
-  /// The leaves to halve next, in order. Lowers the threshold. Those that miss an extreme are beyond the budget.
+  /// The leaves to halve next, in order. Lowers the threshold. Those that miss an extreme are beyond the
+  /// budget.
   std::vector<Index> mostUrgent(float& threshold) const {
     float highest = 0;
     for (const float urgency : urgencies_) highest = urgency < kInfinity ? max(highest, urgency) : highest;
@@ -255,7 +272,9 @@ class Tiler {
     for (Index child = first; child < nodes_.size(); ++child) {
       Node& node = nodes_[child];
       for (int row = 0; row < 3; ++row) {
-        const auto at = [&](int along) -> float& { return node.tile.values[Tile::slot(node.axis, along, row)]; };
+        const auto at = [&](int along) -> float& {
+          return node.tile.values[Tile::slot(node.axis, along, row)];
+        };
         at(1) = values[3 * (child - first) + row];
         if (row != 1 && mismatch_(at(1), (at(0) + at(2)) / 2) > kTolerance) news.push_back({child, row});
       }
@@ -265,8 +284,8 @@ class Tiler {
     judgeFrom(first, std::move(told));
   }
 
-  /// A new value on a tile's border is a witness for the tile beyond. So a narrow feature, once it is found, is
-  /// followed from tile to tile.
+  /// A new value on a tile's border is a witness for the tile beyond. So a narrow feature, once it is found,
+  /// is followed from tile to tile.
   void tellNeighbour(const Node& node, bool upper, std::vector<Index>& told) {
     const int across = 1 - node.axis, slot = Tile::slot(node.axis, 1, upper ? 2 : 0);
     const TilePoint at = node.tile.pointOf(slot);
@@ -293,11 +312,16 @@ class Tiler {
         nodes[i] = node.children << kKindBits | kHalvedBit | node.axis;
         continue;
       }
-      const auto jumps = [&](int axis) -> Index { return options_.jumps && node.tile.bend(axis, mismatch_) > kJump; };
+      const auto jumps = [&](int axis) -> Index {
+        return options_.jumps && node.tile.bend(axis, mismatch_) > kJump;
+      };
       std::ranges::copy(node.tile.values, &values[9 * tiles]);
       nodes[i] = tiles++ << kKindBits | jumps(1) << 1 | jumps(0);
     }
-    return record({{"triangles", Array<Index>::adopt(triangles_)}, {"apexes", apexes}, {"nodes", nodes}, {"values", values}});
+    return record({{"triangles", Array<Index>::adopt(triangles_)},
+                   {"apexes", apexes},
+                   {"nodes", nodes},
+                   {"values", values}});
   }
 
   const Job& job_;

@@ -1,9 +1,9 @@
 // A field's picture within triangles, where one value a face or a vertex would be false.
 //
-// The altitude onto a triangle's longest side cuts it into two halves. In each, u runs from 0 at the sharp tip
-// to 1 at the altitude, and v from 0 on the longest side to 1 on the side opposite. A tile is a rectangle in u
-// and v, with the field's values at 3 × 3 points. Each half is a binary tree of tiles, halved in u or in v, so
-// that a sliver is cut only across its length, and a linear field needs no cut at all.
+// The altitude onto a triangle's longest side cuts it into two halves. In each, u runs from 0 at the sharp
+// tip to 1 at the altitude, and v from 0 on the longest side to 1 on the side opposite. A tile is a rectangle
+// in u and v, with the field's values at 3 × 3 points. Each half is a binary tree of tiles, halved in u or in
+// v, so that a sliver is cut only across its length, and a linear field needs no cut at all.
 #pragma once
 
 #include "mesh/field/field.hpp"

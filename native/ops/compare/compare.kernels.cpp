@@ -39,7 +39,8 @@ Value distanceMap(Exec& exec, const Value& params) {
   Value map = layer(meaning, meaning, "vertex", distances);
   if (mesh.faceCount() > 0) {
     const Field field = distanceField(exec, mesh, other, isSigned);
-    map.set("tiles", tilesOf(exec.job, HostSurface::of(exec.job, mesh), field, surveyDistance(exec, mesh, other, field),
+    map.set("tiles", tilesOf(exec.job, HostSurface::of(exec.job, mesh), field,
+                             surveyDistance(exec, mesh, other, field),
                              {.domain = Domain::vertex, .values = distances, .jumps = false}));
   }
   return record({{"layer", map}});

@@ -8,8 +8,8 @@ namespace {
 /// The one that is shown, and the one that is about to replace it.
 constexpr size_t kMostKeptLayers = 2;
 
-/// Renumbers the tiled triangles as they are drawn. A stand-in's triangle takes the tiles of the one that it was
-/// stretched from.
+/// Renumbers the tiled triangles as they are drawn. A stand-in's triangle takes the tiles of the one that it
+/// was stretched from.
 Value tilesOnto(const Job& job, Value tiles, const DisplayLayout& layout) {
   const Array<Index> tiled = tiles["triangles"].array<Index>(), drawn(tiled.size(), kNone);
   parallelBlocks(job, layout.sourceTriangles.size(), 1 << 15, [&](size_t begin, size_t end) {

@@ -152,11 +152,12 @@ StandIn makeStandIn(Exec& exec, const Mesh& mesh, uint64_t budget, const std::op
     const bool isWithin = !standing.empty() && kept.size() <= budget;
     (isWithin ? fits : tooFine) = cellSize;
     if (isWithin && kept.size() >= bestKept.size()) bestStanding = standing, bestKept = kept;
-    if (!bestStanding.empty() && (bestKept.size() >= enough || fits <= kFinestCell || tries >= kMostTries)) break;
+    if (!bestStanding.empty() && (bestKept.size() >= enough || fits <= kFinestCell || tries >= kMostTries))
+      break;
     cellSize = tooFine > 0 && fits < kInfinity ? std::sqrt(tooFine * fits)
                : isWithin                      ? max(cellSize / 2, kFinestCell)
-               : standing.empty()              ? cellSize * 2
-                                               : cellSize * 1.05 * std::sqrt(static_cast<double>(kept.size()) / budget);
+               : standing.empty() ? cellSize * 2
+                                  : cellSize * 1.05 * std::sqrt(static_cast<double>(kept.size()) / budget);
   }
   StandIn standIn = compacted(exec, chosen, bestStanding, bestKept);
   standIn.thinned = thinned;

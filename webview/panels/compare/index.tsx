@@ -1,4 +1,3 @@
-import { useState } from 'preact/hooks';
 import { Actions, Button } from '../../controls/buttons';
 import { Checkbox, Segmented } from '../../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
@@ -19,7 +18,8 @@ import { storedOptions } from '../../state/stored';
 import { type JobOptions, useJob } from '../../state/use-job';
 import type { Work } from '../../state/work';
 import { Distances } from './figures';
-import { chooseOther, compareWith, type Other, otherMesh, useOther } from './other';
+import { chooseOther, compareWith, type Other, otherMesh, ownReach, useOther } from './other';
+import { Units } from './units';
 
 type Side = 'A' | 'B';
 
@@ -83,16 +83,15 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
   const figures = useJob(
     'Comparing',
     model,
-    (work) => work.run('compare', { mesh: model.id, other: other.model.id }),
+    (work) => work.run('compare', { mesh: model.id, other: other.model.id, ignoreUnits: true }),
     [other],
     WHILE_FILES_CHANGE,
   );
   const { models, mapOn } = map.value ?? { models: wanted, mapOn: wantedSide };
   const opposite = oppositeOf(mapOn);
 
-  const [ownReach, setReach] = useState<number>();
   const usual = Math.max(map.value ? reachOf(map.value.layer) : 0, diagonal * LEAST_REACH);
-  const reach = ownReach ?? usual;
+  const reach = ownReach.value ?? usual;
   const paint = usePaint(map.value?.layer, {
     title: `Distance from ${mapOn} to ${opposite}`,
     words: [`inside ${opposite}`, `outside ${opposite}`],
@@ -109,7 +108,6 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
     ? [{ surfaces: SIDES.map(lookOf) }]
     : SIDES.map((side) => ({ label: side, detail: names[side], surfaces: [lookOf(side)] }));
   const swatches = SIDES.map((side) => ({ color: COLORS[side], label: `${side}: ${names[side]}` }));
-  const [unitA, unitB] = [file.value!.mesh.unit, other.model.info.unit];
 
   return (
     <ViewFrame panes={panes} legends={[paint?.legend, overlaid && !mapOn && { swatches }]}>
@@ -122,12 +120,7 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
           ))}
           {other.opened.commit && <Figure label="Commit">{other.opened.commit}</Figure>}
         </Figures>
-        {unitA && unitB && unitA !== unitB && (
-          <Note warning>
-            A is in {unitSymbol(unitA)} and B in {unitSymbol(unitB)}. Their numbers are compared as they
-            stand.
-          </Note>
-        )}
+        <Units other={other.opened.mesh} />
         <Warnings texts={other.opened.warnings.map((warning) => `B: ${warning}`)} />
         <Sources />
         <Segmented
@@ -151,7 +144,12 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
           ]}
         />
         {mapOn && (
-          <ReachSlider usual={usual} value={reach} suffix={unitSymbol(unit.value)} onChange={setReach} />
+          <ReachSlider
+            usual={usual}
+            value={reach}
+            suffix={unitSymbol(unit.value)}
+            onChange={(reach) => (ownReach.value = reach)}
+          />
         )}
         {overlaid && !mapOn && (
           <Checkbox checked={seeThrough} onChange={(seeThrough) => options.set({ seeThrough })}>

@@ -13,8 +13,11 @@ import { file } from '../../state/document';
 import { halfWritten } from '../../state/freshness';
 import { stored } from '../../state/stored';
 import { Job } from '../../state/use-job';
+import { inPanelUnit, unitOptions, unitsKey } from './units';
 
 export const otherMesh = stored<OtherMesh | null>('otherMesh', null);
+/** Where the user has made the map's colours end. */
+export const ownReach = stored<number | null>('compareReach', null);
 /** Counts the changes to its file, or the moves of HEAD. */
 export const otherVersion = signal(0);
 
@@ -24,6 +27,8 @@ export interface Other {
 }
 
 export function compareWith(other: OtherMesh): void {
+  unitOptions.set({ otherUnit: null, ignoreUnits: false });
+  ownReach.value = null;
   otherMesh.value = { ...other };
   activeViewId.value = 'compare';
 }
@@ -52,7 +57,7 @@ export function useOther(model: Model): { other?: Other; problem?: string } {
         }
         if (unfinished) opened.warnings.push(`The file ${unfinished.cause}.`);
         whole.last = opened;
-        const other = { opened, model: await work.load(opened.mesh) };
+        const other = { opened, model: await work.load(await inPanelUnit(work, opened.mesh)) };
         return other.model.isPointCloud
           ? { problem: `${opened.name} has only points, and no surface.` }
           : { other };
@@ -61,7 +66,7 @@ export function useOther(model: Model): { other?: Other; problem?: string } {
         return { problem: sentence(toFailure(error).message) };
       }
     });
-  }, [wanted, otherVersion.value, wanted?.kind === 'head' && file.value]);
+  }, [wanted, otherVersion.value, unitsKey.value, wanted?.kind === 'head' && file.value]);
 
   const state = job.result.value?.value ?? {};
   useLayoutEffect(() => void (companion.value = state.other?.model ?? null), [state.other]);

@@ -96,16 +96,34 @@ export function useMap(model: Model) {
 
   const section = !model.isPointCloud && (
     <Section title="Map">
-      <Select label="Colour" value={chosen} choices={CHOICES} onChange={(kind) => options.set({ kind, limit: null })} />
+      <Select
+        label="Colour"
+        value={chosen}
+        choices={CHOICES}
+        onChange={(kind) => options.set({ kind, limit: null })}
+      />
       {chosen && <Note>{MAPS[chosen].meaning}</Note>}
-      {scalable && <ReachSlider usual={usual} value={reach} suffix={suffixOf(kind)} onChange={(limit) => options.set({ limit })} />}
+      {scalable && (
+        <ReachSlider
+          usual={usual}
+          value={reach}
+          suffix={suffixOf(kind)}
+          onChange={(limit) => options.set({ limit })}
+        />
+      )}
       {range && (
         <Figures stale={!current}>
-          <Figure label="Least" tip={areas && LEAST_TIP}>{text(range.min)}</Figure>
-          <Figure label="Median" tip={areas && 'Half of the surface is thinner'}>{text(range.median)}</Figure>
+          <Figure label="Least" tip={areas && LEAST_TIP}>
+            {text(range.min)}
+          </Figure>
+          <Figure label="Median" tip={areas && 'Half of the surface is thinner'}>
+            {text(range.median)}
+          </Figure>
           <Figure label="Most">{text(range.max)}</Figure>
           {areas && limit !== null && (
-            <Figure label="Thinner" tip={`Than ${text(limit)}`}>{shareThinner(limit, range.min, areas)}</Figure>
+            <Figure label="Thinner" tip={`Than ${text(limit)}`}>
+              {shareThinner(limit, range.min, areas)}
+            </Figure>
           )}
         </Figures>
       )}
