@@ -126,7 +126,7 @@ DistanceSummary distanceFrom(Exec& exec, const Mesh& from, const Mesh& to) {
   // In units of the largest, so that squares neither overflow nor vanish.
   const double unit = largest > 0 ? largest : 1;
   double sum = 0, squares = 0;
-  for (const Reading& sample : survey.samples())
+  for (const SiteReading& sample : survey.samples())
     sum += sample.value / unit, squares += (sample.value / unit) * (sample.value / unit);
   const double vertices =
       farthestVertex(exec, derive<Surface>(exec, from), Target::of(exec, to), largest * 0.999);

@@ -14,7 +14,7 @@ constexpr double kTurn = 2.39996;
 
 /// It stays on its own triangle.
 struct Climber {
-  Reading best;
+  SiteReading best;
   Triangle3d triangle;
   double step;
 
@@ -27,10 +27,10 @@ struct Climber {
 };
 
 /// Null where all are ruled out.
-const Reading* bestOf(std::span<const Reading> readings, Score score) {
-  const Reading* best = nullptr;
+const SiteReading* bestOf(std::span<const SiteReading> readings, Score score) {
+  const SiteReading* best = nullptr;
   double highest = -kInfinity;
-  for (const Reading& reading : readings) {
+  for (const SiteReading& reading : readings) {
     const double scored = score(reading.value);
     if (scored > highest) highest = scored, best = &reading;
   }
@@ -46,12 +46,13 @@ void Survey::read(const Field& field, const Array<Site>& sites) {
   for (size_t i = 0; i < sites.size(); ++i) readings.push_back({sites[i], values[i]});
 }
 
-std::optional<Reading> Survey::sharpened(const HostSurface& surface, const Field& field, Score score) const {
+std::optional<SiteReading> Survey::sharpened(const HostSurface& surface, const Field& field,
+                                             Score score) const {
   // The best of each run, rather than the best of all, which could lie on one plateau beside a higher peak.
   std::vector<Climber> climbers;
   const size_t run = divideUp(readings.size(), kClimbers);
   for (size_t first = 0; first < readings.size(); first += run) {
-    const Reading* best =
+    const SiteReading* best =
         bestOf(std::span(readings).subspan(first, min(run, readings.size() - first)), score);
     if (!best) continue;
     const Triangle3d triangle = surface.corners(best->site.triangle);
@@ -83,9 +84,9 @@ Distribution::Distribution(std::vector<double> values) : sorted_(std::move(value
   std::ranges::sort(sorted_);
 }
 
-Distribution Distribution::of(std::span<const Reading> readings) {
+Distribution Distribution::of(std::span<const SiteReading> readings) {
   std::vector<double> values(readings.size());
-  std::ranges::transform(readings, values.begin(), &Reading::value);
+  std::ranges::transform(readings, values.begin(), &SiteReading::value);
   return Distribution(std::move(values));
 }
 

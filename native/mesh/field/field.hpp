@@ -19,7 +19,7 @@ struct Site {
   Index triangle;
 };
 
-struct Reading {
+struct SiteReading {
   Site site;
   double value;
 };
@@ -54,26 +54,26 @@ using Score = double (*)(double value);
 /// What is known of a field after looking all over a surface.
 struct Survey {
   /// First the samples, which are uniform by area, and then readings at places that samples would miss.
-  std::vector<Reading> readings;
+  std::vector<SiteReading> readings;
   size_t sampleCount;
   /// The distance between neighbouring samples, in the frame.
   double spacing;
   /// The field's extremes, once they have been found.
-  std::vector<Reading> extremes;
+  std::vector<SiteReading> extremes;
 
-  std::span<const Reading> samples() const { return {readings.data(), sampleCount}; }
+  std::span<const SiteReading> samples() const { return {readings.data(), sampleCount}; }
   void read(const Field& field, const Array<Site>& sites);
 
   /// The reading with the highest score, after a local search from the best ones all over the surface. Empty
   /// where every reading is ruled out.
-  std::optional<Reading> sharpened(const HostSurface& surface, const Field& field, Score score) const;
+  std::optional<SiteReading> sharpened(const HostSurface& surface, const Field& field, Score score) const;
 };
 
 /// Some values in order, without those that are NaN. Of a survey's samples, shares are shares of the area.
 class Distribution {
  public:
   explicit Distribution(std::vector<double> values);
-  static Distribution of(std::span<const Reading> readings);
+  static Distribution of(std::span<const SiteReading> readings);
 
   bool empty() const { return sorted_.empty(); }
   /// The value below which this share of the values lie. There must be some.

@@ -146,16 +146,16 @@ Thickness surveyThickness(Exec& exec, const Mesh& mesh) {
   if (samples.hasLongTriangles) survey.read(crossings, sitesOfFeatures(exec, mesh));
   survey.read(crossings, extremeMiddles(surface, atTriangles));
 
-  if (const std::optional<Reading> most = survey.sharpened(surface, crossings, thickest)) {
-    const std::optional<Reading> wall = survey.sharpened(surface, crossings, thinnestWall);
-    const auto isThinner = [&](const Reading& sample) { return std::fabs(sample.value) < wall->value; };
-    const auto isKnown = [](const Reading& sample) { return !std::isnan(sample.value); };
+  if (const std::optional<SiteReading> most = survey.sharpened(surface, crossings, thickest)) {
+    const std::optional<SiteReading> wall = survey.sharpened(surface, crossings, thinnestWall);
+    const auto isThinner = [&](const SiteReading& sample) { return std::fabs(sample.value) < wall->value; };
+    const auto isKnown = [](const SiteReading& sample) { return !std::isnan(sample.value); };
     const bool edgesCount = !wall || std::ranges::count_if(survey.samples(), isThinner) >
                                          kEdgeShare * std::ranges::count_if(survey.samples(), isKnown);
     survey.extremes = {edgesCount ? *survey.sharpened(surface, crossings, thinnest) : *wall, *most};
   }
-  for (Reading& reading : survey.readings) reading.value = std::fabs(reading.value);
-  for (Reading& reading : survey.extremes) reading.value = std::fabs(reading.value);
+  for (SiteReading& reading : survey.readings) reading.value = std::fabs(reading.value);
+  for (SiteReading& reading : survey.extremes) reading.value = std::fabs(reading.value);
   for (float& value : atTriangles) value = std::fabs(value);
   Distribution distribution = Distribution::of(survey.samples());
   return {std::move(survey), std::move(distribution), atTriangles};

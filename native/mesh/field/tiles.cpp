@@ -79,7 +79,7 @@ class Tiler {
  private:
   float floorOf() const {
     double largest = 0;
-    for (const Reading& extreme : survey_.extremes) largest = max(largest, std::fabs(extreme.value));
+    for (const SiteReading& extreme : survey_.extremes) largest = max(largest, std::fabs(extreme.value));
     return max(kFloorShare * largest, surface_.frame.toWorldLength(kLeastFloor));
   }
 
@@ -100,7 +100,7 @@ class Tiler {
   /// Those that hold an extreme, and then those on which the layer is most at fault.
   void chooseTriangles() {
     std::vector<std::pair<Index, float>> faults;
-    for (const Reading& reading : survey_.readings) {
+    for (const SiteReading& reading : survey_.readings) {
       const Triangle3d p = surface_.corners(reading.site.triangle);
       if (p.box().diagonal() < kLeastTriangle * survey_.spacing || p.area() == 0) continue;
       const float mismatch = mismatch_(reading.value, untiled(reading.site, p));
@@ -150,12 +150,12 @@ class Tiler {
       for (int slot = 0; slot < 9; ++slot) nodes_[root].tile.values[slot] = values[pointOf(root, slot)];
     }
 
-    for (const Reading& reading : survey_.readings) addWitness(reading, false);
-    for (const Reading& reading : survey_.extremes) addWitness(reading, true);
+    for (const SiteReading& reading : survey_.readings) addWitness(reading, false);
+    for (const SiteReading& reading : survey_.extremes) addWitness(reading, true);
     judgeFrom(0, {});
   }
 
-  void addWitness(const Reading& reading, bool isExtreme) {
+  void addWitness(const SiteReading& reading, bool isExtreme) {
     const auto found = std::ranges::lower_bound(triangles_, reading.site.triangle);
     if (found == triangles_.end() || *found != reading.site.triangle) return;
     const Index tiled = found - triangles_.begin();

@@ -155,7 +155,7 @@ Value thicknessMap(Exec& exec, const Mesh& mesh) {
 
   const Array<float> quantiles(distribution.empty() ? 0 : kQuantiles);
   for (size_t i = 0; i < quantiles.size(); ++i) quantiles[i] = distribution.quantile((i + 0.5) / kQuantiles);
-  const std::vector<Reading>& ends = survey.extremes;
+  const std::vector<SiteReading>& ends = survey.extremes;
   return record({{"layer", map},
                  {"range", ends.empty() ? Value() : rangeOf(distribution, ends[0].value, ends[1].value)},
                  {"areas", record({{"quantiles", quantiles}, {"missing", distribution.missing()}})}});

@@ -7,7 +7,8 @@ import { Checkbox, Select } from '../../controls/choices';
 import { Note } from '../../controls/layout';
 import { unitSymbol } from '../../format';
 import { vscode } from '../../host/vscode';
-import { assumedUnit, unit } from '../../state/appearance';
+import { unit } from '../../state/appearance';
+import { assumedUnit } from '../../state/kept-steps';
 import { storedOptions } from '../../state/stored';
 import type { Work } from '../../state/work';
 
