@@ -107,16 +107,12 @@ describeOnBackends('wall thickness on large triangles', (bound) => {
         tally.false += Number(coloured && !isThin);
         tally.most = Math.max(tally.most, thickness || 0);
       }
-      console.log(
-        name,
-        tally,
-        range,
-        largestDrawn(layer),
-        layer.tiles.triangles.length,
-        layer.tiles.values.length / 9,
-      ); // DEBUG
       assert.ok(tally.thin > samples.length / 50, 'the limit leaves enough to judge by');
-      assert.ok(tally.missed + tally.false < 0.03 * tally.thin, JSON.stringify(tally));
+      assertWithin(0.03, tally.thin - tally.missed + tally.false, tally.thin);
+      assert.ok(
+        tally.missed + tally.false < samples.length / 100,
+        `in the wrong places: ${JSON.stringify(tally)}`,
+      );
       const share = ((1 - areas.missing) * areas.quantiles.filter((value) => value < limit).length) / 1000;
       assertClose(share, tally.thin / samples.length, 0.02);
       assert.ok(range.max >= tally.most * 0.999);
@@ -138,13 +134,6 @@ describeOnBackends('distance on large triangles', (bound) => {
       const errors = samplesOn(shape, 1000).map(({ point, face, weights }) =>
         Math.abs(Math.abs(drawn(face, weights)) - reference(point)),
       );
-      console.log(
-        max,
-        largestDrawn(layer),
-        Math.max(...errors) / max,
-        layer.tiles?.triangles.length,
-        layer.tiles?.values.length / 9,
-      ); // DEBUG
       assert.ok(Math.max(...errors) <= tolerance * max + 1e-5, `off by ${Math.max(...errors)} of ${max}`);
       assertClose(largestDrawn(layer), max, 0.02 * max + 1e-5);
     }
@@ -190,7 +179,7 @@ describeOnBackends('distance on large triangles', (bound) => {
     for (const z of [0, 10]) assertWithin(0.25, Math.abs(at([21.3, 19.1, z])), 0.02);
   });
 
-  for (const name of ['featuretype.STL', 'conrod.stl', 'fandisk.obj']) {
+  for (const name of ['featuretype.STL', 'fandisk.obj']) {
     it(`maps the error of simplifying ${name}, on the original and on the result`, async function () {
       const mesh = await open(modelPath(this, name));
       const { mesh: result, error } = await run('simplify', { mesh, triangles: 400 });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 
 import type { MapKind } from '../../extension/protocol/operations/probe';
+import { thicknessOn } from '../references/thickness';
 import { describeAgreement, describeOnBackends } from '../support/engine';
 import { casePath } from '../support/files';
 import {
@@ -89,8 +90,17 @@ describeOnBackends('maps', ({ run, load }) => {
 
   it('measures the wall of a hollow ball, and nothing through a hole', async () => {
     const inner = reversed(moved(sphere(4), (point) => scale(point, 0.9)));
-    const { range } = await map(merge(sphere(4), inner), 'thickness');
-    assertClose([range!.min, range!.max], [0.1, 0.1], 1e-3);
+    const ball = merge(sphere(4), inner);
+    const { range } = await map(ball, 'thickness');
+    assertClose([range!.min, range!.median], [0.1, 0.1], 3e-4);
+    // From near a corner, the ray passes beside its own inner face, and goes a little further.
+    const reference = thicknessOn(ball);
+    const nearCorners = ball.faces.slice(0, 256).flatMap((face, index) => {
+      const corners = face.map((vertex) => ball.points[vertex]);
+      const nudge = scale(corners.reduce(add), 1e-3);
+      return corners.map((corner) => reference(add(scale(corner, 0.997), nudge), index));
+    });
+    assertClose(range!.max, Math.max(...nearCorners), 5e-5);
     const lidless = keepFaces(quadCube(), (_, face) => face !== 1);
     assert.deepEqual([...(await map(lidless, 'thickness')).layer.values], [NaN, 1, 1, 1, 1]);
   });

@@ -14,7 +14,6 @@ import { unit } from '../state/appearance';
 import { draftOf } from '../state/drafts';
 import { usePreview } from '../state/preview';
 import { storedOptions } from '../state/stored';
-import { useJob } from '../state/use-job';
 import { useErrorMap } from './error-map';
 import { NewDefects } from './new-defects';
 

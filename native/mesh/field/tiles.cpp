@@ -11,9 +11,8 @@
 namespace meshlens {
 namespace {
 
-/// The budget. A triangle starts with two tiles, and each halving adds one. At 26 bytes a tile, they take
-/// under 3 MB on the way to the panel. On CAD parts, four times the halvings gain under 1% of the area that
-/// is thin.
+/// The budget. A triangle starts with two tiles, and each halving adds one. That is at most 570,000 sites to
+/// read, and under 3 MB on the way to the panel.
 constexpr size_t kMostTriangles = 30'000, kMostHalvings = 40'000;
 /// A mismatch that no colour scale shows.
 constexpr float kTolerance = 0.01f;
