@@ -1,5 +1,6 @@
 // Operations for the tests and benchmarks alone. The product's table lacks them, so nothing else can ask for them.
 import * as z from 'zod';
+import { fillOption } from '../../extension/protocol/operations/repair';
 import { defineQuery, opaque } from '../../extension/protocol/table/define';
 import { box, count, flag } from '../../extension/protocol/table/options';
 
@@ -11,6 +12,8 @@ const unlimited = () => count().default(Number.MAX_SAFE_INTEGER);
 export const instruments = {
   /** Builds one of the mesh's cached structures, and those that it rests on. */
   prepare: instrument(['mesh'], { structure: z.enum(['surface', 'adjacency', 'bvh']) }),
+  /** The first step of `solidify` alone. */
+  close: instrument(['mesh'], { thickness: z.number(), fill: fillOption() }),
   /** Winding numbers as other tools compute them: first-order dipoles with β = 2. At points, or on a grid. */
   dipoleBaseline: instrument(['mesh'], {
     points: opaque().optional(),

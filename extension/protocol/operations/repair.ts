@@ -6,11 +6,30 @@ import { figure } from '../table/figures';
 import { count, length } from '../table/options';
 import type { Highlight } from './inspect';
 
+export const fillOption = () =>
+  z
+    .enum(['auto', 'flat', 'smooth'])
+    .default('auto')
+    .describe('Cover holes flat, or continue the surface over them. Auto is flat where a base was cut off.');
+
+/** How far a mended mesh is from its input. Surface that was buried does not count as lost. */
+export const deviationResult = () =>
+  z.object({
+    max: figure('length', 'Deviation', "The farthest that the input's outer surface is from the result."),
+    lostArea: figure(
+      'share',
+      'Surface lost',
+      "The share of the input's outer surface that the result has left.",
+    ),
+    addedArea: figure('share', 'Surface added', "The share of the result's surface that is new."),
+  });
+
 const repairOptions = z.strictObject({
   skip: z.array(z.enum(REPAIR_STEPS)).default([]).describe('Parts of the repair to leave out.'),
   weldTolerance: length()
     .optional()
     .describe('Weld open edges that are this near. By default, only rounding cracks.'),
+  fill: fillOption(),
   maxHoleEdges: z.int().positive().optional().describe('Leave holes with more edges open.'),
   debrisSize: z
     .number()
@@ -39,6 +58,8 @@ export const operations = {
       changed: z.boolean().describe('False where there was nothing to do, and every value is as it was.'),
       steps: z.record(z.enum(REPAIR_STEPS), count()).describe('For each part of the repair, what it mended.'),
       weldTolerance: z.number().describe('The tolerance that was used.'),
+      droppedParts: z.array(z.string()).describe('The names of the parts of which nothing is left.'),
+      deviation: deviationResult(),
       /** Triangles to draw over the result. */
       preview: opaque<{ added: Highlight; flipped: Highlight; removed: Highlight }>(),
     }),
@@ -56,7 +77,7 @@ export const operations = {
     yields: 'mesh',
     mends: true,
     options: z.strictObject({
-      resolution: z.int().min(8).max(2048).default(128).describe('Cells along the longest side.'),
+      resolution: z.int().min(8).max(2048).default(128).describe('Cells along the longest side. Memory grows as the square: about 0.6 GB for a ball at 512, and 9 GB at 2,048.'),
       triangles: count()
         .optional()
         .describe('Simplify to this many; 0 keeps all. By default, as few as stay within a tenth of a cell.'),
@@ -65,6 +86,7 @@ export const operations = {
       mesh: opaque<MeshInfo>(),
       cellSize: figure('length', 'Cell size', 'Detail that is finer than this is lost.'),
       chunks: count().describe('How many pieces the grid was worked in.'),
+      deviation: deviationResult(),
     }),
   }),
 };

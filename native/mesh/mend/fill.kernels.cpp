@@ -29,18 +29,18 @@ std::vector<Hole> holesToCover(Exec& exec, const Mesh& mesh, uint64_t mostEdges,
   const Array<Extent> extents = exec.download(components.extents);
 
   const auto partOf = [&](const Rim& rim) { return componentOf[rim.edges[0].half / 3]; };
-  // 1 for the outline of a flat sheet, and a half for that of a hemisphere.
   const auto shareOfPart = [&](const Rim& rim) {
     const Extent& part = extents[partOf(rim)];
-    return -dot(rim.normal, normalized(part.normal)) / part.area;
+    return rim.shareOf(part.normal, part.area);
   };
 
   std::vector<Rim> rims, flatOutlines;
   for (Rim& rim : traceRims(exec.job, edges)) {
-    if (rim.size() <= mostEdges) (shareOfPart(rim) > 0.98 ? flatOutlines : rims).push_back(std::move(rim));
+    if (rim.size() <= mostEdges)
+      (shareOfPart(rim) > kFlatSheet ? flatOutlines : rims).push_back(std::move(rim));
   }
   std::vector<Hole> holes;
-  if (pairs) rims = pairedRims(exec.job, std::move(rims), std::move(flatOutlines));
+  if (pairs) pairRims(exec.job, rims, flatOutlines);
   for (Rim& rim : rims) {
     const Index outlined = shareOfPart(rim) > 0.4 ? partOf(rim) : kNone;
     holes.push_back({std::move(rim), outlined});

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "core/triangle.hpp"
 #include "mesh/mend/rims.hpp"
@@ -70,9 +69,9 @@ bool isIsland(const Rim& host, const Rim& other) {
   if (max(approach.ownFold, approach.otherFold) > 0.9) return false;
   // An island of a smooth surface, which both loops' faces point along, rises with it. Otherwise it must lie
   // level with the host, as nearly as that is level itself: an unrelated part may end anywhere inside a hole.
-  const bool continues = max(approach.ownFold, approach.otherFold) < -0.7;
+  const bool continues = max(approach.ownFold, approach.otherFold) < -0.4;
   const double slack = (0.005 + min(2 * host.unevenness, 0.05)) * size;
-  return approach.rise <= slack + (continues ? 1 : 0.1) * approach.meanLength;
+  return continues || approach.rise <= slack + 0.1 * approach.meanLength;
 }
 
 /// The area of a band between them, as a share of that of a cover on each. Infinite where none belongs.
@@ -173,7 +172,7 @@ void joinAcrossGaps(const Job& job, std::span<Rim* const> rims, const Rim* first
 
 }  // namespace
 
-std::vector<Rim> pairedRims(const Job& job, std::vector<Rim> rims, std::vector<Rim> loners) {
+void pairRims(const Job& job, std::vector<Rim>& rims, std::vector<Rim>& loners) {
   const size_t wanted = rims.size();
   std::ranges::move(loners, std::back_inserter(rims));
   std::vector<Rim*> largestFirst;
@@ -182,9 +181,10 @@ std::vector<Rim> pairedRims(const Job& job, std::vector<Rim> rims, std::vector<R
                            [](const Rim* rim) { return squaredLength(rim->normal); });
   joinIslands(job, largestFirst, rims.data() + wanted);
   joinAcrossGaps(job, std::span(largestFirst).first(min(rims.size(), kMostHosts)), rims.data() + wanted);
+  std::move(rims.begin() + wanted, rims.end(), loners.begin());
   rims.erase(rims.begin() + wanted, rims.end());
-  std::erase_if(rims, [](const Rim& rim) { return rim.edges.empty(); });
-  return rims;
+  for (std::vector<Rim>* list : {&rims, &loners})
+    std::erase_if(*list, [](const Rim& rim) { return rim.edges.empty(); });
 }
 
 }  // namespace meshlens

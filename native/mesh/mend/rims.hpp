@@ -28,6 +28,9 @@ struct RimEdge {
   Vec3d onward() const { return cross(end - start, faceNormal()); }
 };
 
+/// A loop with a greater share than this is the outline of a flat sheet. A cover would lie on the sheet.
+inline constexpr double kFlatSheet = 0.98;
+
 struct Rim {
   /// Loop after loop.
   std::vector<RimEdge> edges;
@@ -54,6 +57,11 @@ struct Rim {
   bool isFlat() const { return unevenness < 3e-4; }
   /// Its second loop lies across a gap, and not inside the first.
   bool isGap() const { return outline.size() < edges.size(); }
+  /// Of the surface with this area and this sum of area vectors: 1 for the outline of a flat sheet, and a
+  /// half for that of a hemisphere.
+  double shareOf(Vec3d surfaceNormal, double area) const {
+    return -dot(normal, normalized(surfaceNormal)) / area;
+  }
   /// As seen against the normal, so that the rim runs counter-clockwise.
   Vec2<double> flattened(Vec3d point) const;
 
@@ -66,8 +74,8 @@ struct Rim {
 /// Edges that are in no loop, as where faces are misoriented, are left out.
 std::vector<Rim> traceRims(const Job& job, std::span<const RimEdge> edges);
 
-/// Joins the loops that nest or face each other. `loners` may be joined to one of `rims`, and are otherwise
-/// left out.
-std::vector<Rim> pairedRims(const Job& job, std::vector<Rim> rims, std::vector<Rim> loners);
+/// Joins the loops that nest or face each other. One of the `loners` may be joined to one of `rims`, and then
+/// leaves their list.
+void pairRims(const Job& job, std::vector<Rim>& rims, std::vector<Rim>& loners);
 
 }  // namespace meshlens

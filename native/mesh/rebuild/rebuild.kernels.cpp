@@ -1,6 +1,7 @@
 #include "mesh/rebuild/rebuild.hpp"
 
 #include "mesh/bvh.hpp"
+#include "mesh/distance/sight.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/mend/repair.hpp"
@@ -11,6 +12,35 @@
 
 namespace meshlens::ML_BACKEND {
 namespace {
+
+/// The peak while a contour is cleaned and simplified, as measured, for each of its triangles.
+constexpr double kBytesPerTriangle = 230;
+
+/// The memory for each square of the resolution. The contour has two triangles for each grid line that meets
+/// the outer surface.
+double bytesPerSquare(Exec& exec, const Mesh& mesh) {
+  constexpr size_t kSamples = 1024;
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Buffer<Site> sites = samplesOn(exec, surface, kSamples);
+  const Buffer<float> front = windingBeside(exec, mesh, sites, 1), back = windingBeside(exec, mesh, sites, -1);
+  const double lines = exec.reduce(kSamples, 0.0, Sum{}, [=] ML_DEVICE(size_t i) {
+    const Vec3f slant = absolute(normalized(surface.corners(sites[i].triangle).areaVector()));
+    return (front[i] > 0.5f) != (back[i] > 0.5f) ? slant.x + slant.y + slant.z : 0;
+  });
+  const double side = largestComponent(surface.box.size());
+  return 2 * kBytesPerTriangle * lines / kSamples * derive<Totals>(exec, mesh).area / (side * side);
+}
+
+void requireRoom(Exec& exec, const Mesh& mesh, uint64_t resolution) {
+  const double each = bytesPerSquare(exec, mesh), needed = each * resolution * resolution;
+  const uint64_t free = min(exec.freeMemory(), exec.job.freeHostMemory);
+  if (needed <= free) return;
+  const bool onGpu = free < exec.job.freeHostMemory;
+  throw Error(onGpu ? ErrorKind::deviceMemory : ErrorKind::memory,
+              "rebuilding at " + formatCount(resolution) + " cells needs about " + formatBytes(needed) +
+                  " of memory, and " + (onGpu ? "the GPU" : "the machine") + " has " + formatBytes(free) +
+                  " free. Choose a resolution of at most " + formatCount(0.9 * std::sqrt(free / each)) + ".");
+}
 
 /// Walls and gaps that are thinner than a cell leave crumbs and bubbles.
 MeshRef withoutSpecks(Exec& exec, Mesh contour, double cellSize) {
@@ -94,6 +124,7 @@ MeshRef simplifiedWithinCells(Exec& exec, const MeshRef& fine, double cellSize) 
 Rebuilt rebuiltOnGrid(Exec& exec, const MeshRef& mesh, uint64_t resolution, std::optional<size_t> triangles) {
   Repair repair(exec, mesh);
   repair.clean();
+  requireRoom(exec, *repair.revision.mesh, resolution);
   auto [contour, cellSize, chunks] = contourOf(exec, *repair.revision.mesh, resolution);
   if (contour.faceCount() == 0) {
     throw Error(ErrorKind::input,

@@ -10,4 +10,5 @@ dependencies:
   - pip:
       - libigl==2.6.3
       - meshlib==3.1.4.297
+      - pymeshfix==0.18.1
       - pymeshlab==2025.7.post1

@@ -3,7 +3,6 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { condaEnvironment } from '../../../scripts/lib/conda';
 import { on } from '../../support/engine';
 import { scratchFolder } from '../../support/files';
 import { Bench } from '../measure';
@@ -11,6 +10,7 @@ import { inThousandths, intersectionsRow, simplifyRow } from '../mesh-rows';
 import type { Row, Subject } from '../row';
 import { rounded, type Suite, table } from '../suite';
 import { gridRow, largestDifference } from '../winding-rows';
+import { peersPython } from './python';
 
 type Read = (name: string) => ArrayBuffer;
 
@@ -68,9 +68,7 @@ const CONTESTS: Contest[] = [
 ];
 
 export const peers: Suite = async ({ wanted }) => {
-  const prefix = process.env.MESHLENS_PEERS ?? condaEnvironment('peers', join(__dirname, 'environment.yml'));
-  if (!prefix)
-    throw new Error('The peers need micromamba, mamba or conda, or their environment in MESHLENS_PEERS.');
+  const python = peersPython();
   const folder = scratchFolder();
   const read: Read = (name) => Uint8Array.from(readFileSync(join(folder, name))).buffer;
   const bench = new Bench(on('cpu'));
@@ -91,7 +89,7 @@ export const peers: Suite = async ({ wanted }) => {
     for (const [file, array] of Object.entries(subject.arrays)) writeFileSync(join(folder, file), array);
     for (const peer of chosen) {
       const args = [join(__dirname, 'peers.py'), job, peer, folder, JSON.stringify(params(subject))];
-      const printed = execFileSync(join(prefix, 'bin/python'), args, { encoding: 'utf8' });
+      const printed = execFileSync(python, args, { encoding: 'utf8' });
       results.push(report(peer, Number(printed.trim().split('\n').at(-1)), await judge(read, subject)));
     }
   }
