@@ -29,14 +29,18 @@ export function gitSideOf({ scheme, query }: vscode.Uri): { path: string; ref: s
   return scheme === 'git' ? JSON.parse(query) : undefined;
 }
 
-function gitOptions(signal?: AbortSignal): GitOptions {
+/** The Git extension also finds a Git that is not on the PATH. */
+function gitProgram(): string {
+  const extension = vscode.extensions.getExtension('vscode.git');
+  if (extension?.isActive && extension.exports.enabled) return extension.exports.getAPI(1).git.path;
+  return [vscode.workspace.getConfiguration('git').get<string | string[] | null>('path')].flat()[0] || 'git';
+}
+
+function gitOptions(): GitOptions {
   // A repository's configuration can name programs for Git to run.
   if (!vscode.workspace.isTrusted)
     throw new EngineError('usage', 'is read with Git, which needs a trusted workspace.');
-  const [configured] = [
-    vscode.workspace.getConfiguration('git').get<string | string[] | null>('path'),
-  ].flat();
-  return { git: configured || 'git', signal };
+  return { git: gitProgram() };
 }
 
 /** One reading of one mesh. Whether it succeeds or fails, it leaves the trail of what decided that. */

@@ -6,8 +6,8 @@ import { EngineError } from '../protocol/errors';
 import type { Version } from '../protocol/messages';
 import type { Revision } from '../protocol/operations/files';
 
-/** VS Code's words for the index: "~1" to "~3" are the stages of a merge. */
-const INDEX = /^(~(\d?))?$/;
+/** VS Code's words for the index: "~1" to "~3", or ":1" to ":3", are the stages of a merge. */
+const INDEX = /^([~:]([0-3]?))?$/;
 const STAGES = ['Staged', 'Merge base', 'Ours', 'Theirs'];
 
 export interface Located {

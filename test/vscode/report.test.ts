@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
+import { cracked } from '../ops/flawed';
 import { casePath } from '../support/files';
 import { cube, objText, sphere } from '../support/shapes';
 import { eventually, useVsCode } from './rig';
@@ -66,6 +67,11 @@ describe('the folder report in VS Code', () => {
     await expectColumn('verdict', ['Is empty.', '12 inside-out faces', '1 hole']);
     await panel.check('Only failing', false);
     await expectColumn('file', ['inch.3mf', 'large.obj', 'new.obj', 'open.obj']);
+
+    // The column is the JSON field, which counts rounding cracks too.
+    window.writeFile('kit/new.obj', objText(cracked(sphere(2), 1e-7)));
+    const cells = panel.frame.getByRole('row', { name: /new\.obj/ }).locator('.number');
+    await eventually(async () => assert.equal((await cells.allTextContents())[2], '128'));
     await window.screenshotThemes('report');
     await window.closeEditors();
   });
