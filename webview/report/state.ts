@@ -1,6 +1,6 @@
 import { batch, computed, signal } from '@preact/signals';
 import type { Failure } from '../../extension/protocol/errors';
-import { countOf, KINDS } from '../../extension/protocol/findings';
+import { KINDS } from '../../extension/protocol/findings';
 import { DEFECT_KINDS, type Inspection } from '../../extension/protocol/operations/inspect';
 import type { ReportEvent, ReportRequest, ReportRow, ReportStage } from '../../extension/protocol/report';
 import { verdictOf } from '../../extension/protocol/verdict';
@@ -39,7 +39,7 @@ export const listed = computed(() => {
 
 /** Each kind that the mesh has, in the singular, the plural and as the JSON field: "holes" finds "1 hole". */
 function namesOfDefects(inspection: Inspection): string[] {
-  return DEFECT_KINDS.filter((kind) => countOf(inspection, kind) > 0).flatMap((kind) => {
+  return DEFECT_KINDS.filter((kind) => inspection[kind] > 0).flatMap((kind) => {
     const [one, many = `${one}s`] = KINDS[kind].noun;
     return [one, many, kind];
   });

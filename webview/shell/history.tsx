@@ -5,6 +5,7 @@ import { currentStep, requestedName, sequence } from '../state/document';
 import { kept } from '../state/kept-steps';
 import { useShortcuts } from '../state/shortcuts';
 import { Chain } from './chain';
+import { partner } from './partner';
 
 const stepFile = (by: number) => vscode.postMessage({ type: 'stepFile', by });
 
@@ -45,7 +46,9 @@ function Sequence({ index, count }: { index: number; count: number }) {
 
 /** Which mesh is shown: a bar that appears once there is more than one to choose from. */
 export function History() {
-  const { steps, undo, redo } = kept.value;
+  const { steps, shown, undo, redo } = kept.value;
+  // On one side of a diff, the bar would make that picture shorter, and so change its scale.
+  if (partner.value && shown === 0) return null;
   const hasChain = !!currentStep.value && steps.length + undo.length + redo.length > 0;
   if (!hasChain && !sequence.value) return null;
   return (

@@ -1,7 +1,7 @@
-import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { LIMITS } from './limits';
 import { briefCause, quoted, refuse } from './refuse';
+import { liesInside } from './roots';
 import type { Store } from './store';
 
 export interface SideFile {
@@ -11,11 +11,6 @@ export interface SideFile {
 
 /** A URL, or a share on another machine. One letter before a colon is a Windows drive. */
 const REMOTE = /^([a-z][a-z\d+.-]+:\/\/|\/\/)/i;
-
-function isInside(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
-}
 
 /** Reads the files that a mesh refers to: by local path only and, where `roots` are given, only inside them. */
 export class SideFiles {
@@ -40,7 +35,7 @@ export class SideFiles {
       await this.note?.(candidate);
       const file = await this.store.find(candidate);
       if (!file) continue;
-      if (!(await this.allows(file.real))) {
+      if (this.roots && !(await liesInside(this.roots, file.real))) {
         outside = true;
         continue;
       }
@@ -63,11 +58,5 @@ export class SideFiles {
     for (const relative of [local, name, `textures/${name}`]) {
       if (!path.isAbsolute(relative)) yield await this.store.inAnyCase(folder, relative);
     }
-  }
-
-  private async allows(realFile: string): Promise<boolean> {
-    if (!this.roots) return true;
-    const roots = await Promise.all(this.roots.map((root) => realpath(root).catch(() => path.resolve(root))));
-    return roots.some((root) => isInside(root, realFile));
   }
 }
