@@ -5,7 +5,7 @@ import { LIMITS } from './limits';
 import { quoted } from './refuse';
 import type { SideFiles } from './side-files';
 
-/** For a material that its file names but does not describe. */
+/** For a material that its file names but does not describe. It is the grey that MTL has by default. */
 export const UNPAINTED = [0.8, 0.8, 0.8, 1];
 
 export function plainMaterial(name: string, fields: Partial<MaterialData> = {}): MaterialData {

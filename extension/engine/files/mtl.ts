@@ -102,6 +102,7 @@ export function materialOf(
     // Exporters write black beside a map when they mean the map alone.
     if (texture !== undefined && !(red || green || blue)) return [1, 1, 1];
     if (red === undefined) return fallback.slice(0, 3);
+    // Some programs write colours from 0 to 255. Values a little over 1 are only too bright.
     return [red, green, blue].map((value) =>
       toUnit(Math.max(red, green, blue) > 2 && keyword === 'kd' ? value / 255 : value),
     );
@@ -114,6 +115,7 @@ export function materialOf(
     emissive: color('ke', textures.emissiveTexture, [0, 0, 0]),
     metallic: toUnit(scalar('pm') ?? 0),
     roughness: toUnit(
+      // Blender's conversion, in which Ns runs to 1,000.
       scalar('pr') ?? (shininess === undefined ? 1 : 1 - Math.sqrt(toUnit(shininess / 1000))),
     ),
     alphaMode: opacity < 1 ? 'blend' : statements.has('map_d') ? 'mask' : 'opaque',

@@ -5,7 +5,7 @@ export function refuse(message: string): never {
   throw new EngineError('input', message);
 }
 
-/** Text from a file, shortened and on one line. */
+/** Text from a file, on one line, and cut to about the width of one. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}...` : text);
 }

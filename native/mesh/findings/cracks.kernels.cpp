@@ -19,6 +19,7 @@ struct RimPoints {
   template <class Visit>
   ML_DEVICE void forEachNear(Index leaf, const Visit& visit) const {
     const Index point = pointOf[leaf];
+    // The tree holds rounded points, so the box is widened by their error. The test below is exact.
     const float margin = reach[point] + 4 * surface.rough.slack + 1e-6f;
     const Box3f around = Box3f::around(surface.points[point]).grown({margin, margin, margin});
     bool going = true;
@@ -51,9 +52,9 @@ RimPoints rimPoints(Exec& exec, const Mesh& mesh, float most, float share) {
   return {surface, bvh, exec.gather(points, bvh.triangleOf), reach.as<float>()};
 }
 
-/// Points stay that are not near each other (Luby's maximal independent set, 1986), and every other goes to
-/// the nearest of them. Joining all that are near would instead run along a finely cut rim and shrink it to a
-/// point.
+/// Chooses points to stay, no two of which are near each other (Luby's maximal independent set, 1986). Every
+/// other point goes to the nearest of them. Joining all pairs that are near would instead run along a finely
+/// cut rim, and shrink it to a point.
 Buffer<Index> gatherNearPoints(Exec& exec, const RimPoints& rim) {
   constexpr uint64_t kUndecided = UINT64_MAX;
   const size_t count = rim.pointOf.size();
@@ -115,11 +116,14 @@ double roundedUp(double value) {
 double roundingOf(const Job& job, const Mesh& mesh) {
   const Box3d bounds = boundsOf(job, mesh);
   const double furthest = largestComponent(highest(absolute(bounds.low), absolute(bounds.high)));
+  // Six digits hold a coordinate to 10⁻⁵ of its value. Far from the origin that could span real detail, so it
+  // is limited to a ten-thousandth of the mesh.
   return min(1e-5 * furthest, 1e-4 * largestComponent(bounds.size()));
 }
 
 Weld Weld::within(Exec& exec, const Mesh& mesh, double tolerance) {
   if (tolerance == 0 || derive<Topology>(exec, mesh).boundaryEdges.empty()) return {};
+  // A reach of zero marks points off the rim, and 16 spans any mesh in its frame.
   const double reach = clamp(derive<Surface>(exec, mesh).frame.toLocalLength(tolerance), 1e-37, 16.0);
   return {gatherNearPoints(exec, rimPoints(exec, mesh, reach * (1 + 1e-7), kInfinity))};
 }
@@ -131,6 +135,7 @@ Cracks Cracks::build(Exec& exec, const Mesh& mesh) {
   if (rim.empty()) return {};
 
   const double rounding = roundingOf(exec.job, mesh);
+  // A gap of more than a fiftieth of the faces beside it is a small hole, however fine the mesh.
   const Buffer<Index> near =
       gatherNearPoints(exec, rimPoints(exec, mesh, surface.frame.toLocalLength(rounding), 0.02f));
   const Buffer<uint8_t> sealed = sealedEdges(exec, surface, rim, near);

@@ -45,6 +45,7 @@ Sheets Sheets::build(Exec& exec, const Mesh& mesh) {
     const Groups::Members halves = edges[edges.edgeOf[half]];
     if (halves.size() == 2) return;
     Index own = 0;
+    // The limit keeps an edge with thousands of faces from costing their square.
     for (Index k = 0; k < min<Index>(halves.size(), 64); ++k) own += sheets.groupOf[halves[k] / 3] == sheet;
     if (own % 2) storeRelaxed(open[sheet], 1);
   });
@@ -64,6 +65,7 @@ Buffer<Exposure> exposureOf(Exec& exec, const Mesh& mesh, const Buffer<uint8_t>&
     const float whole = max<float>(sheets.extents[sheets.groupOf[t]].area, 1e-30f);
     return 1 + static_cast<uint64_t>(min(surface.corners(t).area() / whole, 1.0f) * 0x1p31f);
   });
+  // A quarter of a million rays in all. 512 give a sheet's share to about 2%, and 8 still give its side.
   const size_t rays = clamp<size_t>((1 << 18) / chosen.size(), 8, 512);
   const Buffer<Index> escapes = exec.zeroed<Index>(2 * chosen.size());
   exec.forEach(chosen.size() * rays, [=] ML_DEVICE(size_t i) {
@@ -74,7 +76,9 @@ Buffer<Exposure> exposureOf(Exec& exec, const Mesh& mesh, const Buffer<uint8_t>&
         sheets.members[partitionPoint(areas.size(), [&](size_t k) { return areas[k] > mark; }) - 1];
     const Triangle3f face = surface.corners(t);
     const Vec3f origin = randomPointIn(face, 8 * i);
+    // Being shorter than the normal, the random part never turns the ray to the other side.
     const Vec3f direction = normalized(face.areaVector()) + randomDirection(8 * i + 2) * 0.9f;
+    // The ray starts a few roundings away, so that it does not hit the face's neighbours in the same plane.
     const auto isOther = [&](Index leaf) { return bvh.triangleOf[leaf] != t; };
     for (int side = 0; side < 2; ++side) {
       if (Ray(origin, side ? -direction : direction).cast(bvh, 2e-6f, kInfinity, isOther).leaf == kNone)

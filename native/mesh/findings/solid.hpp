@@ -47,7 +47,10 @@ struct FaceWinding {
 
   static FaceWinding build(Exec& exec, const Mesh& mesh);
 
+  /// In a solid it is 1.5. A face that only coincides with another has exactly 1, and the margin leaves it
+  /// out.
   ML_DEVICE bool isBuried(size_t triangle) const { return values[triangle] > 1.01f; }
+  /// On an inverted solid it is −0.5, and on an open sheet about 0. The limit lies halfway.
   ML_DEVICE bool isInsideOut(size_t triangle) const { return values[triangle] < -0.25f; }
 };
 

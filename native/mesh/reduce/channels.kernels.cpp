@@ -16,7 +16,8 @@ bool isFaceted(Exec& exec, const Mesh& mesh, const Attribute& normals) {
   });
 }
 
-/// Whether the average vertex is in more than three UV islands.
+/// Whether the average vertex is in more than three UV islands, where an ordinary atlas has little over one.
+/// Only 16 corners at a vertex are compared, since the work is their square.
 bool isScattered(Exec& exec, const Mesh& mesh, const Attribute& uvs) {
   if (uvs.domain == Domain::face) return false;
   const Column column = Column::of(exec, mesh, uvs);

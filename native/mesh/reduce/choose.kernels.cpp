@@ -4,12 +4,16 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
+/// Each pass finds winners among the edges that the earlier ones left free, and so finds fewer. It must stay
+/// below 17, since a bid holds it in four bits.
 constexpr int kPasses = 4;
 /// A key is a cost's exponent and first bits, and then a hash. Were costs compared in full, they would fall
 /// in long chains across smooth regions, and each chain has one winner a pass.
 constexpr int kCostBits = 10, kHashBits = 18;
-/// Of the edges, the cheapest that may compete.
+/// The share of the edges, cheapest first, that may compete. More would take fewer rounds, but let dear edges
+/// go while cheap ones remain. Rough rounds can afford that.
 constexpr double kShare = 0.2, kRoughShare = 0.4;
+/// Enough to find that share to within about one edge in a hundred.
 constexpr size_t kKeySamples = 4096;
 
 ML_DEVICE uint32_t keyOf(float cost, Index slot, uint32_t round) {
@@ -57,7 +61,8 @@ uint32_t dearestKey(Exec& exec, const Buffer<uint32_t>& keys, const RoundPlan& p
       count, [=] ML_DEVICE(size_t i) { return keys[count == slots ? i : mix(round << 32 | i) % slots]; }));
   const size_t priced = std::remove(sample.begin(), sample.end(), kNone) - sample.begin();
   if (priced == 0) return kNone - 1;
-  // Near the target, only the edges that have to go compete. A floor keeps the last rounds few.
+  // Near the target only the cheapest edges compete: three for each collapse that is still needed, since most
+  // lose to a neighbour. At least one edge in 64 does, which keeps the last rounds few.
   const double needed = max(1.5 * plan.excess * count / slots, priced / 64.0);
   const double share = plan.pricing == Pricing::rough ? kRoughShare : kShare;
   const size_t rank = min<double>(min(share * priced, needed), priced - 1);

@@ -28,6 +28,7 @@ class Reducer {
       const bool rough = plan.method == Method::quadric && triangles > roughAbove_;
       plan.pricing = careful ? Pricing::careful : rough ? Pricing::rough : Pricing::exact;
       const Choice choice = chooseCollapses(exec_, draft, stars, plan);
+      // A healthy round lets far more than one candidate in 32 win.
       stalling_ = !careful && choice.collapses.size() <= choice.candidates / 32;
       if (careful || !choice.collapses.empty()) return choice.collapses;
     }
@@ -47,11 +48,13 @@ class Reducer {
   }
 
  private:
-  /// Care costs little on this few triangles.
+  /// Careful pricing tests every edge, which takes little time on fewer triangles than this.
   static constexpr size_t kCarefulBelow = 8192;
-  /// An ordinary mesh takes about ten. One that yields an edge at a time must not take for ever.
+  /// A limit on the work, in passes over the whole mesh. An ordinary mesh takes about ten, but one that gives
+  /// up an edge at a time would take for ever.
   static constexpr uint64_t kMostSweeps = 400;
-  /// Error goes as one over the triangles, so rounds this many times above the target add little of it.
+  /// The error is inversely proportional to the number of triangles. So rounds that have this many times the
+  /// target add little of it, and can be priced roughly.
   static constexpr uint64_t kRoughFactor = 4;
 
   Exec& exec_;

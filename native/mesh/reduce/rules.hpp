@@ -102,15 +102,20 @@ class Rules {
 
  private:
   static constexpr int kStaysAtA = 1, kStaysAtB = 2;
-  /// Draws the vertex to the middle of the edge along directions that the faces leave free.
+  /// Draws the vertex to the middle of the edge along directions that the faces leave free. It is far above
+  /// the rounding of floats, and too weak to matter where faces meet at more than about a degree.
   static constexpr float kDamping = 1e-4f;
-  /// The rounding in a cost. Adding it makes flat regions give up their shortest edges first.
+  /// The relative rounding of a float, and so of a cost. Adding it makes flat regions give up their shortest
+  /// edges first.
   static constexpr float kNoise = 1e-7f;
-  /// The cosine of the most that a face may turn.
+  /// The cosine of the most that a face may turn, 76°. It stops short of a right angle, where a face stands
+  /// on edge and the next collapse would fold it.
   static constexpr float kLeastAlignment = 0.25f;
-  /// A face lower than this, against its longest side, is a needle.
+  /// A face lower than this share of its longest side is a needle, whose normal floats hold poorly. One that
+  /// was already nearly so may shrink to a quarter, or the long thin faces of CAD files could never move.
   static constexpr float kNeedle = 2e-3f;
-  /// The furthest that keeping the volume may move a vertex, against the edge.
+  /// The furthest that keeping the volume may move a vertex, as a share of the edge. A longer move means that
+  /// the faces' normals nearly cancel, and would raise a spike.
   static constexpr float kMostShift = 0.2f;
 
   ML_DEVICE Placement at(Vec3f point, const Vertex& first, const Vertex& second) const {
@@ -197,7 +202,7 @@ class Rules {
       const float oldArea = length(before), newArea = length(after);
       const float oldSpan = squaredLength(far) + squaredLength(oldSide);
       const float newSpan = squaredLength(far) + squaredLength(newSide);
-      // A face with no area has no normal, so the vertex's stands in.
+      // A face a millionth as high as it is long has no normal in floats, so the vertex's stands in.
       const bool wasFlat = oldArea <= 1e-6f * oldSpan;
       if (wasFlat) {
         if (newArea > 1e-6f * newSpan && dot(after, normalAt(centre)) < 0) return false;

@@ -47,6 +47,8 @@ struct alignas(8) Vertex {
 
 /// A draft's vertices as one round sees them.
 struct Stars {
+  /// The work at a vertex grows as the square of its faces. A scan has about six, and a CAD file's fan
+  /// thousands.
   static constexpr Index kMostFaces = 96;
 
   /// A place in `corners.members` is a slot. It names the half-edge from the vertex to the spoke's `next`.

@@ -4,13 +4,17 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// Moving a border or a seam sideways, against moving a face the size of its edge squared.
+/// What it costs to move a border or a seam sideways, where 1 is the cost of moving a square face on that
+/// edge as far. A border weighs more because it shows as an outline.
 constexpr float kBorderWeight = 2, kSeamWeight = 1;
-/// Sliding a texture along the surface, against moving the surface as far.
+/// What it costs to slide a texture along the surface, where 1 is the cost of moving the surface as far. It
+/// is less, so that the shape comes first.
 constexpr float kUvWeight = 0.25f;
-/// A change of 1 in a colour channel counts as a move by √(this × a face's area).
+/// A change of 1 in a colour channel counts as a move by √(this × a face's area), about a tenth of an edge.
+/// So colour decides only where the shape does not.
 constexpr float kColourWeight = 0.02f;
-/// A step in colour whose square is this counts as a whole seam.
+/// A step in colour whose square is this, about a third of one channel, is a plain edge to the eye and counts
+/// as a whole seam.
 constexpr float kSeamColourStep = 0.1f;
 
 ML_DEVICE bool isOrientedDisc(Star star) {
@@ -78,6 +82,7 @@ ML_DEVICE float seamBetween(const Wedges& wedges, Index corner, Index other) {
   float step = 0;
   for (int channel = 0; channel < wedges.colourEnd; ++channel) {
     const float difference = mine[channel] - theirs[channel];
+    // Less is the rounding of values that were blended.
     if (!(std::fabs(difference) > 1e-6f)) continue;
     if (channel < wedges.uvEnd) return 1;
     step += difference * difference;
@@ -109,7 +114,7 @@ ML_DEVICE void forEachGradient(const Draft& draft, Vec3f centre, Star star, Inde
     const Sides sides(draft, centre, star.spokes[i]);
     const Vec3f normal = sides.normal();
     const float squared = squaredLength(normal);
-    // A needle's gradient is mostly rounding.
+    // Where the two sides are within a thousandth of a radian, the gradient is mostly rounding.
     if (!(squared > 1e-6f * squaredLength(sides.out) * squaredLength(sides.back) + 1e-35f)) continue;
     const Vec3f dual = normal * (1 / squared);
     const Vec3f towardNext = cross(sides.back, dual), towardPrevious = cross(dual, sides.out);
@@ -134,6 +139,7 @@ ML_DEVICE void addKinks(Vertex& vertex, const Draft& draft, Star star, Index wed
     total += k == 0 ? area : 0;
     steepness += area * squaredLength(gradient);
   });
+  // Outside this range the weights below would overflow a float.
   if (!(steepness > 1e-30f && steepness < 1e30f)) return;
   const float weight = IsUv ? kUvWeight * kCount * total / steepness : kColourWeight * total / star.size;
   const float share = 1 / total;

@@ -90,9 +90,11 @@ Boundary Boundary::rotated(Exec& exec, Rotation rotation) const {
 }
 
 WindingMethod WindingMethod::choose(Exec& exec, const Mesh& mesh, uint64_t queries, bool mustBeExact) {
-  // In evaluations of one edge for one query.
+  // Both count evaluations of one edge for one query. The first is too little work to be worth approximating,
+  // and the second keeps a launch short enough to be cancelled.
   constexpr double kCheap = 5e7, kMostInLaunch = kBackend == Backend::cuda ? 4e9 : 4e8;
   const double edges = derive<Boundary>(exec, mesh).edgeCount;
+  // About what a query costs through the tree, in the same measure. With 32 edges or fewer it saves nothing.
   const double throughTree = 16 + 4 * std::sqrt(min(edges, 1e6));
   const bool exact = mustBeExact || edges <= 32 || edges * queries <= kCheap;
   return {exact,

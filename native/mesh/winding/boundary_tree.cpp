@@ -8,6 +8,7 @@
 namespace meshlens {
 namespace {
 
+/// Summing this few edges exactly costs about as much as approximating them.
 constexpr Index kLeafEdges = 4;
 /// The bound on one node's error, in turns. Bounds are seldom met and errors mostly cancel: see
 /// docs/methods/winding.md for the measured totals.
@@ -103,6 +104,7 @@ class Builder {
     const auto build = [&](size_t side) {
       sides[side] = side ? cluster(loops.subspan(half), second) : cluster(loops.first(half), node + 1);
     };
+    // Fewer are done before another thread would have started.
     if (loops.size() > 4096)
       parallelTasks(job_, 2, build);
     else

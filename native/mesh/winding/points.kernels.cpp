@@ -22,7 +22,8 @@ ML_DEVICE float windingAt(const Bvh& bvh, const Boundary& boundary, bool exact, 
   return crossings + sum.turns(0);
 }
 
-/// A distance that rounding to float32 cannot swallow anywhere in the box.
+/// A distance that rounding cannot swallow anywhere in the box: eight or more units in the last place of a
+/// float, and 16 steps of the frame's finest grid.
 ML_DEVICE float stepIn(const Box3f& box) {
   return max(largestComponent(highest(absolute(box.low), absolute(box.high))) * 0x1p-20f, 0x1p-36f);
 }
@@ -67,7 +68,7 @@ Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh) {
   exec.forEachLaunch("Looking for buried faces", count, method.mostQueries / 8, [&](Chunk chunk) {
     exec.forEach(chunk.count, [=] ML_DEVICE(size_t i) {
       const Triangle3f triangle = bvh.leaves[chunk.first + i];
-      // The scene's step would jump over a tiny part.
+      // The scene's step would jump over a tiny part, so the step is at most a 64th of the triangle.
       const Box3f own = triangle.box();
       const float step = clamp(largestComponent(own.size()) / 64, stepIn(own), stepIn(box));
       const Vec3f offset = normalized(triangle.areaVector()) * step;
@@ -77,7 +78,8 @@ Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh) {
           sum += windingAt(bvh, edges, method.exact, snapped(triangle.centroid() + offset * side));
         return sum / 2;
       };
-      // Only values near the limits for buried and inside-out faces need to be precise.
+      // Only values near the limits for buried and inside-out faces (1.01 and −0.25) need to be precise.
+      // These ranges stay about 0.3 away from them, which is many times the estimate's error.
       const float estimate = method.exact ? NAN : mean(rough);
       const bool isPlain = estimate < -0.55f || (estimate > 0.05f && estimate < 0.65f) || estimate > 1.3f;
       values[bvh.triangleOf[chunk.first + i]] = isPlain ? estimate : mean(boundary);

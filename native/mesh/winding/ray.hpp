@@ -36,6 +36,7 @@ ML_SHARED ML_NOINLINE inline double exactSide(Vec3f a, Vec3f b, float x, float y
   sum.add(product(y, b.x));
   sum.add(product(-y, a.x));
   if (sum.size > 0) return sum.estimate();
+  // The ray meets the edge's line. It is taken as moved aside by too little to change any height.
   return 0x1p-120 * signOf(a.y != b.y ? a.y - b.y : b.x - a.x);
 }
 
@@ -68,7 +69,8 @@ ML_SHARED inline Crossing crossing(const Triangle3f& triangle, float x, float y)
   const bool anyRight =
       (-overA.value > overA.error) | (-overB.value > overB.error) | (-overC.value > overC.error);
   if (anyLeft && anyRight) return {0, 0};
-  // A triangle seen nearly edge on can have sure signs and still a useless height.
+  // A triangle seen nearly edge on can have sure signs and still a useless height. So its weights must be
+  // right to 17 bits, or about five digits.
   const bool accurate =
       overA.error + overB.error + overC.error < std::fabs(overA.value + overB.value + overC.value) * 0x1p-17f;
   if (accurate && overA.isSure() && overB.isSure() && overC.isSure()) {

@@ -7,7 +7,8 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// A triangle that covers more rows than this is spread over threads.
+/// A triangle that covers more rows than this is spread over threads, so that a warp does not wait for one
+/// large triangle.
 constexpr uint64_t kRowsForOneThread = 32;
 
 struct Span {
@@ -46,6 +47,7 @@ struct Scatter {
       const Vec3f a = triangle[k], b = triangle[nextCorner(k)];
       if ((a.x <= x) == (b.x <= x)) continue;
       const float y = a.y + (x - a.x) / (b.x - a.x) * (b.y - a.y);
+      // Several units in the last place, so that no row is missed. Each row is then tested exactly.
       const float margin = (std::fabs(a.y) + std::fabs(b.y)) * 0x1p-20f + 0x1p-40f;
       low = min(low, y - margin), high = max(high, y + margin);
     }

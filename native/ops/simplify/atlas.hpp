@@ -13,6 +13,7 @@ struct Atlas {
   /// Texels between a triangle and its cell's edge, and from its long side to the cell's diagonal, so that
   /// filtering never reaches another triangle's texels.
   static constexpr float kMargin = 1, kShortening = 4;
+  /// In texels. A smaller cell would be all margin, and a larger texture does not load on every device.
   static constexpr Index kLeastSide = 8, kMostSize = 4096;
 
   Index size;

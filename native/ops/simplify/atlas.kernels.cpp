@@ -8,6 +8,7 @@ std::optional<Atlas> Atlas::of(Exec& exec, const Surface& surface, double texels
   const size_t count = surface.triangles.size(), cells = divideUp(count, 2);
   const double leastTexels = 1.0 * cells * kLeastSide * kLeastSide;
   if (leastTexels > kMostSize * kMostSize) return std::nullopt;
+  // About as many texels as the original had, and enough that not every cell need be the smallest.
   Index size = 64;
   while (size < kMostSize && (2.0 * size * size < texels || size * size < 4 * leastTexels)) size *= 2;
 
@@ -34,6 +35,7 @@ std::optional<Atlas> Atlas::of(Exec& exec, const Surface& surface, double texels
     }
     return true;
   };
+  // The highest density that fits, by bisection of its logarithm. One percent of it cannot be seen.
   double fitting = 1, tooDense = 0x1p40;
   while (tooDense > 1.01 * fitting) {
     const double middle = std::sqrt(fitting * tooDense);

@@ -11,6 +11,7 @@ namespace {
 /// Red, green, blue and alpha, from the low byte up.
 using Texel = uint32_t;
 constexpr Texel kWhite = 0xffffffffu;
+/// Each texel is one search of the tree. This many keep a launch short enough to be cancelled.
 constexpr uint64_t kMostTexelsInLaunch = 1 << 22;
 
 /// Rows run from the top down. Without a width, it is white.
@@ -52,7 +53,8 @@ struct Painting {
   /// One for each material.
   Buffer<Image> images;
 
-  /// Faces that look the other way count as further, which keeps the two sides of a thin wall apart.
+  /// Faces that look the other way count as three times as far, which keeps the two sides of a thin wall
+  /// apart.
   ML_DEVICE Texel near(Vec3f point, Vec3f normal, Index& hint) const {
     float least = kInfinity;
     const auto visit = [&](Index leaf) {

@@ -1,5 +1,6 @@
-// Memoryless costs forget the original surface, so the bound is proven against it. Rounds run unchecked for
-// as long as their result passes. From there, each round withdraws the collapses that would break the bound.
+// A collapse is priced against the present faces only, so its cost says little of the distance to the
+// original surface. That distance is therefore checked directly. Rounds run unchecked for as long as their
+// result passes. From there, each round withdraws the collapses that would break the bound.
 #include "ops/simplify/error_bound.hpp"
 
 #include "mesh/distance/coverage.hpp"
@@ -9,9 +10,11 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// What float32 may be off by in a distance, against the largest coordinate.
+/// What a distance in floats may be off by, as a share of the largest coordinate: a few units in the last
+/// place.
 constexpr float kRounding = 4e-7f;
-/// Checked rounds end once this many in a row have each removed less than this share of the triangles.
+/// Checked rounds end once this many in a row have each removed less than this share of the triangles. Every
+/// round costs about the same, however little it removes.
 constexpr int kPatience = 2;
 constexpr double kWorthwhile = 0.02;
 
@@ -174,6 +177,7 @@ Draft reduceWithin(Exec& exec, const Mesh& mesh, Method method, double maxError)
   const Surface& surface = derive<Surface>(exec, mesh);
   const float rounding =
       kRounding * largestComponent(highest(absolute(surface.box.low), absolute(surface.box.high)));
+  // The mesh is about 1 across in its frame, so 1,000 allows anything and still squares to a finite float.
   const float reach = min(surface.frame.toLocalLength(maxError), 1e3) - rounding;
   if (reach < rounding) return {};
   const Bound bound{exec, surface, derive<Bvh>(exec, mesh), patchesOf(exec, derive<Bvh>(exec, mesh)), reach};
@@ -185,6 +189,7 @@ Draft reduceWithin(Exec& exec, const Mesh& mesh, Method method, double maxError)
   draft = reduceUnchecked(bound, reducer, draft);
 
   const size_t start = draft.triangles.size();
+  // 128 bits for each triangle, so that few edges are refused by a collision of hashes.
   reducer.plan.refusals = {exec.zeroed<uint32_t>(4 * start + 1024)};
   for (int idle = 0, round = 0; idle < kPatience; ++round) {
     exec.job.progress("Holding the error", round / (round + 10.0));

@@ -62,6 +62,7 @@ export class Growing<Values extends Float32Array | Float64Array | Uint32Array | 
 
   push(value: number): void {
     if (this.length === this.values.length) {
+      // It doubles, but by no more than 16 million values, so that a huge list leaves little memory unused.
       const larger = new this.Type(Math.min(2 * this.length + 12, this.length + 2 ** 24));
       larger.set(this.values);
       this.values = larger;

@@ -163,6 +163,7 @@ export async function writeGltf(
     ...data.textures.map(({ bytes }) => bytes),
   ];
   const size = arrays.reduce((sum, { byteLength }) => sum + byteLength, 4 * data.positions.length);
+  // A .gltf file holds its data as Base64, which takes four characters for three bytes.
   if (size > (format === 'glb' ? LIMITS.fileBytes : 0.7 * LIMITS.textBytes)) {
     throw new EngineError(
       'usage',
