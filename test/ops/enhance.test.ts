@@ -27,6 +27,10 @@ function amplitudeOf({ points }: Shape) {
   return total((x, z) => z * wave(x)) / total((x) => wave(x) ** 2);
 }
 
+const movedShare = (before: Shape, after: Shape) =>
+  after.points.filter((point, v) => length(subtract(point, before.points[v])) > 1e-4).length /
+  after.points.length;
+
 function assertNoneTurned(before: Shape, after: Shape) {
   const old = areaVectors(before);
   const turned = areaVectors(after).filter((now, f) => length(old[f]) > 0 && !(dot(now, old[f]) > 0));
@@ -101,7 +105,10 @@ describeOnBackends('high-boost filtering', (bound) => {
     const { mesh, displacement } = await bound.run('enhance', { mesh: await bound.load(before) });
     const moves = (await bound.shapeOf(mesh.id)).points.map((p, v) => subtract(p, before.points[v]));
     assertClose(displacement.values.map(Math.abs), moves.map(length), 1e-6);
-    moves.forEach((move, v) => assert.ok(Math.abs(move[2]) < 0.05 || move[2] * displacement.values[v] > 0));
+    const signs = moves.flatMap(([, , z], v) =>
+      Math.abs(z) < 0.05 ? [] : Math.sign(z * displacement.values[v]),
+    );
+    assert.ok(signs.length > moves.length / 2 && signs.every((sign) => sign > 0));
   });
 
   it('turns stored normals with the surface, and keeps other attributes', async () => {
@@ -136,20 +143,24 @@ describeOnBackends('high-boost filtering', (bound) => {
     for (let seed = 1; seed <= 12; seed++) {
       const random = seededRandom(seed);
       const shape = seed % 2 ? latticeSoup(seed) : moved(sphere(3), (p) => scale(p, 1 + 0.4 * random()));
-      assertNoneTurned(shape, await enhanced(bound, shape, [-1, 5, 1000][seed % 3]));
+      const result = await enhanced(bound, shape, [-1, 5, 1000][seed % 3]);
+      assertNoneTurned(shape, result);
+      if (seed % 2 === 0) assert.ok(movedShare(shape, result) > 0.8, `seed ${seed}`);
     }
   });
 
   it('turns no face of the teapot over', async function () {
     const source = await bound.open(modelPath(this, 'teapot.obj'));
     const { mesh } = await bound.run('enhance', { mesh: source, boost: 4 });
-    assertNoneTurned(await bound.shapeOf(source), await bound.shapeOf(mesh.id));
+    const [before, after] = [await bound.shapeOf(source), await bound.shapeOf(mesh.id)];
+    assertNoneTurned(before, after);
+    assert.ok(movedShare(before, after) > 0.8);
   });
 
   it('refuses a point cloud, and a boost out of range', async () => {
     const cloud = await bound.open(casePath('points-only.ply'));
     await assert.rejects(bound.run('enhance', { mesh: cloud }), /point cloud.*no faces to enhance/);
-    await assert.rejects(enhanced(bound, bumpyBall, -1.5), /boost must be between -1 and/);
+    await assert.rejects(enhanced(bound, bumpyBall, -1.5), /boost must be a number from -1 to/);
   });
 });
 

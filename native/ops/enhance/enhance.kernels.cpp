@@ -1,5 +1,6 @@
 // The enhanced mesh is the file's own, polygons and attributes included, with its vertices moved.
 #include "mesh/adjacency.hpp"
+#include "mesh/findings/joined.hpp"
 #include "mesh/layer.hpp"
 #include "mesh/normals.hpp"
 #include "ops/enhance/high_boost.hpp"
@@ -45,20 +46,45 @@ Array<float> turnedNormals(Exec& exec, const Mesh& mesh, const Attribute& normal
   const Buffer<Vec3f> turned = exec.tabulate<Vec3f>(stored.size(), [=] ML_DEVICE(size_t i) {
     const Index point = pointOf[vertexOf.empty() ? i : vertexOf[i]];
     if (point == kNone) return stored[i];
-    // Rodrigues' formula for the least rotation from one unit vector to another.
+    // Rodrigues' formula for the least rotation from one unit vector to another. It has no answer for
+    // opposite ones, so the divisor is kept from zero.
     const Vec3f axis = cross(before[point], after[point]), side = cross(axis, stored[i]);
     return stored[i] + side + cross(axis, side) / max(1 + dot(before[point], after[point]), 1e-3f);
   });
   return exec.download(turned).as<float>();
 }
 
+void warnIfUnsuited(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& moved) {
+  // A scan's flat base is less than this, and is not worth a word.
+  constexpr double kMostlyHeld = 0.5;
+  // In diagonals. "Detail" that is half as large as the mesh is its shape, and a smaller move does not show.
+  constexpr double kLongestReach = 0.5, kVisibleMove = 0.005;
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Suitability suitability = suitabilityOf(exec, mesh);
+  if (suitability.heldShare > kMostlyHeld) {
+    exec.job.warn("Flat faces and creases stay as they are, and they make up " +
+                  formatCount(std::llround(100 * suitability.heldShare)) +
+                  "% of this surface. Enhance is for the fine detail of scans and sculptures.");
+  }
+  const float diagonal = surface.box.diagonal();
+  if (suitability.reach <= kLongestReach * diagonal) return;
+  const float furthest = exec.reduce(moved.size(), 0.0f, Max{}, [=] ML_DEVICE(size_t point) {
+    return length(moved[point] - surface.points[point]);
+  });
+  if (furthest > kVisibleMove * diagonal)
+    exec.job.warn(
+        "The mesh is too coarse for this filter, which has changed its shape and not only its detail.");
+}
+
 Value enhance(Exec& exec, const Value& params) {
-  const Mesh& mesh = *params["mesh"].mesh();
+  const Mesh& given = *params["mesh"].mesh();
   const double boost = params["boost"].number();
-  requireFaces(mesh, "enhance");
+  requireFaces(given, "enhance");
+  const Mesh& mesh = boost == 0 ? given : derive<Joined>(exec, given).of(given);
 
   const Surface& surface = derive<Surface>(exec, mesh);
   const Buffer<Vec3f> moved = highBoost(exec, mesh, boost), normals = normalsAt(exec, mesh, surface.points);
+  if (boost != 0) warnIfUnsuited(exec, mesh, moved);
   Mesh result = mesh;
   result.positions = {};
   // Far from zero, float32 is too coarse to hold the new places.

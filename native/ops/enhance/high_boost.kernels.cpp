@@ -3,23 +3,30 @@
 #include "mesh/adjacency.hpp"
 #include "mesh/findings/sheets.hpp"
 #include "mesh/ordered_surface.hpp"
+#include "ops/enhance/features.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
 
+/// A normal spreads as the root of the passes. These smooth away what is up to kReachInEdges across, and the
+/// fit needs as many steps to carry a move that far.
 constexpr int kSmoothingPasses = 100, kFittingSteps = 100;
+constexpr double kReachInEdges = 20;
 /// Around a part of few faces the normals cancel, and there is no smoother shape for detail to stand out
 /// from. So the boost fades where the smoothed normal is shorter than this.
 constexpr float kFullAgreement = 0.3f;
-/// Boosted normals that differ by much more than this do not mix.
+/// About 20°. Boosted normals that differ by much more do not mix, so ridges stay sharp while noise goes.
 constexpr float kNormalSpread = 0.35f;
-/// Of the faces at one vertex, about how many the bilateral pass looks at. All pairs in a fan would be a
-/// hang.
+/// The bilateral pass looks at about this many of the faces at one vertex. Comparing all pairs in a fan of
+/// thousands would take minutes.
 constexpr Index kMostNeighbours = 64;
-/// A step shorter than this, against the mean edge, is not taken: so flat parts keep their coordinates.
+/// In mean edges. A shorter step is only rounding, and is not taken, so that flat parts keep their
+/// coordinates.
 constexpr float kLeastStep = 1e-5f;
-/// A face must keep this cosine with its old normal, and this share of its area.
+/// A face must keep this cosine with its old normal (84°), and this share of its area. Both leave a margin,
+/// so that rounding the result cannot turn the face over.
 constexpr float kLeastAlignment = 0.1f, kLeastArea = 0.02f;
+/// What is left of a move after this many is 0.4% of it, which is not worth another round.
 constexpr uint8_t kMostHalvings = 8;
 
 /// A vector that one load fetches.
@@ -27,19 +34,13 @@ struct alignas(16) Padded {
   Vec3f value;
 };
 
-struct alignas(16) Face {
-  /// Zero for a face with no area.
-  Vec3f normal;
-  float area;
-};
-
 /// A face seen from one of its vertices.
 struct Spoke {
   Index face, next, previous;
 };
 
-/// Whether a face is so thin that its normal is mostly rounding.
-ML_DEVICE bool isFlat(Vec3f areaVector, float squaredSide) {
+/// Whether a face is a millionth as high as it is long, so that in floats its normal is mostly rounding.
+ML_DEVICE bool isSliver(Vec3f areaVector, float squaredSide) {
   return squaredLength(areaVector) <= 1e-12f * squaredSide * squaredSide + 1e-36f;
 }
 
@@ -56,6 +57,7 @@ struct Relief {
   Buffer<Index> starts;
   Buffer<Spoke> spokes;
   float meanEdge;
+  Suitability suitability;
 
   static Relief build(Exec& exec, const Mesh& mesh);
 
@@ -65,27 +67,54 @@ struct Relief {
   }
 };
 
-/// Each sheet's triangles that face against its first. Empty when all agree, which is much quicker to tell.
-Buffer<uint8_t> misorientedTriangles(Exec& exec, const Mesh& mesh) {
-  const Surface& surface = derive<Surface>(exec, mesh);
+Buffer<Face> facesOf(Exec& exec, const OrderedSurface& surface) {
+  return exec.tabulate<Face>(surface.triangles.size(), [=] ML_DEVICE(size_t t) {
+    const Triangle v = surface.triangles[t];
+    const Triangle3f face{surface.points[v.x], surface.points[v.y], surface.points[v.z]};
+    const Vec3f normal = face.areaVector();
+    if (isSliver(normal, squaredLength(face.box().size()))) return Face{{0, 0, 0}, 0};
+    return Face{normalized(normal), length(normal) / 2};
+  });
+}
+
+/// Turns over the triangles that face against their sheet's first. `edges` does not fit them afterwards.
+void orient(Exec& exec, const Mesh& mesh, const OrderedSurface& surface, const Edges& edges,
+            const Buffer<Face>& faces) {
   const Buffer<Triangle> triangles = surface.triangles;
-  const Edges edges = Edges::of(exec, triangles, surface.points.size());
+  // That all agree is much quicker to tell than which do not.
   const uint64_t misoriented = exec.countIf(edges.size(), [=] ML_DEVICE(size_t edge) {
     const Groups::Members halves = edges[edge];
     return halves.size() == 2 && vertexAt(triangles, halves[0]) == vertexAt(triangles, halves[1]);
   });
-  return misoriented > 0 ? derive<Sheets>(exec, mesh).against : Buffer<uint8_t>();
+  if (misoriented == 0) return;
+  const Buffer<uint8_t> against = derive<Sheets>(exec, mesh).against;
+  exec.forEach(triangles.size(), [=] ML_DEVICE(size_t t) {
+    if (!against[surface.sourceTriangle[t]]) return;
+    exchange(triangles[t].y, triangles[t].z);
+    faces[t].normal = -faces[t].normal;
+  });
 }
 
-/// A relief with only its points and triangles.
-Relief oriented(Exec& exec, const Mesh& mesh) {
-  const Buffer<uint8_t> against = misorientedTriangles(exec, mesh);
-  const OrderedSurface ordered = OrderedSurface::of(exec, derive<Surface>(exec, mesh));
-  exec.forEach(against.empty() ? 0 : ordered.triangles.size(), [=] ML_DEVICE(size_t t) {
-    if (against[ordered.sourceTriangle[t]]) exchange(ordered.triangles[t].y, ordered.triangles[t].z);
+/// The corners at each vertex, but none at one that is held. So it never moves, and no normal is smoothed
+/// through it from one side of a crease to the other.
+Groups freeCorners(Exec& exec, const Buffer<Triangle>& triangles, const Buffer<uint8_t>& held) {
+  const Buffer<Index> vertices = triangles.as<Index>();
+  const Buffer<Index> keys = exec.tabulate<Index>(vertices.size(), [=] ML_DEVICE(size_t corner) {
+    return held[vertices[corner]] ? kNone : vertices[corner];
   });
-  return {ordered.sourcePoint, ordered.points, ordered.triangles};
+  return exec.group(keys, held.size());
 }
+
+/// Sums over the faces.
+struct Sizes {
+  double perimeters, freeArea;
+  /// Of the faces that can move, each weighted by its area.
+  double freePerimeters;
+
+  ML_DEVICE Sizes merged(Sizes other) const {
+    return {perimeters + other.perimeters, freeArea + other.freeArea, freePerimeters + other.freePerimeters};
+  }
+};
 
 /// Each pass averages by area over the faces that share a vertex, once for each vertex shared. Going through
 /// the vertices keeps the work linear, however many faces meet at one.
@@ -117,32 +146,41 @@ Buffer<Padded> smoothed(Exec& exec, const Buffer<Triangle>& triangles, const Gro
 }
 
 Relief Relief::build(Exec& exec, const Mesh& mesh) {
-  const Relief relief = oriented(exec, mesh);
-  const Groups corners = VertexCorners::of(exec, relief.triangles, relief.points.size());
-  const size_t count = relief.triangles.size();
-  const Buffer<Face> faces = exec.tabulate<Face>(count, [=] ML_DEVICE(size_t t) {
-    const Triangle3f face = relief.corners(t);
-    const Vec3f normal = face.areaVector();
-    if (isFlat(normal, squaredLength(face.box().size()))) return Face{{0, 0, 0}, 0};
-    return Face{normalized(normal), length(normal) / 2};
+  const OrderedSurface surface = OrderedSurface::of(exec, derive<Surface>(exec, mesh));
+  const Buffer<Vec3f> points = surface.points;
+  const Buffer<Triangle> triangles = surface.triangles;
+  const size_t count = triangles.size();
+  const Buffer<Face> faces = facesOf(exec, surface);
+  const double area =
+      exec.reduce(count, 0.0, Sum{}, [=] ML_DEVICE(size_t t) { return double{faces[t].area}; });
+  Edges edges = Edges::of(exec, triangles, points.size());
+  const Buffer<uint8_t> held = featureVertices(exec, surface, edges, faces, area);
+  orient(exec, mesh, surface, edges, faces);
+  edges = {};
+
+  const Sizes sizes = exec.reduce(count, Sizes{0, 0, 0}, Merge{}, [=] ML_DEVICE(size_t t) {
+    const Triangle v = triangles[t];
+    const Vec3f a = points[v.x], b = points[v.y], c = points[v.z];
+    const double perimeter = length(b - a) + length(c - b) + length(a - c);
+    const double freeArea = held[v.x] && held[v.y] && held[v.z] ? 0 : faces[t].area;
+    return Sizes{perimeter, freeArea, freeArea * perimeter};
   });
-  const double perimeters = exec.reduce(count, 0.0, Sum{}, [=] ML_DEVICE(size_t t) {
-    const auto [a, b, c] = relief.corners(t);
-    return length(b - a) + length(c - b) + length(a - c);
-  });
+  const Groups corners = freeCorners(exec, triangles, held);
   const Buffer<Spoke> spokes = exec.tabulate<Spoke>(corners.members.size(), [=] ML_DEVICE(size_t i) {
     const Index corner = corners.members[i];
-    return Spoke{corner / 3, vertexAt(relief.triangles, nextAround(corner)),
-                 vertexAt(relief.triangles, previousAround(corner))};
+    return Spoke{corner / 3, vertexAt(triangles, nextAround(corner)),
+                 vertexAt(triangles, previousAround(corner))};
   });
-  return {relief.sourcePoint,
-          relief.points,
-          relief.triangles,
+  return {surface.sourcePoint,
+          points,
+          triangles,
           faces,
-          smoothed(exec, relief.triangles, corners, faces),
+          smoothed(exec, triangles, corners, faces),
           corners.starts,
           spokes,
-          static_cast<float>(perimeters / (3 * count))};
+          static_cast<float>(sizes.perimeters / (3 * count)),
+          {area > 0 ? 1 - sizes.freeArea / area : 0,
+           sizes.freeArea > 0 ? kReachInEdges * sizes.freePerimeters / (3 * sizes.freeArea) : 0}};
 }
 
 struct alignas(16) Boosted {
@@ -256,6 +294,8 @@ Buffer<Vec3f> withoutFlips(Exec& exec, const Relief& relief, const Buffer<Padded
 }
 
 }  // namespace
+
+Suitability suitabilityOf(Exec& exec, const Mesh& mesh) { return derive<Relief>(exec, mesh).suitability; }
 
 Buffer<Vec3f> highBoost(Exec& exec, const Mesh& mesh, float boost) {
   if (boost == 0) return derive<Surface>(exec, mesh).points;

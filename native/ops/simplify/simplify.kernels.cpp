@@ -1,5 +1,6 @@
 // Rounds of independent edge collapses in priority order, with the quadrics of Garland and Heckbert 1997.
 #include "mesh/distance/distance.hpp"
+#include "mesh/findings/joined.hpp"
 #include "mesh/reduce/channels.hpp"
 #include "mesh/reduce/conversion.hpp"
 #include "mesh/reduce/simplified.hpp"
@@ -29,10 +30,14 @@ Value simplify(Exec& exec, const Value& params) {
 
   const bool bounded = params.has("maxError");
   const size_t before = mesh.triangleCount(), target = bounded ? 0 : targetOf(params, before);
-  const MeshRef result =
-      bounded ? meshIfSmaller(exec, reduceWithin(exec, mesh, method, params["maxError"].number()), mesh)
-              : simplified(exec, mesh, target, method);
+  const Joined& joined = derive<Joined>(exec, mesh);
+  const Mesh& whole = joined.of(mesh);
+  // Joining the cracks has used some of the error that is allowed.
+  const double allowed = bounded ? params["maxError"].number() - joined.tolerance : 0;
+  MeshRef result = bounded ? meshIfSmaller(exec, reduceWithin(exec, whole, method, allowed), whole)
+                           : simplified(exec, whole, target, method);
   const size_t after = result->triangleCount();
+  if (after == before) result = share(mesh);
   if (!bounded && after > target) {
     exec.job.warn("Stopped at " + formatCount(after) + (after == 1 ? " triangle" : " triangles") +
                   ", short of " + formatCount(target) +
@@ -45,7 +50,7 @@ Value simplify(Exec& exec, const Value& params) {
                                 : after < before              ? distanceBetween(exec, mesh, *result).pooled()
                                                               : DistanceSummary{};
   return record({{"mesh", result},
-                 {"needsBaking", after < before && derive<Channels>(exec, mesh).hasScatteredUvs},
+                 {"needsBaking", after < before && derive<Channels>(exec, whole).hasScatteredUvs},
                  {"reachedTarget", bounded || after == target || after + 1 == target},
                  {"error", record({{"rms", error.rms}, {"max", error.max}})}});
 }
