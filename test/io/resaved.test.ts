@@ -49,10 +49,9 @@ describe('a text file that was saved again', () => {
         assert.deepEqual(await contentOf(name, resave(text)), await contentOf(name, text), name);
       }
       const obj = `mtllib paint.mtl\n${SAMPLES['rich.obj']}`;
-      assert.deepEqual(
-        await contentOf('a.obj', obj, { 'paint.mtl': resave(library) }),
-        await contentOf('a.obj', obj, { 'paint.mtl': library }),
-      );
+      const painted = await contentOf('a.obj', obj, { 'paint.mtl': resave(library) });
+      assert.deepEqual(painted, await contentOf('a.obj', obj, { 'paint.mtl': library }));
+      assert.deepEqual(painted.materials.find(({ name }) => name === 'red paint')?.color, [1, 0.25, 0, 1]);
     });
   }
 

@@ -99,8 +99,9 @@ describeOnBackends('normals', ({ run, load, open, shapeOf }) => {
       ],
     };
     const mesh = await load(merge(sheet, reversed(sheet), loose));
-    for (const weight of WEIGHTS) assert.ok((await normals(mesh, { weight })).every((x) => x === 0));
-    assert.ok((await normals(mesh, { per: 'face' })).subarray(-6).every((x) => x === 0));
+    const zeros = new Float32Array(3 * (2 * sheet.points.length + loose.points.length));
+    for (const weight of WEIGHTS) assertClose(await normals(mesh, { weight }), zeros, 0);
+    assertClose((await normals(mesh, { per: 'face' })).subarray(-6), zeros.subarray(0, 6), 0);
   });
 
   it('survive tiny, huge, distant and needle-thin meshes', async () => {
@@ -132,6 +133,8 @@ describeOnBackends('normals', ({ run, load, open, shapeOf }) => {
   it('can be attached to the mesh', async () => {
     const { mesh } = await run('normals', { mesh: await load(quadCube()), per: 'face' });
     assert.deepEqual(mesh.attributes, [{ name: 'normal', domain: 'face', width: 3 }]);
+    const { data } = await run('toData', { mesh: mesh.id });
+    assertClose(data.attributes[0].values, referenceFaceNormals(quadCube()).flat(), 1e-6);
   });
 
   it('match the reference on the bunny', async function () {

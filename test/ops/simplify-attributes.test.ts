@@ -136,6 +136,7 @@ describeOnBackends('simplify, with attributes', (bound) => {
     const faceParts = Uint32Array.from(hills.faces, (_, face) => Math.floor(face / 800));
     const result = await simplified(bound, hills, { parts: ['a', 'b', 'c', 'd'], faceParts }, 200);
     assert.deepEqual(result.faceParts, result.faceParts.slice().sort());
+    assert.deepEqual([...new Set(result.faceParts)], [0, 1, 2, 3]);
   });
 
   it('spends triangles where the colour changes on a plane', async () => {

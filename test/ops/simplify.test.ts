@@ -80,9 +80,11 @@ describeOnBackends('simplify', (bound) => {
     it(`changes no topology, however flawed the mesh, by ${method}`, async () => {
       for (let seed = 1; seed <= 40; seed++) {
         const shape = seed % 4 ? flawedRing(seed) : latticeSoup(seed, 30, 9);
-        const target = Math.floor(shape.faces.length * seededRandom(seed)() ** 3);
+        const target = Math.ceil(shape.faces.length * seededRandom(seed)() ** 3);
         const result = await simplify(bound, shape, { triangles: target, method });
         assert.deepEqual(surfaceKind(result.after), surfaceKind(shape), `seed ${seed}`);
+        // A ring with its holes and fins can always lose half its faces. A soup may have no collapse to give.
+        if (seed % 4) assert.ok(result.triangles <= Math.max(target, shape.faces.length / 2), `seed ${seed}`);
         assert.equal(result.reachedTarget, [target, target - 1].includes(result.triangles), `seed ${seed}`);
         assert.equal(result.warnings.length, result.reachedTarget ? 0 : 1, `seed ${seed}`);
       }
@@ -94,12 +96,18 @@ describeOnBackends('simplify', (bound) => {
     const soup = moved(unwelded(sphere(1)), () => [random(), random(), random()]);
     for (const [shape, fewest] of [
       [sphere(3), 4],
-      [sheet(5), 1],
+      [
+        merge(
+          sheet(5),
+          sheet(5, () => 1),
+        ),
+        2,
+      ],
       [soup, 32],
     ] as const) {
-      const { triangles, reachedTarget, warnings } = await simplify(bound, shape, { triangles: 0 });
+      const { triangles, reachedTarget, warnings } = await simplify(bound, shape, { triangles: 1 });
       assert.deepEqual([triangles, reachedTarget], [fewest, false]);
-      assert.match(warnings.join(), new RegExp(`Stopped at ${fewest} triangles?, short of 0`));
+      assert.match(warnings.join(), new RegExp(`Stopped at ${fewest} triangles, short of 1`));
     }
   });
 
@@ -178,17 +186,20 @@ describeOnBackends('simplify', (bound) => {
     }
   });
 
-  for (const [name, target, limit] of [
-    ['igea.ply', 2686, 0.8 * 0.544],
-    ['stanford-bunny.obj', 1400, 0.8 * 0.976],
-    ['fandisk.obj', 600, 0.155],
-    ['fertility.off', 900, 0.8 * 1.049],
+  // In thousandths of the diagonal. Each is under 0.8 of the error of libigl's qslim.
+  for (const [name, target, released] of [
+    ['igea.ply', 2686, 0.406],
+    ['stanford-bunny.obj', 1400, 0.704],
+    ['fandisk.obj', 600, 0.091],
+    ['fertility.off', 900, 0.803],
   ] as const) {
-    it(`has at most 0.8 of qslim's error on ${name}, and its topology`, async function () {
+    it(`has at most 3% more error than the first release on ${name}, and its topology`, async function () {
       const result = await simplify(bound, modelPath(this, name), { triangles: target, measure: true });
       const { min, max } = result.mesh.bounds;
       assert.ok(result.reachedTarget);
-      assert.ok((1000 * result.error.rms) / length(subtract(max, min)) <= limit);
+      const share = (1000 * result.error.rms) / length(subtract(max, min)) / released;
+      // Half the error would be a fault in measuring it.
+      assert.ok(share > 0.5 && share <= 1.03, `${share} of the released error`);
       if (result.before.faces.length > 100_000) return;
       assert.deepEqual(surfaceKind(result.after), surfaceKind(result.before));
     });
@@ -236,9 +247,9 @@ describeOnBackends('simplify', (bound) => {
       simplify(bound, casePath('points-only.ply'), { ratio: 0.5 }),
       /no faces to simplify/,
     );
-    await assert.rejects(simplify(bound, cube(), { ratio: 2 }), /between 0 and 1/);
-    await assert.rejects(simplify(bound, cube(), { maxError: -1 }), /cannot be negative/);
-    await assert.rejects(simplify(bound, cube(), { ratio: 0.5, triangles: 4 }), /give one of/);
+    await assert.rejects(simplify(bound, cube(), { ratio: 2 }), /above 0 and at most 1/);
+    await assert.rejects(simplify(bound, cube(), { maxError: -1 }), /a length of 0 or more/);
+    await assert.rejects(simplify(bound, cube(), { ratio: 0.5, triangles: 4 }), /cannot be used with/);
   });
 });
 
