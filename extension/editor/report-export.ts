@@ -4,9 +4,11 @@ import type { ExportFormat, ReportRow } from '../protocol/report';
 import { verdictOf } from '../protocol/verdict';
 
 const SIZES = ['sizeX', 'sizeY', 'sizeZ'];
+/** Newer kinds go last, so that each column stays where spreadsheets and scripts expect it. */
+const FIRST_KINDS = DEFECT_KINDS.filter((kind) => kind !== 'strayVertices');
 const CSV_COLUMNS = [
   ...['file', 'status', 'verdict', 'error', 'triangles', 'vertices', 'edges', 'components', 'cavities'],
-  ...['closed', 'boundaryEdges', ...DEFECT_KINDS, 'area', 'volume', ...SIZES, 'unit'],
+  ...['closed', 'boundaryEdges', ...FIRST_KINDS, 'area', 'volume', ...SIZES, 'unit', 'strayVertices'],
 ];
 
 /** The fields of `meshlens inspect --json`, and the verdict's level as `status`. */

@@ -6,8 +6,10 @@ import { isSameFile, replaceFile } from '../engine/files/replace-file';
 import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
 import { EngineError, toFailure } from '../protocol/errors';
-import type { HostCalls } from '../protocol/messages';
-import { WRITABLE_EXTENSIONS } from '../protocol/formats';
+import type { HostCalls, Shown } from '../protocol/messages';
+import { formatOfName, FORMATS, WRITABLE_EXTENSIONS } from '../protocol/formats';
+import type { Inspection } from '../protocol/operations/inspect';
+import { type Verdict, verdictOf } from '../protocol/verdict';
 import { type CallContext, PANEL_GONE } from './call-server';
 import { fileName, folderOf, withoutLinks } from './files';
 import type { PanelEngine } from './panel-engine';
@@ -46,10 +48,13 @@ export async function announceSaved(
   target: vscode.Uri,
   warnings: string[],
   sideFiles: string[] = [],
+  verdict?: Verdict,
 ): Promise<void> {
   const names = [fileName(target), ...sideFiles.map((file) => path.basename(file))];
-  const text = withoutLinks([`Saved ${new Intl.ListFormat('en-GB').format(names)}.`, ...warnings].join(' '));
-  const choice = await (warnings.length > 0
+  const saved = `Saved ${new Intl.ListFormat('en-GB').format(names)}.`;
+  const found = verdict ? [`As written: ${verdict.text.replace(/^./, (first) => first.toLowerCase())}.`] : [];
+  const text = withoutLinks([saved, ...found, ...warnings].join(' '));
+  const choice = await (warnings.length > 0 || verdict?.level === 'unsound'
     ? vscode.window.showWarningMessage(text, 'Open')
     : vscode.window.showInformationMessage(text, 'Open'));
   if (!choice) return;
@@ -73,6 +78,12 @@ function onlyWhenCancelled(signal: AbortSignal): AbortSignal {
   return controller.signal;
 }
 
+/** The unit that the written coordinates are in, where it is known. */
+function unitOfFile(target: vscode.Uri, written: Inspection, { unit, assumedUnit }: Shown): string | null {
+  const converted = FORMATS[formatOfName(target.path)!].forSlicers && unit !== assumedUnit;
+  return written.unit ?? (converted ? 'millimeter' : unit);
+}
+
 export async function saveMeshAs(
   engine: PanelEngine,
   origin: SaveOrigin,
@@ -92,14 +103,17 @@ export async function saveMeshAs(
   options.onProgress?.({ stage: `Saving ${fileName(target)}`, fraction: 0 });
   try {
     const signal = onlyWhenCancelled(options.signal);
-    const { warnings, files } = await engine
+    const { warnings, files, inspection } = await engine
       .run(
         'save',
-        { mesh, path: target.fsPath, unit: shown.assumedUnit, keepSize: true },
+        { mesh, path: target.fsPath, unit: shown.assumedUnit, keepSize: true, inspect: true },
         { ...options, signal },
       )
       .catch(naming(target));
-    void announceSaved(target, [...warnings, ...slicerNotes(target.path, shown)], files.slice(1));
+    const verdict = inspection?.triangles
+      ? verdictOf(inspection, unitOfFile(target, inspection, shown))
+      : undefined;
+    void announceSaved(target, [...warnings, ...slicerNotes(target.path, shown)], files.slice(1), verdict);
   } catch (error) {
     // The panel no longer listens.
     if (options.signal.aborted)

@@ -5,7 +5,7 @@ import { type OperationName, OPERATIONS, type Params } from '../protocol/operati
 import type { Addon } from './addon';
 import { blameSetting } from './blame';
 import { compare } from './compare';
-import { openMesh, saveMesh } from './files';
+import { inspectAs, openMesh, saveMesh } from './files';
 import { Gpu } from './gpu';
 import type { HostCall } from './host-call';
 import { loadAddon } from './load-addon';
@@ -49,6 +49,7 @@ function perform(
 ): Promise<object> {
   if (name === 'open') return open(request, params as Params<'open'>);
   if (name === 'save') return saveMesh(request, params as Params<'save'>);
+  if (name === 'inspectAs') return inspectAs(request, params as Params<'inspectAs'>);
   if (name === 'simplify') return simplify(request, params as Params<'simplify'>);
   if (name === 'compare') return compare(request, params as Params<'compare'>, meshes);
   return request.run(name, params);

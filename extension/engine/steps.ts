@@ -7,7 +7,7 @@ import type { MeshInfo } from '../protocol/mesh';
 import type { Params } from '../protocol/operations';
 import type { Inspection } from '../protocol/operations/inspect';
 import { parseRecipe, type Recipe } from '../protocol/recipe';
-import { definitionOf, type Step, type StepName } from '../protocol/steps';
+import { definitionOf, type Step, type StepName, unitForSaving } from '../protocol/steps';
 import { checkOptions } from '../protocol/table/check';
 import { fileReaderOf } from '../protocol/table/options';
 import { briefCause, refuse } from './files/refuse';
@@ -161,7 +161,11 @@ export async function applySteps(
     }
     const saved = await at(job.output, async () => {
       await makeFolderFor(job);
-      const params = { mesh: mesh.id, path: job.output, unit: assumeUnit, keepSize: true, inspect: true };
+      const unit = unitForSaving(
+        steps.map((step) => step.options),
+        assumeUnit,
+      );
+      const params = { mesh: mesh.id, path: job.output, unit, keepSize: true, inspect: true };
       return engine.run('save', params, options);
     });
     const warnings = [opened, ...done.map(({ outcome }) => outcome), saved].flatMap((info) => info.warnings);

@@ -12,6 +12,12 @@ interface KindWords {
 }
 
 export const KINDS: Record<FindingKind, KindWords> = {
+  strayVertices: {
+    title: 'Stray vertices',
+    noun: ['stray vertex', 'stray vertices'],
+    element: VERTEX,
+    why: 'A vertex far from all the rest draws a spike out of the surface, and makes its size and volume meaningless.',
+  },
   holes: {
     title: 'Holes',
     noun: ['hole'],
@@ -80,9 +86,10 @@ export const KINDS: Record<FindingKind, KindWords> = {
   },
 };
 
-export function countOf(inspection: Inspection, kind: FindingKind): number {
-  return kind === 'holes' ? inspection.holes - inspection.roundingCracks : inspection[kind];
-}
+export const countOf = (inspection: Inspection, kind: FindingKind): number => inspection[kind];
+
+/** The holes that are more than rounding. */
+export const wideHoles = ({ holes, roundingCracks }: Inspection): number => holes - roundingCracks;
 
 /** A cavity's shell is a component, but no part. */
 export const partCount = ({ components, cavities }: Inspection): number => components - cavities;
@@ -92,22 +99,40 @@ export function defectsOf(inspection: Inspection): DefectKind[] {
   return DEFECT_KINDS.filter((kind) => countOf(inspection, kind) > 0);
 }
 
-/** "3 holes" */
-export function describeCount(inspection: Inspection, kind: FindingKind): string {
-  return counted(countOf(inspection, kind), KINDS[kind].noun);
+/** "all rounding cracks", or nothing where no hole is one. */
+export function cracksAmongHoles({ holes, roundingCracks }: Inspection): string {
+  if (roundingCracks === 0) return '';
+  if (holes === 1) return 'a rounding crack';
+  if (roundingCracks === holes) return 'all rounding cracks';
+  return counted(roundingCracks, ['is a rounding crack', 'are rounding cracks']);
 }
 
-/** One sentence, and for cracks a second with the tolerance that closes them. */
+/** "3 self-intersections", or "16 holes (all rounding cracks)" */
+export function describeCount(inspection: Inspection, kind: FindingKind): string {
+  const cracks = kind === 'holes' && cracksAmongHoles(inspection);
+  return counted(countOf(inspection, kind), KINDS[kind].noun) + (cracks ? ` (${cracks})` : '');
+}
+
+/** One sentence, and where there are cracks a second about them. */
 export function whyItMatters(inspection: Inspection, kind: FindingKind, unit = inspection.unit): string {
+  const { why } = KINDS[kind];
   const { crackTolerance } = inspection;
-  if (kind !== 'roundingCracks' || crackTolerance === null) return KINDS[kind].why;
-  return `${KINDS[kind].why} Welding within ${formatMeasure(crackTolerance, 1, unit)} closes them.`;
+  if (crackTolerance === null) return why;
+  const welding = `within ${formatMeasure(crackTolerance, 1, unit)}`;
+  if (kind === 'roundingCracks') return `${why} Welding ${welding} closes them.`;
+  if (kind !== 'holes') return why;
+  return wideHoles(inspection) > 0
+    ? `${why} The rounding cracks among them are listed last.`
+    : `These are only rounding cracks, which welding ${welding} closes.`;
 }
 
 /** What an operation made worse, as in "2 more self-intersections". */
 export function introducedDefects(before: Inspection, after: Inspection): string[] {
   return DEFECT_KINDS.flatMap((kind) => {
+    if (kind === 'roundingCracks') return []; // They count as holes.
     const more = countOf(after, kind) - countOf(before, kind);
+    const widened = kind === 'holes' ? wideHoles(after) - wideHoles(before) : 0;
+    if (widened > Math.max(more, 0)) return [`${counted(widened, ['more hole'])} wider than rounding`];
     const [one, many = `${one}s`] = KINDS[kind].noun;
     return more > 0 ? [counted(more, [`more ${one}`, `more ${many}`])] : [];
   });

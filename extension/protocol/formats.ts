@@ -149,7 +149,8 @@ const extensionsOf = (some: MeshFormat[]) => some.flatMap((format) => FORMATS[fo
 
 /** Of the files that are read. */
 export const MESH_EXTENSIONS = extensionsOf(formats());
-export const WRITABLE_EXTENSIONS = extensionsOf(formats().filter(isWritable));
+export const WRITABLE_FORMATS = formats().filter(isWritable);
+export const WRITABLE_EXTENSIONS = extensionsOf(WRITABLE_FORMATS);
 
 /** The format that a file's name ends in. */
 export function formatOfName(file: string): MeshFormat | undefined {

@@ -60,7 +60,7 @@ export type OtherMesh = { kind: 'head' } | { kind: 'file'; uri: string };
 export interface Shown {
   up: Axis;
   unit: string | null;
-  /** For meshes that have none. It is what `meshlens run` takes as `--assume-unit`. */
+  /** The unit that files without one are taken to have: see `unitForSaving`. */
   assumedUnit: string | null;
   longestSide: number;
 }

@@ -85,3 +85,9 @@ export const pathsOf = (step: Step): string[] => pathEntriesOf(step).map(([, pat
 export function withPaths(step: Step, change: (path: string) => string): Step {
   return { ...step, ...Object.fromEntries(pathEntriesOf(step).map(([name, path]) => [name, change(path)])) };
 }
+
+/** The `unit` to save with. Once a step has converted the mesh to a unit, STL is to hold it in that one. */
+export function unitForSaving(steps: readonly object[], assumed: string | null | undefined): string | null {
+  const units = steps.flatMap((step) => ('unit' in step && typeof step.unit === 'string' ? step.unit : []));
+  return units.at(-1) ?? assumed ?? null;
+}

@@ -1,5 +1,5 @@
 // A whole inspection in one line, for the panel, the folder report and the command line.
-import { defectsOf, describeCount, partCount } from './findings';
+import { defectsOf, describeCount, partCount, wideHoles } from './findings';
 import type { DefectKind, Inspection } from './operations/inspect';
 import { formatMeasure } from './units';
 import { counted, type Noun } from './words';
@@ -10,7 +10,8 @@ export interface Verdict {
   text: string;
 }
 
-const MINOR: readonly DefectKind[] = ['roundingCracks', 'degenerateTriangles'];
+const isMinor = (inspection: Inspection, kind: DefectKind): boolean =>
+  kind === 'degenerateTriangles' || (kind === 'holes' && wideHoles(inspection) === 0);
 
 /**
  * "Watertight, one part, 42.1 cm³", or "3 holes, 212 self-intersections". `unit` is for a format that has none.
@@ -18,13 +19,20 @@ const MINOR: readonly DefectKind[] = ['roundingCracks', 'degenerateTriangles'];
  */
 export function verdictOf(inspection: Inspection, unit = inspection.unit, mostKinds = Infinity): Verdict {
   if (inspection.triangles === 0) return { level: 'empty', text: 'A point cloud, with no faces to check' };
-  const defects = defectsOf(inspection);
+  // The words for the holes tell of the cracks.
+  const defects = defectsOf(inspection).filter((kind) => kind !== 'roundingCracks');
+  const minor = defects.every((kind) => isMinor(inspection, kind));
+  // Inside-out faces are found by rays in floats, which can miss what the volume, in doubles, shows.
+  if (minor && inspection.volume !== null && inspection.volume < 0)
+    return {
+      level: 'unsound',
+      text: `Inside out, with a volume of ${formatMeasure(inspection.volume, 3, unit)}`,
+    };
   if (defects.length === 0) return { level: 'sound', text: describeSolid(inspection, unit) };
   const phrases = defects.slice(0, mostKinds).map((kind) => describeCount(inspection, kind));
   const left = defects.length - phrases.length;
   if (left > 0) phrases.push(`and ${counted(left, ['more kind'])}`);
-  const level = defects.every((kind) => MINOR.includes(kind)) ? 'minor' : 'unsound';
-  return { level, text: phrases.join(', ') };
+  return { level: minor ? 'minor' : 'unsound', text: phrases.join(', ') };
 }
 
 function describeSolid(inspection: Inspection, unit: string | null): string {

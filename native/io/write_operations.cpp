@@ -6,6 +6,7 @@
 #include "io/reshape.hpp"
 #include "io/writers.hpp"
 #include "mesh/frame.hpp"
+#include "mesh/triangulation.hpp"
 
 namespace meshlens::io {
 namespace {
@@ -16,7 +17,8 @@ std::vector<std::string> textsOf(const Value& list) {
   return texts;
 }
 
-/// Whether rounding to float moves no coordinate by more than a millionth of the mesh's size.
+/// Whether rounding to float moves no coordinate by more than a millionth of the mesh's size. That is
+/// about twenty times what it does to a mesh near the origin, and no more than six printed digits do.
 bool fitsFloat(const Mesh& mesh) {
   Box3d box = Box3d::empty();
   double moved = 0;
@@ -45,6 +47,23 @@ Value resized(Job&, const Value& params) {
     for (size_t vertex = 0; vertex < scaled.size(); ++vertex) scaled[vertex] = mesh.positions[vertex] * scale;
     mesh.positions = {{}, scaled};
   }
+  return record({{"mesh", share(std::move(mesh))}});
+}
+
+/// The triangles that a format of floats would hold, or null where that rounds nothing. With
+/// `aboutFirstVertex`, as in glTF, the floats are offsets from there.
+Value inFloats(Job& job, const Value& params) {
+  const Mesh& original = *params["mesh"].mesh();
+  const Array<Vec3d>& wide = original.positions.wide;
+  const Vec3d origin = params["aboutFirstVertex"].flag() ? wide[0] : Vec3d{0, 0, 0};
+  const auto rounded = [&](Vec3d position) { return (position - origin).as<float>().as<double>() + origin; };
+  if (std::ranges::all_of(wide, [&](Vec3d position) { return rounded(position) == position; })) return {};
+
+  Mesh mesh;
+  mesh.corners = triangulationOf(job, original).vertices.as<Index>();
+  mesh.unit = original.unit;
+  mesh.positions.wide = Array<Vec3d>(wide.size());
+  std::ranges::transform(wide, mesh.positions.wide.begin(), rounded);
   return record({{"mesh", share(std::move(mesh))}});
 }
 
@@ -84,6 +103,7 @@ Value writeNative(Job& job, const Value& params) {
 
 const HostOperation outlineOperation("outline", outline);
 const HostOperation resizedOperation("resized", resized);
+const HostOperation inFloatsOperation("inFloats", inFloats);
 const HostOperation toDataOperation("toData", toData);
 const HostOperation writeOperation("writeNative", writeNative);
 

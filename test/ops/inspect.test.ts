@@ -166,13 +166,19 @@ describeOnBackends('places', ({ run, load }) => {
   });
 
   it('accounts for every finding of every kind', async () => {
-    for (const shape of [latticeSoup(1, 12), latticeSoup(2, 60), latticeSoup(7), cube()]) {
+    const seen = new Set<string>();
+    const spiked = moved(cube(), (point) => scale(point, length(point) > 1.5 ? 1e4 : 1));
+    const soups = [latticeSoup(1, 12), latticeSoup(2, 60), latticeSoup(7)];
+    for (const shape of [...soups, cube(), spiked, cracked(cube(), 1e-7)]) {
       const mesh = await load(shape);
       const { inspection } = await run('inspect', { mesh });
       for (const kind of DEFECT_KINDS) {
         const { places } = await run('findings', { mesh, kind });
         const counted = places.reduce((sum, { count }) => sum + count, 0);
-        assert.equal(counted, inspection[kind === 'holes' ? 'boundaryEdges' : kind], kind);
+        const areRims = kind === 'holes' || kind === 'roundingCracks';
+        assert.equal(areRims ? places.length : counted, inspection[kind], kind);
+        if (kind === 'holes') assert.equal(counted, inspection.boundaryEdges);
+        if (counted > 0) seen.add(kind);
         assert.ok(
           places.every(({ radius, direction }) => radius > 0 && Math.abs(length(direction) - 1) < 1e-9),
         );
@@ -183,6 +189,7 @@ describeOnBackends('places', ({ run, load }) => {
         );
       }
     }
+    assert.deepEqual(seen, new Set(DEFECT_KINDS));
   });
 });
 

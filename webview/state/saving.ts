@@ -4,8 +4,8 @@ import { suffixOf } from '../../extension/protocol/step-words';
 import { sentence } from '../format';
 import { busy, type Notice, pause, showNotice, until } from './activity';
 import { unit, upAxis } from './appearance';
+import { savingUnit } from './as-saved';
 import { currentStep, openFailure, stepIndex, wantedIndex } from './document';
-import { assumedUnit } from './kept-steps';
 import { preview } from './preview';
 import type { Result } from './results';
 import { cancellations, Work } from './work';
@@ -64,7 +64,7 @@ export const saveResult = () =>
       shown: {
         up: upAxis.peek(),
         unit: unit.peek(),
-        assumedUnit: assumedUnit.peek(),
+        assumedUnit: savingUnit.peek(),
         longestSide: Math.max(...sidesOf(model.info.bounds)),
       },
     });

@@ -3,13 +3,13 @@ import * as z from 'zod';
 import { findInputs } from '../../engine/outputs';
 import { type MeshInfo, sidesOf } from '../../protocol/mesh';
 import { DEFECT_KINDS, type Inspection } from '../../protocol/operations/inspect';
-import { countOf, defectsOf, KINDS, partCount } from '../../protocol/findings';
+import { countOf, cracksAmongHoles, defectsOf, KINDS, partCount } from '../../protocol/findings';
 import { checkOptions } from '../../protocol/table/check';
 import { flagOf } from '../../protocol/table/fields';
 import { formatMeasure } from '../../protocol/units';
 import { verdictOf } from '../../protocol/verdict';
 import { INPUTS } from '../common-options';
-import { findingFields, withVerdict } from '../findings';
+import { findingFields, verdictRow, withVerdict } from '../findings';
 import { addOptions, givenOptions } from '../options';
 import { type Report, Session } from '../session';
 import type { Task } from '../task';
@@ -43,14 +43,17 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
   if (level === 'empty') return [['Verdict', text], ...box];
 
   const defects = defectsOf(found).map((kind): Row => {
-    const remedy =
+    const cracks = cracksAmongHoles(found);
+    const remark =
       kind === 'roundingCracks'
         ? `, which welding within ${formatMeasure(crackTolerance ?? 0, 1, unit)} closes`
-        : '';
-    return [KINDS[kind].title, count(countOf(found, kind)) + remedy, 'yellow'];
+        : kind === 'holes' && cracks
+          ? ` (${cracks})`
+          : '';
+    return [KINDS[kind].title, count(countOf(found, kind)) + remark, 'yellow'];
   });
   return [
-    ...(level === 'sound' ? [['Verdict', text, 'green'] as Row] : defects),
+    ...(defects.length === 0 ? [verdictRow(found)] : defects),
     ['Triangles', count(found.triangles)],
     [
       'Vertices',

@@ -1,2 +1,2 @@
 export { openMesh } from './open';
-export { saveMesh } from './save';
+export { inspectAs, saveMesh } from './save';

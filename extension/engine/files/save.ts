@@ -33,7 +33,7 @@ async function prepare(
   call: HostCall,
   format: WritableFormat,
   options: SizeOptions & { mesh: MeshId; text?: boolean },
-): Promise<Saving & { notes: string[] }> {
+): Promise<Saving & { scale: number; notes: string[] }> {
   const { name, holds, holdsAsText } = FORMATS[format];
   let { mesh, text = false } = options;
   let facts = await call.run<MeshOutline>('outline', { mesh });
@@ -56,7 +56,14 @@ async function prepare(
     );
     text = true;
   }
-  return { ...facts, mesh, format, text, notes: [...notes, ...lossesOf(format, text, facts)] };
+  return {
+    ...facts,
+    mesh,
+    format,
+    text,
+    scale: size.scale,
+    notes: [...notes, ...lossesOf(format, text, facts)],
+  };
 }
 
 /** A check that fails, as for lack of memory, must not cost the user the file. */
@@ -69,6 +76,29 @@ async function inspectFile(call: HostCall, file: string, format: WritableFormat)
     call.warn(`The file could not be checked for defects: ${toFailure(error).message}.`);
     return null;
   }
+}
+
+/** Writes nothing: it rounds the coordinates as the writers do, and a test holds the two equal. */
+export async function inspectAs(call: HostCall, params: Params<'inspectAs'>): Promise<Result<'inspectAs'>> {
+  const inspections: Result<'inspectAs'>['inspections'] = {};
+  /** Formats that round alike are inspected once. */
+  const known = new Map<string, Inspection | undefined>();
+  for (const format of params.formats) {
+    if (capacityOf(format).positions === 'double') continue;
+    const { mesh, text, fitsFloat, scale } = await prepare(call, format, { ...params, keepSize: true });
+    if (capacityOf(format, text).positions === 'double') continue;
+    const rounding = `${scale} ${fitsFloat}`;
+    if (!known.has(rounding)) {
+      const rounded = await call.run<{ mesh: MeshInfo } | null>('inFloats', {
+        mesh,
+        aboutFirstVertex: !fitsFloat,
+      });
+      const found = rounded && (await call.run<Result<'inspect'>>('inspect', { mesh: rounded.mesh.id }));
+      known.set(rounding, found?.inspection);
+    }
+    inspections[format] = known.get(rounding);
+  }
+  return { inspections };
 }
 
 export async function saveMesh(call: HostCall, params: Params<'save'>): Promise<Result<'save'>> {

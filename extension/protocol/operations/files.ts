@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Source } from '../errors';
-import type { MeshFormat } from '../formats';
+import { type MeshFormat, WRITABLE_FORMATS, type WritableFormat } from '../formats';
 import type { MeshInfo } from '../mesh';
 import type { MeshData } from '../mesh-data';
 import { defineQuery, noOptions, opaque } from '../table/define';
@@ -69,6 +69,16 @@ export const operations = {
       /** The time that went into that. */
       checkMilliseconds: number;
     }>(),
+  }),
+
+  /**
+   * The findings that a mesh with faces would have if `save` wrote it in these formats at its real size. A
+   * format that would hold it exactly has no entry.
+   */
+  inspectAs: defineQuery({
+    inputs: ['mesh'],
+    options: z.strictObject({ formats: z.array(z.enum(WRITABLE_FORMATS)), unit: z.string().nullish() }),
+    result: opaque<{ inspections: Partial<Record<WritableFormat, Inspection>> }>(),
   }),
 
   /** A mesh with attributes, parts and materials. */

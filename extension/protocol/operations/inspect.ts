@@ -26,6 +26,7 @@ export const inspection = z.object({
     'Faces whose winding number at the centroid, without the face itself, is above 1.01. On a sound surface it is 0.5.',
   ),
   insideOutFaces: count().describe('Faces where that number is below −0.25.'),
+  strayVertices: count().describe('Vertices at the tip of a spike, far from all the rest.'),
   closed: z.boolean().describe('There is no boundary edge.'),
   area: z.number().describe('Of all the triangles.'),
   volume: z
@@ -41,6 +42,7 @@ export type Inspection = z.output<typeof inspection>;
 
 /** Each is also the field of Inspection that counts it. They are in the order in which to show them. */
 export const DEFECT_KINDS = [
+  'strayVertices',
   'holes',
   'roundingCracks',
   'nonManifoldEdges',
@@ -55,15 +57,15 @@ export const DEFECT_KINDS = [
 
 export type DefectKind = (typeof DEFECT_KINDS)[number];
 
-/** As a kind, `holes` leaves out the rounding cracks: see `countOf` in findings.ts. */
+/** The rounding cracks are among the holes too. */
 export type FindingKind = DefectKind | 'components';
 
 /** Findings of one kind that touch each other: one hole, one flipped patch, one part. */
 export interface Place {
-  /** Among the kind's places, of which the largest comes first. */
+  /** Among the kind's places, of which the largest comes first. Among holes, cracks come last. */
   index: number;
   /**
-   * Its edges (holes, cracks, non-manifold and misoriented edges), vertices (non-manifold vertices), pairs
+   * Its edges (holes, cracks, non-manifold and misoriented edges), vertices (stray and non-manifold ones), pairs
    * (self-intersections) or triangles (the rest).
    */
   count: number;

@@ -6,29 +6,55 @@
 #include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
+namespace {
+
+/// A point to sum volumes about. It is the median of a triangle's corners on each axis, so it lies at the
+/// mesh even if one of them has strayed. About a distant point, the terms would dwarf their sum.
+ML_DEVICE Vec3d apexAt(const ExactSurface& surface, size_t triangle) {
+  const auto [a, b, c] = surface.localCorners(triangle);
+  return highest(lowest(a, b), lowest(highest(a, b), c));
+}
+
+/// A triangle's normal, as long as its area, and three times the signed volume between it and an apex.
+struct Cone {
+  Vec3d normal;
+  double tripleVolume;
+};
+
+/// Taken from the nearest corner: the two sides from a stray one would be alike in all their digits.
+ML_DEVICE Cone coneOf(Triangle3d corners, Vec3d apex) {
+  const double a = squaredLength(corners.a - apex), b = squaredLength(corners.b - apex),
+               c = squaredLength(corners.c - apex);
+  if (b < a && b <= c)
+    corners = {corners.b, corners.c, corners.a};
+  else if (c < a)
+    corners = {corners.c, corners.a, corners.b};
+  const Vec3d normal = corners.areaVector() / 2.0;
+  return {normal, dot(corners.a - apex, normal)};
+}
+
+}  // namespace
 
 Buffer<Extent> measureGroups(Exec& exec, const Mesh& mesh, const Groups& triangles) {
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Edges& edges = derive<Edges>(exec, mesh);
   const bool balanced = derive<Topology>(exec, mesh).balanced;
-  // Volumes are summed about a vertex of the group, so that a small one far out keeps its digits.
-  const Buffer<Vec3d> apexes = exec.tabulate<Vec3d>(triangles.size(), [=] ML_DEVICE(size_t group) {
-    return surface.local(surface.triangles[triangles[group][0]].x);
-  });
+  // Volumes are summed about a point of each group, so that a small one far out keeps its digits.
+  const Buffer<Vec3d> apexes = exec.tabulate<Vec3d>(
+      triangles.size(), [=] ML_DEVICE(size_t group) { return apexAt(surface, triangles[group][0]); });
   const Buffer<Extent> extents =
       reduceRuns<Extent>(exec, triangles.starts, [=] ML_DEVICE(size_t group, Index i) {
         const Index t = triangles.members[i];
         bool open = false;
         for (Index half = 3 * t; !balanced && half < 3 * t + 3; ++half) {
           const Index edge = edges.edgeOf[half];
-          // An edge's first face answers for it, so that one with very many is looked at once.
+          // An edge with many faces is examined only by the first of them, or the work would be their square.
           if (edge != kNone && (edges[edge].size() < 8 || edges[edge][0] == half))
             open |= !isBalanced(surface.triangles, edges[edge]);
         }
         const Triangle3d corners = surface.localCorners(t);
-        const Vec3d normal = corners.areaVector() / 2.0;
-        return Extent{corners.box(), normal, length(normal), dot(corners.a - apexes[group], normal) / 3,
-                      open};
+        const Cone cone = coneOf(corners, apexes[group]);
+        return Extent{corners.box(), cone.normal, length(cone.normal), cone.tripleVolume / 3, open};
       });
   exec.forEach(extents.size(), [=] ML_DEVICE(size_t group) {
     Extent& extent = extents[group];
@@ -49,24 +75,24 @@ Components Components::build(Exec& exec, const Mesh& mesh) {
 
 Totals Totals::build(Exec& exec, const Mesh& mesh) {
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
-  const Vec3d middle = surface.box.centre().as<double>();
   const Totals sums = exec.reduce(surface.triangles.size(), Totals{0, 0}, Merge{}, [=] ML_DEVICE(size_t t) {
-    const Triangle3d corners = surface.localCorners(t);
-    const Vec3d normal = corners.areaVector();
-    return Totals{length(normal), dot(corners.a - middle, normal)};
+    const Cone cone = coneOf(surface.localCorners(t), apexAt(surface, 0));
+    return Totals{length(cone.normal), cone.tripleVolume};
   });
-  return {sums.area / 2, sums.volume / 6};
+  return {sums.area, sums.volume / 3};
 }
 
 FaceWinding FaceWinding::build(Exec& exec, const Mesh& mesh) {
   const Topology& topology = derive<Topology>(exec, mesh);
   const Redundancy& redundancy = derive<Redundancy>(exec, mesh);
   const size_t count = mesh.triangleCount();
-  const double volume = derive<Totals>(exec, mesh).volume;
+  const auto [area, volume] = derive<Totals>(exec, mesh);
+  // A ball has 0.09 of this measure. The sign of a billionth of it may be rounding.
+  const bool hasSign = std::fabs(volume) > 1e-9 * area * std::sqrt(area);
   // One closed surface that never touches itself parts space in two (Jordan and Brouwer): no ray is needed.
   const bool simple =
       topology.components == 1 && topology.balanced && topology.nonManifoldEdges.empty() &&
-      topology.nonManifoldVertices.empty() && std::fabs(volume) > 1e-9 &&
+      topology.nonManifoldVertices.empty() && hasSign &&
       exec.countIf(count, [=] ML_DEVICE(size_t t) { return redundancy.degenerate[t] != 0; }) == 0 &&
       derive<Intersections>(exec, mesh).pairs == 0;
   if (simple || count == 0) return {exec.filled(count, volume > 0 ? 0.5f : -0.5f)};

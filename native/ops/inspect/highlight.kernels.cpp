@@ -29,7 +29,8 @@ ML_DEVICE bool chordOf(const Triangle3d& triangle, const Triangle3d& other, Vec3
   return ends > 1;
 }
 
-/// Only for drawing, so it is not exact. False where the triangles do not cross along a line.
+/// Only for drawing, so it is not exact. False where the triangles are parallel to a millionth of a radian,
+/// or share a line that is shorter than a billionth of the mesh and so could never be seen.
 ML_DEVICE bool crossingOf(const Triangle3d& a, const Triangle3d& b, Segment& crossing) {
   const Vec3d along = cross(normalized(a.areaVector()), normalized(b.areaVector()));
   Segment inA{}, inB{};
@@ -41,6 +42,7 @@ ML_DEVICE bool crossingOf(const Triangle3d& a, const Triangle3d& b, Segment& cro
 
 /// A few of the lines along which each of the triangles at `corners` is crossed.
 void addCrossings(Exec& exec, const Mesh& mesh, const Buffer<Index>& corners, Highlight& highlight) {
+  // Enough to trace the crossing, while a triangle that very many others cross takes little time and memory.
   constexpr int kLinesEach = 6, kTriesEach = 256;
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Bvh& bvh = derive<Bvh>(exec, mesh);
@@ -96,6 +98,8 @@ Value highlight(Exec& exec, const Value& params) {
     if (cornersOf(kind) == 1) drawn.addPoint(at(0));
     if (cornersOf(kind) == 2) drawn.addLine(at(0), at(1));
     if (cornersOf(kind) == 3) drawn.addTriangle({at(0), at(1), at(2)});
+    // The spike is too thin to be seen, so a line leads back along it.
+    if (kind == Kind::strayVertices) drawn.addLine(at(0), at(1));
     if (kind != Kind::degenerateTriangles) continue;
     drawn.addLine(at(0), at(1));
     drawn.addLine(at(1), at(2));

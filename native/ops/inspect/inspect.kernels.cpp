@@ -37,6 +37,7 @@ Value inspect(Exec& exec, const Value& params) {
                                    {"selfIntersections", intersections},
                                    {"buriedFaces", count(Kind::buriedFaces)},
                                    {"insideOutFaces", count(Kind::insideOutFaces)},
+                                   {"strayVertices", count(Kind::strayVertices)},
                                    {"closed", topology.boundaryEdges.empty()},
                                    {"area", area},
                                    {"volume", topology.balanced ? Value(volume) : Value()},

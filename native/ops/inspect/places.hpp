@@ -13,6 +13,7 @@ enum class Kind {
   nonManifoldEdges,
   misorientedEdges,
   nonManifoldVertices,
+  strayVertices,
   selfIntersections,
   insideOutFaces,
   buriedFaces,
@@ -23,13 +24,13 @@ enum class Kind {
 
 inline Kind kindNamed(const Value& name) {
   return name.choice<Kind>({"holes", "roundingCracks", "nonManifoldEdges", "misorientedEdges",
-                            "nonManifoldVertices", "selfIntersections", "insideOutFaces", "buriedFaces",
-                            "duplicateTriangles", "degenerateTriangles", "components"});
+                            "nonManifoldVertices", "strayVertices", "selfIntersections", "insideOutFaces",
+                            "buriedFaces", "duplicateTriangles", "degenerateTriangles", "components"});
 }
 
 /// How many vertices one finding has.
 inline int cornersOf(Kind kind) {
-  return kind < Kind::nonManifoldVertices ? 2 : kind == Kind::nonManifoldVertices ? 1 : 3;
+  return kind < Kind::nonManifoldVertices ? 2 : kind <= Kind::strayVertices ? 1 : 3;
 }
 
 /// A finding is given by a corner: that of a vertex, the start of a half-edge, or a triangle's first.

@@ -6,18 +6,18 @@
 #include "mesh/findings/cracks.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/solid.hpp"
+#include "mesh/findings/strays.hpp"
 #include "mesh/findings/topology.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
 
-Buffer<Index> openEdges(Exec& exec, const Mesh& mesh, bool inCracks) {
+Buffer<Index> crackEdges(Exec& exec, const Mesh& mesh) {
   const Topology& topology = derive<Topology>(exec, mesh);
   const Buffer<uint8_t> closes = derive<Cracks>(exec, mesh).closes;
   const Buffer<Index> holeOf = topology.holes.groupOf;
-  return exec.gather(topology.boundaryEdges, exec.select(holeOf.size(), [=] ML_DEVICE(size_t i) {
-    return (closes[holeOf[i]] != 0) == inCracks;
-  }));
+  return exec.gather(topology.boundaryEdges,
+                     exec.select(holeOf.size(), [=] ML_DEVICE(size_t i) { return closes[holeOf[i]] != 0; }));
 }
 
 Buffer<Index> trianglesOf(Exec& exec, const Mesh& mesh, Kind kind) {
@@ -58,13 +58,16 @@ Partition groupByTouch(Exec& exec, const Mesh& mesh, Kind kind, const Buffer<Ind
   return Partition::of(exec, labels, surface.points.size());
 }
 
-Groups largestFirst(Exec& exec, const Groups& groups, const Buffer<Index>& findings) {
+/// The groups that are marked in `last`, which may be empty, come after all others.
+Groups largestFirst(Exec& exec, const Groups& groups, const Buffer<Index>& findings,
+                    const Buffer<uint8_t>& last) {
   Buffer<Index> order = DisjointSets::of(exec, groups.size()).parents;
-  Buffer<Index> keys =
-      exec.tabulate<Index>(groups.size(), [=] ML_DEVICE(size_t g) { return ~groups[g].size(); });
+  Buffer<uint64_t> keys = exec.tabulate<uint64_t>(groups.size(), [=] ML_DEVICE(size_t g) {
+    return uint64_t{!last.empty() && last[g]} << 32 | ~groups[g].size();
+  });
   exec.sortPairs(keys, order);
   const Buffer<Index> starts =
-      exec.offsets(groups.size(), [=] ML_DEVICE(size_t place) { return ~keys[place]; });
+      exec.offsets(groups.size(), [=] ML_DEVICE(size_t place) { return groups[order[place]].size(); });
   const Buffer<Index> members = exec.tabulate<Index>(findings.size(), [=] ML_DEVICE(size_t i) {
     const size_t place = runHolding(starts, i);
     return findings[groups[order[place]][i - starts[place]]];
@@ -82,10 +85,12 @@ struct PlacesByKind {
 }  // namespace
 
 Buffer<Index> findingsOf(Exec& exec, const Mesh& mesh, Kind kind) {
-  if (kind == Kind::holes || kind == Kind::roundingCracks) return openEdges(exec, mesh, kind != Kind::holes);
+  if (kind == Kind::holes) return derive<Topology>(exec, mesh).boundaryEdges;
+  if (kind == Kind::roundingCracks) return crackEdges(exec, mesh);
   if (kind == Kind::nonManifoldEdges) return derive<Topology>(exec, mesh).nonManifoldEdges;
   if (kind == Kind::misorientedEdges) return derive<Topology>(exec, mesh).misorientedEdges;
   if (kind == Kind::nonManifoldVertices) return derive<Topology>(exec, mesh).nonManifoldVertices;
+  if (kind == Kind::strayVertices) return derive<Strays>(exec, mesh).corners;
   const Buffer<Index> triangles = trianglesOf(exec, mesh, kind);
   return exec.tabulate<Index>(triangles.size(), [=] ML_DEVICE(size_t i) { return 3 * triangles[i]; });
 }
@@ -94,7 +99,9 @@ const Groups& placesOf(Exec& exec, const Mesh& mesh, Kind kind) {
   std::map<Kind, Groups>& known = derive<PlacesByKind>(exec, mesh).known;
   if (!known.contains(kind)) {
     const Buffer<Index> findings = findingsOf(exec, mesh, kind);
-    known.emplace(kind, largestFirst(exec, groupByTouch(exec, mesh, kind, findings), findings));
+    // Holes are grouped as in Topology. Those that are only cracks matter least.
+    const Buffer<uint8_t> last = kind == Kind::holes ? derive<Cracks>(exec, mesh).closes : Buffer<uint8_t>();
+    known.emplace(kind, largestFirst(exec, groupByTouch(exec, mesh, kind, findings), findings, last));
   }
   return known.at(kind);
 }

@@ -6,6 +6,7 @@ export const QUIET_BACK_FACE = rgba('#6d7380');
 
 /** Kinds that are drawn alike, as lines or as faces, differ in lightness as well as hue. */
 export const KIND_COLORS: Record<FindingKind, Rgba> = {
+  strayVertices: rgba('#b36bff'),
   holes: rgba('#f5283c'),
   roundingCracks: rgba('#f0e442'),
   nonManifoldEdges: rgba('#ff7ad9'),

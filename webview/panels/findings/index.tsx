@@ -2,6 +2,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { countOf, defectsOf, KINDS, whyItMatters } from '../../../extension/protocol/findings';
 import type { FindingKind, Inspection } from '../../../extension/protocol/operations/inspect';
 import { formatMeasure } from '../../../extension/protocol/units';
+import { verdictOf } from '../../../extension/protocol/verdict';
 import { Actions, Button, Icon } from '../../controls/buttons';
 import { Checkbox } from '../../controls/choices';
 import { ColorChip, Figure, Figures, Note, Section } from '../../controls/layout';
@@ -61,6 +62,7 @@ function Measures({ inspection }: { inspection: Inspection }) {
 function Findings({ model }: ViewProps) {
   const inspection = useInspection(model);
   const defects = inspection ? defectsOf(inspection) : [];
+  const verdict = inspection && verdictOf(inspection, unit.value);
   const kinds: FindingKind[] = inspection?.components ? [...defects, 'components'] : defects;
   const { kind: open, index, found, drawn, step } = useSelection(model, kinds);
   const all = useJob(
@@ -94,7 +96,8 @@ function Findings({ model }: ViewProps) {
     >
       <Section title="Findings">
         {!inspection && <Note>Checking for defects…</Note>}
-        {inspection && defects.length === 0 && (
+        {verdict?.level === 'unsound' && defects.length === 0 && <Note warning>{verdict.text}.</Note>}
+        {verdict && verdict.level !== 'unsound' && defects.length === 0 && (
           <div class="all-clear">
             <Icon name="pass" />
             <strong>No defects</strong>
@@ -116,7 +119,9 @@ function Findings({ model }: ViewProps) {
                   ) : (
                     <ColorChip color={KIND_COLORS[kind]} />
                   )}
-                  <span class="ellipsis">{KINDS[kind].title}</span>{' '}
+                  <span class="ellipsis">
+                    {kind === 'roundingCracks' ? 'Of them, rounding cracks' : KINDS[kind].title}
+                  </span>{' '}
                   <span class="trailing">{formatCount(countOf(inspection, kind))}</span>
                   <Icon name={kind === open ? 'chevron-down' : 'chevron-right'} />
                 </button>

@@ -1,4 +1,4 @@
-import { countOf, defectsOf, KINDS } from '../../../extension/protocol/findings';
+import { defectsOf, KINDS, wideHoles } from '../../../extension/protocol/findings';
 import type { FindingKind, Highlight, Inspection } from '../../../extension/protocol/operations/inspect';
 import type { Mark } from '../../drawables/marks';
 import type { Legend } from '../../layers/color-scale';
@@ -18,9 +18,13 @@ export const markOf = (kind: FindingKind, highlight: Highlight): KindMark => ({
   outlined: true,
 });
 
-/** Every defect of the model, with the kinds that come first on top. */
+/** Every defect of the model, with the kinds that come first on top, but cracks over the holes that they are. */
 export async function markDefects(work: Work, model: Model): Promise<KindMark[]> {
-  const kinds = defectsOf(await inspect(work, model)).toReversed();
+  const inspection = await inspect(work, model);
+  const kinds = defectsOf(inspection)
+    .filter((kind) => kind !== 'holes' || wideHoles(inspection) > 0)
+    .toReversed()
+    .sort((a, b) => Number(a === 'roundingCracks') - Number(b === 'roundingCracks'));
   return Promise.all(
     kinds.map(async (kind) =>
       markOf(kind, (await work.run('highlight', { mesh: model.id, kind })).highlight),
@@ -30,8 +34,7 @@ export async function markDefects(work: Work, model: Model): Promise<KindMark[]>
 
 /** Whether the back of a face may show from outside. */
 export const showsBacks = (inspection: Inspection | undefined) =>
-  !!inspection &&
-  (['holes', 'misorientedEdges', 'insideOutFaces'] as const).some((kind) => countOf(inspection, kind) > 0);
+  !!inspection && wideHoles(inspection) + inspection.misorientedEdges + inspection.insideOutFaces > 0;
 
 export function legendOf(marks: KindMark[]): Legend | undefined {
   const kinds = [...new Set(marks.map(({ kind }) => kind))].toReversed();

@@ -2,7 +2,7 @@ import { useId } from 'preact/hooks';
 import { KINDS } from '../../../extension/protocol/findings';
 import type { Place } from '../../../extension/protocol/operations/inspect';
 import { formatMeasure } from '../../../extension/protocol/units';
-import { counted } from '../../../extension/protocol/words';
+import { counted, VERTEX } from '../../../extension/protocol/words';
 import { IconButton } from '../../controls/buttons';
 import { Figure, Figures, Note } from '../../controls/layout';
 import { useRowWindow } from '../../controls/row-window';
@@ -88,7 +88,7 @@ const firstFew = (indices: number[]) =>
 export function Places(props: PlacesProps) {
   const { found, index, step } = props;
   const { kind, total, place } = found;
-  const byVertex = kind === 'nonManifoldVertices' || place.length !== null;
+  const byVertex = KINDS[kind].element === VERTEX || place.length !== null;
   return (
     <>
       <div class="stepper">

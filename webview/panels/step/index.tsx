@@ -21,6 +21,7 @@ import { CLAY, rgba } from '../../layers/palette';
 import type { Model } from '../../model/model';
 import { camera } from '../../scene/camera';
 import { sourceUp, unitOf } from '../../state/appearance';
+import { useAsSaved } from '../../state/as-saved';
 import { draftOf } from '../../state/drafts';
 import { inspect, inspectionOf, useInspection } from '../../state/inspection';
 import { type Preview, usePreview } from '../../state/preview';
@@ -28,6 +29,7 @@ import type { Derived } from '../../state/results';
 import { storedOptions } from '../../state/stored';
 import { useJob } from '../../state/use-job';
 import { NewDefects } from '../new-defects';
+import { RoundingNote } from '../rounding-note';
 import { type Marking, useMarks } from './changes';
 import { Form } from './form';
 import { Outcome } from './outcome';
@@ -107,7 +109,7 @@ export function StepView<Name extends StepName>({ model, operation, controls }: 
     [],
   );
   const before = useInspection(model, true);
-  const after = result && inspectionOf(result.model).value;
+  const after = useAsSaved(result?.model ?? model, result && inspectionOf(result.model).value);
 
   const marksChanges = 'preview' in schema.shape;
   const { show } = options.value;
@@ -160,6 +162,7 @@ export function StepView<Name extends StepName>({ model, operation, controls }: 
           />
         )}
         {mends && !preview.halted && <Outcome before={before} after={after} />}
+        {mends && result && after && <RoundingNote result={result.model} />}
         {result && 'changed' in result.outcome && !result.outcome.changed && (
           <Note>There was nothing to change.</Note>
         )}

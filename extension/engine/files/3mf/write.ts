@@ -6,6 +6,7 @@ import type { HostCall } from '../../host-call';
 import { keptTextures } from '../losses';
 import { imageExtension } from '../materials';
 import { throwIfCancelled } from '../refuse';
+import { joinOpenParts } from './objects';
 import { ModelWriter } from './write-model';
 
 const MODEL = '3D/3dmodel.model';
@@ -57,9 +58,11 @@ function* pack(
     let [text, lines] = ['', 0];
     for (const line of content) {
       text += `${line}\n`;
+      // About a megabyte at a time: enough to compress well, and soon enough to notice a cancellation.
       if (++lines % 16384 > 0) continue;
       entry.push(Buffer.from(text));
       text = '';
+      // The margin leaves room for the piece that follows.
       if (entry.size > LARGEST_PART - 2 ** 24)
         throw new EngineError('usage', 'the mesh is too large for 3MF. Save it as .ply');
       throwIfCancelled(call.signal);
@@ -80,7 +83,9 @@ export async function write3mf(call: HostCall, data: MeshData, file: string): Pr
       `3D/Textures/texture${index}.${imageExtension(data.textures[index])}`,
     ]),
   );
-  const model = new ModelWriter(data, images);
+  const joined = joinOpenParts(data);
+  if (joined) call.warn('A 3MF object must be closed, so parts that are closed only together became one.');
+  const model = new ModelWriter({ ...data, faceParts: joined ?? data.faceParts }, images);
   if (model.losesMaterial)
     call.warn('3MF gives a triangle colours or a material, so the materials were mixed into the colours.');
   if (model.losesTint) call.warn('3MF cannot hold a colour that tints a texture.');

@@ -1,0 +1,75 @@
+// A result is judged as its file will hold it. STL and glTF hold floats, and rounding to those can join what was
+// apart or make faces cross.
+import { computed } from '@preact/signals';
+import {
+  capacityOf,
+  isWritable,
+  WRITABLE_FORMATS,
+  type WritableFormat,
+} from '../../extension/protocol/formats';
+import type { Inspection } from '../../extension/protocol/operations/inspect';
+import { unitForSaving } from '../../extension/protocol/steps';
+import type { Model } from '../model/model';
+import { file } from './document';
+import { assumedUnit } from './kept-steps';
+import { lineage } from './preview';
+import { useJob } from './use-job';
+import type { Work } from './work';
+
+export const savingUnit = computed(() =>
+  unitForSaving(
+    lineage.value.flatMap(({ step }) => step ?? []),
+    assumedUnit.value,
+  ),
+);
+
+/** The format that Save offers first. */
+export function usualFormat(): WritableFormat {
+  const own = file.value?.format;
+  return own && isWritable(own) ? own : WRITABLE_FORMATS[0];
+}
+
+/** By format and unit. Undefined where the file would hold the mesh exactly. */
+const known = new WeakMap<Model, Map<string, Inspection | undefined>>();
+
+/** `own` is the model's own inspection, whose unit and volume are kept: the file's may be in metres. */
+export async function inspectAs(
+  work: Work,
+  model: Model,
+  own: Inspection,
+  wanted: WritableFormat[],
+): Promise<Inspection[]> {
+  const unit = savingUnit.peek();
+  const found = known.get(model) ?? known.set(model, new Map()).get(model)!;
+  const keyOf = (format: WritableFormat) => `${format} ${unit}`;
+  const formats = wanted.filter((format) => !found.has(keyOf(format)) && rounds(format, own));
+  if (formats.length > 0) {
+    const { inspections } = await work.run('inspectAs', { mesh: model.id, formats, unit });
+    for (const format of formats) found.set(keyOf(format), inspections[format]);
+  }
+  return wanted.map((format) => {
+    const saved = found.get(keyOf(format));
+    return saved ? { ...saved, unit: own.unit, volume: own.volume ?? saved.volume } : own;
+  });
+}
+
+const rounds = (format: WritableFormat, own: Inspection) =>
+  own.triangles > 0 && capacityOf(format).positions === 'float';
+
+/** The model's findings in the usual format, once they are known. The file's own mesh is taken as it is. */
+export function useAsSaved(
+  model: Model,
+  own: Inspection | undefined,
+  background = false,
+): Inspection | undefined {
+  const format = usualFormat();
+  const wanted = own && model.id !== file.value?.mesh.id && rounds(format, own);
+  const { value } = useJob(
+    'Checking the result',
+    model,
+    wanted ? (work) => inspectAs(work, model, own, [format]) : null,
+    [format, savingUnit.value],
+    { background },
+  );
+  return wanted ? value?.[0] : own;
+}
