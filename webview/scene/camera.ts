@@ -10,7 +10,7 @@ import type { Outline } from '../model/extent';
 import { diagonalOf, shiftBetween, vector } from '../model/vectors';
 import { appearance, chooseUp, upAxis } from '../state/appearance';
 import { file } from '../state/document';
-import { described } from '../state/preview';
+import { described, lineage, preview } from '../state/preview';
 import { stored } from '../state/stored';
 import { anglesFacing, Projection } from './projection';
 import { boxOutline, companion, linkedBounds, presentSubject, sceneBounds } from './subject';
@@ -231,26 +231,39 @@ function meet(first: Outline): void {
   keepFramed();
 }
 
+/** What the picture shows. Null while a preview is awaited, as after a reload, since its source only stands in. */
+function situation() {
+  const awaited = preview.value && !preview.value.result && !preview.value.halted;
+  if (awaited || !described.value) return null;
+  return {
+    opened: file.value,
+    bounds: described.value.model.info.bounds,
+    steps: lineage.value.map(({ key }) => key).join(),
+    company: [companion.value, linkedBounds.value].map(Boolean).join(),
+    up: upAxis.value,
+  };
+}
+
+type Situation = NonNullable<ReturnType<typeof situation>>;
+
+/** Fits again when the user has brought in another mesh, gone to a step that lies elsewhere, or changed the up axis. */
+function followChoice(before: Situation, now: Situation): void {
+  if (!framed.peek() || before.opened !== now.opened) return;
+  const moved = shiftBetween(before.bounds, now.bounds) > SLIGHT_SHIFT * diagonalOf(before.bounds);
+  if ((moved && before.steps !== now.steps) || before.company !== now.company)
+    jumpTo(frame(presentSubject()));
+  else if (before.up !== now.up) jumpTo(frame(subject));
+}
+
 /** Call once, before the file is read. */
 export function startCamera(): void {
-  const look = () => ({
-    opened: file.value,
-    model: described.value?.model,
-    company: [companion.value, linkedBounds.value].map(Boolean).join(),
-  });
-  let last = look();
+  let last: Situation | null = null;
   effect(() => {
-    const [before, now] = [last, (last = look())];
+    const now = situation();
     const first = subject ? null : presentSubject();
-    untracked(() => {
-      if (first) return meet(first);
-      if (!framed.value || !before.model || !now.model || before.opened !== now.opened) return;
-      const [from, to] = [before.model.info.bounds, now.model.info.bounds];
-      const moved = shiftBetween(from, to) > SLIGHT_SHIFT * diagonalOf(from);
-      if (moved || before.company !== now.company) jumpTo(frame(presentSubject()));
-    });
+    untracked(() => (first ? meet(first) : last && now && followChoice(last, now)));
+    last = now ?? last;
   });
   paneSize.subscribe(keepFramed);
-  upAxis.subscribe(() => subject && framed.peek() && jumpTo(frame(subject)));
   computed(() => `${upAxis.value} ${appearance.value.orthographic}`).subscribe(() => following || announce());
 }

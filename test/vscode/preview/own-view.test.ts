@@ -74,6 +74,18 @@ describe("the user's own view", () => {
     assert.equal(await hint().count(), 0);
   });
 
+  it('follows a step that moves the mesh, but not a reload under its preview', async () => {
+    await open('scaled.obj', objText(ball(3)));
+    await panel.showView('Transform');
+    await panel.type('Scale by', '100');
+    await panel.expectFigure('Size after', '200 × 200 × 200');
+    const fitted = (await panel.picture()).share(isMesh);
+    assert.ok(fitted > 0.1 && fitted < 0.5, `${fitted}`);
+    await rewrite('scaled.obj', ball(4, 0.5));
+    await panel.expectFigure('Size after', '100 × 100 × 100');
+    assertShare(await panel.picture(), isMesh, fitted / 5, fitted / 3);
+  });
+
   it('is first fitted to the first version that can be seen', async () => {
     await open('late.obj', objText(ball(2, 0)));
     await rewrite('late.obj', ball(3, 0.01, [5, 5, 5]));
@@ -168,16 +180,7 @@ describe("the user's own view", () => {
         camera: { target: [12, 4, 4], radius: 1, yaw: 0, pitch: 0 },
         framed: false,
       };
-      // The message by which a webview hands its state to VS Code.
-      await window.page
-        .locator('iframe.webview.ready:visible')
-        .contentFrame()
-        .locator('body')
-        .evaluate(
-          (_, text) => globalThis['__vscode_post_message__']('do-update-state', text),
-          JSON.stringify({ version: 1, values }),
-        );
-      await window.palette('Developer: Reload Webviews');
+      await panel.restartFrom({ version: 1, values });
       await eventually(async () => assert.deepEqual(await shown(), ['knob']));
       // A disc half as wide as the pane's shorter side.
       assertShare(await panel.picture(), isMesh, 0.15, 0.2);

@@ -58,6 +58,21 @@ export class Panel {
     return picture;
   }
 
+  /** Hands VS Code the state as that version's panel did, and has the panel start again from it. */
+  async restartFrom(state: object) {
+    await this.settled();
+    await this.window.page.waitForTimeout(500); // The panel's own last state is stored after a pause.
+    await this.window.page
+      .locator('iframe.webview.ready:visible')
+      .contentFrame()
+      .locator('body')
+      .evaluate(
+        (_, text) => globalThis['__vscode_post_message__']('do-update-state', text),
+        JSON.stringify(state),
+      );
+    await this.window.palette('Developer: Reload Webviews');
+  }
+
   /** The text of a labelled value in the side panel. */
   figure(label: string) {
     return this.frame.locator(`[data-figure="${label}"] dd`).first().innerText({ timeout: 5000 });

@@ -125,26 +125,11 @@ describe('kept steps', () => {
   });
 
   describe('in view state of another version', () => {
-    /** Hands VS Code the state as that version's panel did, and has the panel start again from it. */
-    async function restartFrom(state: object) {
-      await panel.settled();
-      await window.page.waitForTimeout(500); // The panel's own last state is stored after a pause.
-      await window.page
-        .locator('iframe.webview.ready:visible')
-        .contentFrame()
-        .locator('body')
-        .evaluate(
-          (_, text) => globalThis['__vscode_post_message__']('do-update-state', text),
-          JSON.stringify(state),
-        );
-      await window.palette('Developer: Reload Webviews');
-    }
-
     it('come over whole from the first release', async () => {
       await window.closeEditors();
       window.writeFile('released.obj', objText(FLAWED));
       await panel.open('released.obj');
-      await restartFrom(released);
+      await panel.restartFrom(released);
       const steps = ['Repaired', 'Rebuilt', 'Simplified', 'Smoothed', 'Simplified'];
       await panel.expectSteps(...steps);
       await expectText(panel.frame.locator('[aria-current=step]'), /^Smoothed/);
@@ -160,7 +145,7 @@ describe('kept steps', () => {
     });
 
     it('are mentioned when a newer version stored it, which stays as it was', async () => {
-      await restartFrom({ version: 99, values: { view: 'normals' } });
+      await panel.restartFrom({ version: 99, values: { view: 'normals' } });
       await expectText(panel.notices, /A newer version of Mesh Lens stored/);
       await panel.press('w');
       await panel.click('Dismiss');

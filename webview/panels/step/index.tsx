@@ -1,6 +1,6 @@
 // The view of a step that has none of its own. All that it shows follows from the step's definition.
 import type { ComponentChildren } from 'preact';
-import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { toFailure } from '../../../extension/protocol/errors';
 import {
   definitionOf,
@@ -123,7 +123,13 @@ export function StepView<Name extends StepName>({ model, operation, controls }: 
     { ...first, surfaces: [...first.surfaces, ...ghost], objects: [marks[0]] },
     { ...last, objects: [marks[1]] },
   ];
-  useLayoutEffect(() => void (result?.moved && camera.fit()), [result]);
+  // New settings may put the mesh anywhere. The same ones on a new version of the file leave the camera alone.
+  const fittedKey = useRef<string>();
+  useLayoutEffect(() => {
+    if (!result?.moved || result.key === fittedKey.current) return;
+    fittedKey.current = result.key;
+    camera.fit();
+  }, [result]);
 
   return (
     <ViewFrame

@@ -24,12 +24,12 @@ export function useSecondMesh(source: Model, step: Step): Model | undefined {
         }
       : null,
     [other, other && versionOf(other)],
+    // Were it to go and come back at each reload, the camera would fit it again.
+    { outlastsModel: true },
   );
   const units = new Set([unitOf(source), unitOf(value)]);
   const shown = units.size === 1 || units.has(null) ? value : undefined;
-  useLayoutEffect(() => {
-    companion.value = shown ?? null;
-    return () => void (companion.value = null);
-  }, [shown]);
+  useLayoutEffect(() => void (companion.value = shown ?? null), [shown]);
+  useLayoutEffect(() => () => void (companion.value = null), []);
   return shown;
 }
