@@ -28,6 +28,8 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   inspect: 190,
   repair: 200,
   rebuild: 200,
+  solidify: 200,
+  boolean: 200,
 };
 const WITH_SURFACE = 25;
 /** Below this, running out part of the way through wastes no time worth saving. */

@@ -1,6 +1,7 @@
 #include "mesh/surface.hpp"
 
 #include "core/bits.hpp"
+#include "mesh/same_place.hpp"
 #include "mesh/triangulation.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -12,8 +13,10 @@ ML_DEVICE uint64_t hashOf(Vec3d position) {
   return mix(mix(mix(bits(position.x)) ^ bits(position.y)) ^ bits(position.z));
 }
 
-/// For each vertex, the first at the same coordinates. Each place claims a slot of an open-addressed table,
-/// which then keeps the lowest index seen: so the result does not depend on which thread came first.
+}  // namespace
+
+// Each place claims a slot of an open-addressed table, which then keeps the lowest index seen: so the result
+// does not depend on which thread came first.
 Buffer<Index> firstAtSamePlace(Exec& exec, const Source& source) {
   const size_t count = source.vertexCount();
   const uint64_t slots = min<uint64_t>(2 * count, kNone);
@@ -40,8 +43,6 @@ Buffer<Index> firstAtSamePlace(Exec& exec, const Source& source) {
   exec.forEach(count, [=] ML_DEVICE(size_t vertex) { slotOf[vertex] = table[slotOf[vertex]]; });
   return slotOf;
 }
-
-}  // namespace
 
 Source Source::build(Exec& exec, const Mesh& mesh) {
   return {exec.upload(mesh.positions.single), exec.upload(mesh.positions.wide),

@@ -1,5 +1,6 @@
 // Each operation on the standard workloads: with its data resident, and as a user waits for it.
 import { on } from '../support/engine';
+import { unionRow } from './boolean-rows';
 import { Bench, type Measurement } from './measure';
 import { MESH_ROWS } from './mesh-rows';
 import { againstTarget, rounded, type Suite, table } from './suite';
@@ -33,7 +34,7 @@ export const kernels: Suite = async ({ backend, wanted, repeats }) => {
     ['check'],
   );
   const rows = [];
-  for (const row of [...WINDING_ROWS, ...MESH_ROWS]) {
+  for (const row of [...WINDING_ROWS, ...MESH_ROWS, unionRow]) {
     const name = `${row.job}, ${row.workload}`;
     if (!wanted(name, onGpu || !row.slowOnCpu)) continue;
     try {

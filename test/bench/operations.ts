@@ -25,6 +25,7 @@ export const everyOperation = [
   call('enhance'),
   call('inspect'),
   call('repair'),
+  call('solidify'),
   call('rebuild', () => ({ resolution: 256 })),
   call('map', () => ({ kind: 'thickness' })),
   call('compare', ({ mesh }) => ({ other: mesh })),

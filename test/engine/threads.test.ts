@@ -36,6 +36,8 @@ const digestOf = (value) =>
 
 const callsOn = (other) => [
   ['inspect', {}],
+  ['solidify', {}],
+  ['boolean', { other, kind: 'difference' }],
   ['repair', {}],
   ['rebuild', { resolution: 32 }],
   ['simplify', { ratio: 0.1 }],

@@ -10,12 +10,14 @@ import * as normals from './normals';
 import * as probe from './probe';
 import * as repair from './repair';
 import * as simplify from './simplify';
+import * as solidify from './solidify';
 import * as transform from './transform';
 import * as winding from './winding';
 
 /** Steps are listed to users in this order. A result's new mesh is its field `mesh`. */
 export const OPERATIONS = {
   ...inspect.operations,
+  ...solidify.operations,
   ...repair.operations,
   ...simplify.operations,
   ...transform.operations,

@@ -112,7 +112,8 @@ class Writer {
   void writeVertex(Block& block, size_t vertex) const {
     const Vec3d position = mesh_.positions[vertex];
     if (options_.text) {
-      wide_ ? block << position : block << position.as<float>();
+      // A float's own shortest digits would be another place to a reader that parses to doubles.
+      block << position;
     } else {
       wide_ ? block.binary(position) : block.binary(position.as<float>());
     }

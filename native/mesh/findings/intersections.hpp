@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "mesh/surface.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -15,5 +17,9 @@ struct Intersections {
 
   static Intersections build(Exec& exec, const Mesh& mesh);
 };
+
+/// The pairs themselves, in ascending order, each with its lower triangle in the upper 32 bits. The search
+/// gives up, and returns nothing, once it has found more than `limit`.
+std::optional<Buffer<uint64_t>> listIntersections(Exec& exec, const Mesh& mesh, uint64_t limit);
 
 }  // namespace meshlens::ML_BACKEND

@@ -2,6 +2,7 @@
 // keeps the order of coordinates, so boxes that touch in the file also touch here, without padding.
 #include "mesh/findings/intersections.hpp"
 
+#include "core/bits.hpp"
 #include "mesh/bvh.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/triangle_pair.hpp"
@@ -27,6 +28,8 @@ struct PairFinder {
   /// For each leaf, its points; kNone for one that is left out.
   Buffer<Triangle> verticesOf;
   Intersections found;
+  /// Where the pairs are wanted: how many there are so far, and those that there is room for.
+  Buffer<uint64_t> listed, list;
 
   /// A leaf's corners from `start` on, which puts the shared ones first.
   struct Turned {
@@ -81,6 +84,9 @@ struct PairFinder {
     fetchMin(found.partner[s], t);
     fetchMin(found.partner[t], s);
     fetchAdd(found.laterPartners[min(s, t)], 1);
+    if (list.empty()) return;
+    if (const uint64_t place = fetchAdd(listed[0], 1); place < list.size())
+      list[place] = uint64_t{min(s, t)} << 32 | max(s, t);
   }
 
   /// Returns the last leaf that it has dealt with. Node i parts leaf i from leaf i + 1, so the subtrees that
@@ -138,9 +144,8 @@ Buffer<Search> advanceAll(Exec& exec, const PairFinder& finder, const Buffer<Sea
   });
 }
 
-}  // namespace
-
-Intersections Intersections::build(Exec& exec, const Mesh& mesh) {
+/// Stops early where `list` overflows.
+PairFinder findPairs(Exec& exec, const Mesh& mesh, const Buffer<uint64_t>& list) {
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Redundancy& redundancy = derive<Redundancy>(exec, mesh);
   const Bvh& bvh = derive<Bvh>(exec, mesh);
@@ -150,8 +155,8 @@ Intersections Intersections::build(Exec& exec, const Mesh& mesh) {
     const bool leftOut = redundancy.degenerate[t] || redundancy.isDuplicate(t);
     return leftOut ? Triangle{kNone, kNone, kNone} : surface.triangles[t];
   });
-  Intersections found{0, exec.filled(count, kNone), exec.zeroed<Index>(count)};
-  const PairFinder finder{surface, bvh, verticesOf, found};
+  const Intersections found{0, exec.filled(count, kNone), exec.zeroed<Index>(count)};
+  const PairFinder finder{surface, bvh, verticesOf, found, exec.zeroed<uint64_t>(1), list};
 
   for (size_t first = 0; first < count; first += kSearchesPerLaunch) {
     const size_t leaves = min(count - first, size_t{kSearchesPerLaunch});
@@ -162,11 +167,29 @@ Intersections Intersections::build(Exec& exec, const Mesh& mesh) {
     while (!searches.empty()) {
       exec.job.progress("Finding self-intersections", static_cast<double>(first) / count);
       searches = advanceAll(exec, finder, searches);
+      if (!list.empty() && exec.last(finder.listed) > list.size()) return finder;
     }
   }
-  found.pairs =
-      exec.reduce(count, uint64_t{0}, Sum{}, [=] ML_DEVICE(size_t t) { return found.laterPartners[t]; });
+  return finder;
+}
+
+}  // namespace
+
+Intersections Intersections::build(Exec& exec, const Mesh& mesh) {
+  Intersections found = findPairs(exec, mesh, {}).found;
+  found.pairs = exec.reduce(found.partner.size(), uint64_t{0}, Sum{},
+                            [=] ML_DEVICE(size_t t) { return found.laterPartners[t]; });
   return found;
+}
+
+std::optional<Buffer<uint64_t>> listIntersections(Exec& exec, const Mesh& mesh, uint64_t limit) {
+  const PairFinder finder = findPairs(exec, mesh, Buffer<uint64_t>(limit));
+  const uint64_t count = exec.last(finder.listed);
+  if (count > limit) return std::nullopt;
+  Buffer<uint64_t> pairs = exec.copy(finder.list.slice(0, count));
+  Buffer<Index> unused = exec.zeroed<Index>(count);
+  exec.sortPairs(pairs, unused, 32 + bitsFor(mesh.triangleCount()));
+  return pairs;
 }
 
 }  // namespace meshlens::ML_BACKEND

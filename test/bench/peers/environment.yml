@@ -9,6 +9,7 @@ dependencies:
   - pip
   - pip:
       - libigl==2.6.3
+      - manifold3d==4.0.0
       - meshlib==3.1.4.297
       - pymeshfix==0.18.1
       - pymeshlab==2025.7.post1

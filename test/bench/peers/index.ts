@@ -3,8 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+import { defectsOf } from '../../../extension/protocol/findings';
 import { on } from '../../support/engine';
 import { scratchFolder } from '../../support/files';
+import { inspectionOf, partnerOf, unionRow } from '../boolean-rows';
 import { Bench } from '../measure';
 import { inThousandths, intersectionsRow, simplifyRow } from '../mesh-rows';
 import type { Row, Subject } from '../row';
@@ -19,6 +21,8 @@ interface Contest {
   row: Row;
   peers: string[];
   params(subject: Subject): object;
+  /** The positions of a second mesh with the same triangles. */
+  otherPositions?(subject: Subject): Float32Array;
   /** How right the peer's answer is. */
   judge(read: Read, subject: Subject): Promise<string>;
 }
@@ -40,6 +44,14 @@ const gridContest = (workload: 'closed' | 'open'): Contest => ({
   },
 });
 
+async function loadResult(read: Read, { run }: Subject) {
+  const arrays = {
+    positions: new Float32Array(read('newPositions')),
+    corners: new Uint32Array(read('newCorners')),
+  };
+  return (await run('create', arrays)).mesh;
+}
+
 const CONTESTS: Contest[] = [
   gridContest('closed'),
   gridContest('open'),
@@ -49,11 +61,7 @@ const CONTESTS: Contest[] = [
     peers: ['meshoptimizer', 'MeshLib', 'MeshLab', 'libigl'],
     params: ({ arrays }) => ({ target: Math.round(arrays.corners.length / 300) }),
     async judge(read, subject) {
-      const arrays = {
-        positions: new Float32Array(read('newPositions')),
-        corners: new Uint32Array(read('newCorners')),
-      };
-      const { mesh } = await subject.run('create', arrays);
+      const mesh = await loadResult(read, subject);
       const { rms } = await subject.run('compare', { mesh: mesh.id, other: subject.mesh });
       return `${mesh.triangles} triangles; RMS ${inThousandths(rms, subject).toPrecision(3)}‰`;
     },
@@ -65,6 +73,19 @@ const CONTESTS: Contest[] = [
     params: () => ({}),
     judge: async (read) => `${new Float32Array(read('values'))[0]} pairs`,
   },
+  {
+    job: 'union',
+    row: unionRow,
+    peers: ['MeshLib', 'Manifold'],
+    params: () => ({}),
+    otherPositions: (subject) => partnerOf(subject).positions,
+    async judge(read, subject) {
+      const union = await inspectionOf(subject, (await loadResult(read, subject)).id);
+      const { volume } = await inspectionOf(subject, subject.mesh);
+      const verdict = defectsOf(union).length === 0 ? 'sound' : 'not sound';
+      return `${verdict}; volume ${((union.volume ?? NaN) / volume!).toFixed(5)} of one`;
+    },
+  },
 ];
 
 export const peers: Suite = async ({ wanted }) => {
@@ -74,7 +95,7 @@ export const peers: Suite = async ({ wanted }) => {
   const bench = new Bench(on('cpu'));
   const print = table(['job', 30], ['tool', 14], ['ms', 8], ['× ours', 7], ['check']);
   const results = [];
-  for (const { job, row, peers, params, judge } of CONTESTS) {
+  for (const { job, row, peers, params, otherPositions, judge } of CONTESTS) {
     const name = `${row.job}, ${row.workload}`;
     const chosen = peers.filter((peer) => wanted(`${name}: ${peer}`));
     if (chosen.length === 0) continue;
@@ -87,6 +108,7 @@ export const peers: Suite = async ({ wanted }) => {
 
     const subject = await bench.load(row.workload);
     for (const [file, array] of Object.entries(subject.arrays)) writeFileSync(join(folder, file), array);
+    if (otherPositions) writeFileSync(join(folder, 'otherPositions'), otherPositions(subject));
     for (const peer of chosen) {
       const args = [join(__dirname, 'peers.py'), job, peer, folder, JSON.stringify(params(subject))];
       const printed = execFileSync(python, args, { encoding: 'utf8' });

@@ -105,10 +105,38 @@ def intersections_meshlib(points, faces):
     return work, lambda pairs: {"values": np.array([len(pairs)])}
 
 
+def union_meshlib(points, faces, other):
+    mr, mn = meshlib()
+
+    def work():
+        first, second = mn.meshFromFacesVerts(faces, points), mn.meshFromFacesVerts(faces, other)
+        return mr.boolean(first, second, mr.BooleanOperation.Union)
+
+    def arrays_of(result):
+        result.mesh.pack()
+        return as_mesh((mn.getNumpyVerts(result.mesh), mn.getNumpyFaces(result.mesh.topology)))
+
+    return work, arrays_of
+
+
+def union_manifold(points, faces, other):
+    manifold = importlib.import_module("manifold3d")
+    faces = faces.astype(np.uint32)
+
+    def work():
+        first, second = (manifold.Manifold(manifold.Mesh(each, faces)) for each in (points, other))
+        return (first + second).to_mesh()
+
+    return work, lambda mesh: as_mesh((mesh.vert_properties, mesh.tri_verts))
+
+
 def main(job, peer, folder, params):
     points = np.fromfile(Path(folder, "positions"), np.float32).reshape(-1, 3)
     faces = np.fromfile(Path(folder, "corners"), np.int32).reshape(-1, 3)
-    work, arrays_of = globals()[f"{job}_{peer.lower()}"](points, faces, **json.loads(params))
+    params = json.loads(params)
+    if job == "union":
+        params["other"] = np.fromfile(Path(folder, "otherPositions"), np.float32).reshape(-1, 3)
+    work, arrays_of = globals()[f"{job}_{peer.lower()}"](points, faces, **params)
     seconds = []
     while len(seconds) < 3 and sum(seconds) < 10:
         start = time.perf_counter()

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "mesh/arrangement/cut.hpp"
+#include "mesh/arrangement/soup.hpp"
+
+namespace meshlens::ML_BACKEND {
+
+/// A ray that runs up an axis.
+struct AxisRay {
+  /// Within `slackAt` of the true start.
+  Vec3d start;
+  int axis;
+  /// A triangle of the soup that the start is known to lie on.
+  Index home;
+};
+
+/// The exact winding numbers just past each ray's start, where triangles whose origins are from
+/// `firstOfSecond` on are the second operand's. exactStart(ray) is asked, from any thread, only where doubles
+/// cannot tell.
+std::vector<Winding> windingsAlong(Exec& exec, const Soup& soup, Index firstOfSecond,
+                                   const Array<AxisRay>& rays,
+                                   const std::function<Homogeneous(Index ray)>& exactStart);
+
+}  // namespace meshlens::ML_BACKEND
