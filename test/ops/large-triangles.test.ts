@@ -86,6 +86,23 @@ describeOnBackends('wall thickness on large triangles', (bound) => {
     assertClose([range.median, range.max], [0.87, 50], 0.02);
   });
 
+  it('does not widen the hairlines of many sharp edges, when the budget runs out', async () => {
+    // Pins with 2° of draft: each is thinner than 0.3 only within 0.0105 of the edges of its foot.
+    const pin = (k: number) =>
+      moved(cube(), ([x, y, z]) => [
+        (k % 50) * 2 + (x - 0.5) * (1 - 0.07 * z),
+        Math.floor(k / 50) * 2 + (y - 0.5) * (1 - 0.07 * z),
+        z,
+      ]);
+    const { shape, drawn } = await thicknessMap(
+      bound,
+      await load(merge(...Array.from({ length: 2000 }, (_, k) => pin(k)))),
+    );
+    const samples = samplesOn(shape, 20_000);
+    const share = samples.filter(({ face, weights }) => drawn(face, weights) < 0.3).length / samples.length;
+    assert.ok(share < 0.025, `${share} of the surface is drawn as thin, where 0.015 is`);
+  });
+
   for (const [name, limit] of [
     ['featuretype.STL', 0.2],
     ['conrod.stl', 0.9],

@@ -92,15 +92,16 @@ describeOnBackends('maps', ({ run, load }) => {
     const inner = reversed(moved(sphere(4), (point) => scale(point, 0.9)));
     const ball = merge(sphere(4), inner);
     const { range } = await map(ball, 'thickness');
-    assertClose([range!.min, range!.median], [0.1, 0.1], 3e-4);
     // From near a corner, the ray passes beside its own inner face, and goes a little further.
     const reference = thicknessOn(ball);
-    const nearCorners = ball.faces.slice(0, 256).flatMap((face, index) => {
+    const expected = ball.faces.slice(0, 256).flatMap((face, index) => {
       const corners = face.map((vertex) => ball.points[vertex]);
-      const nudge = scale(corners.reduce(add), 1e-3);
-      return corners.map((corner) => reference(add(scale(corner, 0.997), nudge), index));
+      const middle = scale(corners.reduce(add), 1 / 3);
+      const places = corners.map((corner) => add(scale(corner, 0.997), scale(middle, 0.003)));
+      return [middle, ...places].map((place) => reference(place, index));
     });
-    assertClose(range!.max, Math.max(...nearCorners), 5e-5);
+    assertClose([range!.min, range!.max], [Math.min(...expected), Math.max(...expected)], 5e-5);
+    assertClose(range!.median, 0.1, 4e-4);
     const lidless = keepFaces(quadCube(), (_, face) => face !== 1);
     assert.deepEqual([...(await map(lidless, 'thickness')).layer.values], [NaN, 1, 1, 1, 1]);
   });

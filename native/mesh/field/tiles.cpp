@@ -11,9 +11,10 @@
 namespace meshlens {
 namespace {
 
-/// The budget. A triangle starts with two tiles, and each halving adds one. That is at most 570,000 sites to
-/// read, and under 3 MB on the way to the panel.
-constexpr size_t kMostTriangles = 30'000, kMostHalvings = 40'000;
+/// The budget. A triangle starts with two tiles, and each halving adds one. A jump takes many more than a
+/// bend, as no size of tile resolves it. That is under a million sites to read, and 4 MB on the way to the
+/// panel.
+constexpr size_t kMostTriangles = 30'000, kMostHalvings = 40'000, kMostHalvingsWithJumps = 80'000;
 /// A mismatch that no colour scale shows.
 constexpr float kTolerance = 0.01f;
 /// A bend above this is taken for a jump, where the field has any.
@@ -50,6 +51,8 @@ struct Node {
   Index children = kNone;
   /// Along which it has been halved, or would best be.
   int axis = 0;
+  /// For a finished leaf: bit 0 where its values jump along u, and bit 1 along v.
+  Index jumps = 0;
 };
 
 class Tiler {
@@ -68,11 +71,13 @@ class Tiler {
     if (triangles_.empty()) return nullptr;
     plantRoots();
     for (float threshold = kInfinity;;) {
-      job_.progress("Refining the map", min(1.0, static_cast<double>(halvings()) / kMostHalvings));
+      job_.progress("Refining the map", min(1.0, static_cast<double>(halvings()) / budget()));
       const std::vector<Index> urgent = mostUrgent(threshold);
-      if (urgent.empty()) return described();
+      if (urgent.empty()) break;
       halve(urgent);
     }
+    if (options_.jumps) markJumps();
+    return described();
   }
 
  private:
@@ -82,6 +87,7 @@ class Tiler {
     return max(kFloorShare * largest, surface_.frame.toWorldLength(kLeastFloor));
   }
 
+  size_t budget() const { return options_.jumps ? kMostHalvingsWithJumps : kMostHalvings; }
   size_t halvings() const { return nodes_.size() / 2 - triangles_.size(); }
 
   /// What the layer shows at a site, without tiles.
@@ -233,7 +239,7 @@ class Tiler {
     for (const float urgency : urgencies_) highest = urgency < kInfinity ? max(highest, urgency) : highest;
     threshold = min(threshold, highest) * kThresholdFall;
     std::vector<Index> urgent;
-    size_t room = kMostHalvings - min(kMostHalvings, halvings()), missing = 0;
+    size_t room = budget() - min(budget(), halvings()), missing = 0;
     for (Index node = 0; node < urgencies_.size(); ++node) {
       if (urgencies_[node] > threshold) urgent.push_back(node), missing += urgencies_[node] == kInfinity;
     }
@@ -300,6 +306,43 @@ class Tiler {
     told.push_back(beyond);
   }
 
+  Index jumpsOf(const Tile& tile) const {
+    return (tile.bend(0, mismatch_) > kJump) | (tile.bend(1, mismatch_) > kJump) << 1;
+  }
+
+  bool holdsExtreme(const Node& node) const {
+    for (Index w = node.witnesses; w != kNone; w = witnesses_[w].next) {
+      if (witnesses_[w].isExtreme) return true;
+    }
+    return false;
+  }
+
+  /// Where values jump, each is drawn as far as halfway to the next. One on the triangle's very side is a
+  /// poor choice for that, since the hairline along a sharp edge would widen to a quarter of the tile. It is
+  /// read again, in the middle of what it stands for.
+  void markJumps() {
+    std::vector<Site> sites;
+    std::vector<float*> targets;
+    for (Node& node : nodes_) {
+      if (node.children == kNone) node.jumps = jumpsOf(node.tile);
+      if (node.jumps == 0 || holdsExtreme(node)) continue;
+      Tile& tile = node.tile;
+      for (int slot = 0; slot < 9; ++slot) {
+        TilePoint at = tile.pointOf(slot);
+        for (int axis = 0; axis < 2; ++axis) {
+          if (node.jumps >> axis & 1 && (at[axis] == 0 || at[axis] == 1))
+            at[axis] += (tile.middle(axis) - at[axis]) / 4;
+        }
+        if (at != tile.pointOf(slot))
+          sites.push_back(siteAt(node.root, at)), targets.push_back(&tile.values[slot]);
+      }
+    }
+    if (sites.empty()) return;
+    const Array<double> values = field_(Array<Site>::adopt(std::move(sites)));
+    for (size_t i = 0; i < targets.size(); ++i) *targets[i] = values[i];
+    for (Node& node : nodes_) node.jumps |= node.jumps ? jumpsOf(node.tile) : 0;
+  }
+
   Value described() const {
     const Array<float> apexes(triangles_.size()), values(9 * (2 * triangles_.size() + halvings()));
     for (size_t i = 0; i < halves_.size(); ++i) apexes[i] = 2 * halves_[i].apex + halves_[i].foot;
@@ -311,11 +354,8 @@ class Tiler {
         nodes[i] = node.children << kKindBits | kHalvedBit | node.axis;
         continue;
       }
-      const auto jumps = [&](int axis) -> Index {
-        return options_.jumps && node.tile.bend(axis, mismatch_) > kJump;
-      };
       std::ranges::copy(node.tile.values, &values[9 * tiles]);
-      nodes[i] = tiles++ << kKindBits | jumps(1) << 1 | jumps(0);
+      nodes[i] = tiles++ << kKindBits | node.jumps;
     }
     return record({{"triangles", Array<Index>::adopt(triangles_)},
                    {"apexes", apexes},
