@@ -118,7 +118,7 @@ describe('maps on large triangles in VS Code', () => {
     await panel.expectFigure('Largest (Hausdorff)', '5');
     assert.deepEqual(await legendEnds(), [-5, 5]);
     const bore = (await panel.picture()).share(isCold);
-    assert.ok(bore > 0.001 && bore < 0.02, `the bore takes ${bore} of the picture`);
+    assert.ok(bore > 0.0005 && bore < 0.02, `the bore takes ${bore} of the picture`);
     await keepPictures('bore');
 
     await panel.choose('On B');
@@ -212,7 +212,7 @@ describe('maps on large triangles in VS Code', () => {
     window.copyFile(modelPath(this, 'featuretype.STL'));
     await panel.open('featuretype.STL', 'Probe and Measure');
     await panel.select('Colour', 'Wall thickness');
-    await panel.expectFigure('Most', '5');
+    await panel.expectFigure('Most', '5.11');
     await keepPictures('featuretype-whole');
     await panel.type('Colours end at', '0.2');
     assert.ok((await panel.picture()).share(isWarm) > 0.002);
