@@ -124,7 +124,7 @@ export function StepView<Name extends StepName>({ model, operation, controls }: 
     { ...last, objects: [marks[1]] },
   ];
   // New settings may put the mesh anywhere. The same ones on a new version of the file leave the camera alone.
-  const fittedKey = useRef<string>();
+  const fittedKey = useRef<string | undefined>(undefined);
   useLayoutEffect(() => {
     if (!result?.moved || result.key === fittedKey.current) return;
     fittedKey.current = result.key;
