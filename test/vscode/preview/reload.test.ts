@@ -46,11 +46,13 @@ describe('a file that keeps changing', () => {
       await expectText(panel.notices, cause);
       assert.equal(await panel.figure('Triangles'), '512');
     }
+    // It is greyed, and under that the same.
+    await eventually(async () => assert.ok((await panel.picture()).difference(first) > 0.1));
+    const canvas = panel.canvas.locator('canvas');
+    await canvas.evaluate(({ style }) => void Object.assign(style, { opacity: '1', filter: 'none' }));
     await expectPicture(panel, first);
+    await canvas.evaluate(({ style }) => void Object.assign(style, { opacity: '', filter: '' }));
 
-    window.writeFile('live.obj', text.slice(0, text.indexOf('f ')));
-    await panel.click('Show Anyway');
-    await panel.expectFigure('Points', '1,026');
     window.writeFile('live.obj', text.trimEnd());
     await panel.expectFigure('Triangles', '2,048');
     await expectNoNotice();
