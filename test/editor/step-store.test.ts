@@ -67,6 +67,16 @@ describe("a file's kept steps", () => {
     assert.deepEqual(await keptAt('parts/a.stl'), NO_STEPS);
   });
 
+  it('find their second mesh again, whether it was renamed alone or moved along', async () => {
+    const cutBy = (name: string) => keptOf({ operation: 'boolean', other: at(name) });
+    writeFileSync(at('parts/tool.stl'), 'solid tool');
+    await store().write(at('parts/a.stl'), cutBy('parts/old.stl'));
+    await store().move(at('parts/old.stl'), at('parts/tool.stl'));
+    assert.deepEqual(await keptAt('parts/a.stl'), cutBy('parts/tool.stl'));
+    renameSync(at('parts'), at('bits'));
+    assert.deepEqual(await keptAt('bits/a.stl'), cutBy('bits/tool.stl'));
+  });
+
   it('keep a step that this version does not know', async () => {
     const kept = keptOf({ operation: 'fromTheFuture', depth: 3 });
     await store().write(at('parts/a.stl'), kept);

@@ -8,7 +8,7 @@ import { sceneBounds } from '../scene/subject';
 import { appearance, unit } from '../state/appearance';
 import { file } from '../state/document';
 import { assumedUnit, chooseUnit } from '../state/kept-steps';
-import { described } from '../state/preview';
+import { described, lineage } from '../state/preview';
 
 const UNIT_CHOICES = ['none', ...Object.keys(UNITS)].map((value) => ({ value, label: value }));
 const ATTRIBUTE_NAMES = new Map([
@@ -21,6 +21,7 @@ const ATTRIBUTE_NAMES = new Map([
 export function Facts() {
   const { info, display, isPointCloud } = described.value!.model;
   const { name, format, bytes, mesh } = file.value!;
+  const stepsTaken = lineage.value.length - 1;
   const contents = [
     ...info.attributes.map(({ name }) => ATTRIBUTE_NAMES.get(name) ?? name),
     ...(info.materials.length > 0 ? [formatCountOf(info.materials.length, 'material')] : []),
@@ -31,7 +32,7 @@ export function Facts() {
     .map((value) => formatNumber(value, 7));
 
   return (
-    <Section title="Mesh">
+    <Section title="Mesh" badge={stepsTaken > 0 ? `after ${formatCountOf(stepsTaken, 'step')}` : undefined}>
       <Figures>
         <Figure label="File">{name}</Figure>
         <Figure label="Format">{`${format.toUpperCase()}, ${formatBytes(bytes)}`}</Figure>

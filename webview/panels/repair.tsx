@@ -1,11 +1,15 @@
 import type { ComponentChildren } from 'preact';
 import { resolveLength } from '../../extension/protocol/length';
 import { OPERATIONS } from '../../extension/protocol/operations';
+import type { Inspection } from '../../extension/protocol/operations/inspect';
 import { describeStep, REPAIR_STEPS, type RepairStep, STEPS } from '../../extension/protocol/repair-words';
+import { verdictOf } from '../../extension/protocol/verdict';
 import { IconButton } from '../controls/buttons';
 import { Checkbox } from '../controls/choices';
+import { Note } from '../controls/layout';
 import { NumberBox } from '../controls/slider';
 import { formatCount, formatNumber, unitSymbol } from '../format';
+import { MakeSolidLink } from '../frame/make-solid-link';
 import type { ViewProps } from '../frame/view';
 import { diagonalOf } from '../model/vectors';
 import { unit } from '../state/appearance';
@@ -17,7 +21,7 @@ import { Form } from './step/form';
 const draft = draftOf('repair');
 const USUAL = OPERATIONS.repair.options.parse({});
 /** Any other option of a repair gets a plain control. */
-const LAID_OUT = ['skip', 'weldTolerance', 'maxHoleEdges', 'debrisSize'];
+const LAID_OUT = ['skip', 'weldTolerance', 'fill', 'maxHoleEdges', 'debrisSize'];
 
 const TIPS: Record<RepairStep, string> = {
   weld: 'Joins vertices on open edges that lie within the tolerance',
@@ -75,14 +79,19 @@ function Parts({ model, result, current, halted }: ViewProps & Preview<'repair'>
       </Limit>
     ),
     fillHoles: (
-      <Limit label="Most edges" option="maxHoleEdges">
-        <NumberBox
-          label="Most edges of a hole to fill"
-          value={maxHoleEdges ?? Infinity}
-          format={(value) => (value === Infinity ? 'any' : formatCount(value))}
-          onChange={(value) => draft.set({ maxHoleEdges: Math.max(3, Math.round(value)) })}
-        />
-      </Limit>
+      <>
+        <div class="limit">
+          <Form operation="repair" only={(name) => name === 'fill'} />
+        </div>
+        <Limit label="Most edges" option="maxHoleEdges">
+          <NumberBox
+            label="Most edges of a hole to fill"
+            value={maxHoleEdges ?? Infinity}
+            format={(value) => (value === Infinity ? 'any' : formatCount(value))}
+            onChange={(value) => draft.set({ maxHoleEdges: Math.max(3, Math.round(value)) })}
+          />
+        </Limit>
+      </>
     ),
     dropDebris: (
       <Limit label="Smaller than" option="debrisSize">
@@ -119,6 +128,19 @@ function Parts({ model, result, current, halted }: ViewProps & Preview<'repair'>
   );
 }
 
+function remarks({ result }: Preview<'repair'>, after: Inspection | undefined) {
+  return (
+    <>
+      {result?.outcome.changed === false && <Note>There was nothing to change.</Note>}
+      {after && verdictOf(after).level === 'unsound' && (
+        <Note>
+          For what is left, use <MakeSolidLink />.
+        </Note>
+      )}
+    </>
+  );
+}
+
 export function Repair({ model }: ViewProps) {
   const controls = (preview: Preview<'repair'>) => (
     <>
@@ -126,5 +148,5 @@ export function Repair({ model }: ViewProps) {
       <Form operation="repair" only={(name) => !LAID_OUT.includes(name)} />
     </>
   );
-  return <StepView model={model} operation="repair" controls={controls} />;
+  return <StepView model={model} operation="repair" controls={controls} remarks={remarks} />;
 }

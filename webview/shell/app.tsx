@@ -1,8 +1,9 @@
 import { useErrorBoundary, useLayoutEffect, useRef } from 'preact/hooks';
 import { toFailure } from '../../extension/protocol/errors';
+import { stepOfView, type ViewId } from '../../extension/protocol/views';
 import { Button } from '../controls/buttons';
 import { Note, Section } from '../controls/layout';
-import type { View, ViewProps } from '../frame/view';
+import type { ViewProps } from '../frame/view';
 import { ViewFrame } from '../frame/view-frame';
 import { vscode } from '../host/vscode';
 import { VIEWS } from '../panels';
@@ -12,6 +13,7 @@ import { viewport } from '../scene/viewport';
 import { busy } from '../state/activity';
 import { currentStep, requestedName } from '../state/document';
 import { described } from '../state/preview';
+import { catchingUp } from '../state/replay';
 import { shownViewId } from './choose-view';
 import { Detail } from './detail';
 import { EmptyPicture } from './empty-picture';
@@ -48,12 +50,14 @@ function Picture() {
 }
 
 /** A fault in one view leaves the picture and the other views working. */
-function GuardedView({ view: { title, Component }, model }: ViewProps & { view: View }) {
+function GuardedView({ id, model }: ViewProps & { id: ViewId }) {
+  const { title, Component } = VIEWS[id];
   const [error, retry] = useErrorBoundary((cause) =>
     vscode.postMessage({ type: 'log', text: `${cause?.stack}` }),
   );
   const plain = [{ surfaces: [{ model }] }];
-  if (model.isSketch) return <ViewFrame panes={plain} />;
+  // A step that was set up on a passing result would be kept in the middle of the list.
+  if (model.isSketch || (catchingUp.value && stepOfView(id))) return <ViewFrame panes={plain} />;
   if (!error) return <Component model={model} />;
   return (
     <ViewFrame panes={plain}>
@@ -83,7 +87,7 @@ export function App() {
           <EmptyPicture />
         </div>
       )}
-      {model && <GuardedView key={viewId} view={VIEWS[viewId]} model={model} />}
+      {model && <GuardedView key={viewId} id={viewId} model={model} />}
       <FailurePage />
       <Status />
       {helpOpen.value && <Help />}

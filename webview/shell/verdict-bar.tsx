@@ -2,6 +2,7 @@ import { FORMATS } from '../../extension/protocol/formats';
 import type { Inspection } from '../../extension/protocol/operations/inspect';
 import { type Verdict, verdictOf } from '../../extension/protocol/verdict';
 import { VerdictIcon } from '../controls/verdict-icon';
+import { MakeSolidLink } from '../frame/make-solid-link';
 import type { ViewProps } from '../frame/view';
 import { activeViewId } from '../state/active-view';
 import { unit } from '../state/appearance';
@@ -42,6 +43,7 @@ export function VerdictBar({ model }: ViewProps) {
           Show Findings
         </button>
       )}
+      {verdict?.level === 'unsound' && activeViewId.value !== 'solidify' && <MakeSolidLink />}
     </div>
   );
 }

@@ -59,6 +59,9 @@ export function noteDiff(isSide: boolean): void {
 }
 
 export function receiveSteps(next: KeptSteps): void {
+  // Two panels on one file may look at different steps.
+  const listOf = ({ steps, assumeUnit }: StepList) => JSON.stringify([steps, assumeUnit]);
+  if (stepsArrived.peek() && listOf(next) === listOf(kept.peek())) return;
   batch(() => {
     show(inDiff ? { ...next, shown: 0 } : next);
     const list = inherited.peek();

@@ -3,7 +3,7 @@ import { computed, effect } from '@preact/signals';
 import { titleOf } from '../../extension/protocol/step-words';
 import { sentence } from '../format';
 import { showNotice } from './activity';
-import { halt, results, setResults } from './document';
+import { halt, results, setResults, stepIndex, wantedIndex } from './document';
 import { kept } from './kept-steps';
 import { Latest } from './latest';
 import { keyOf, repeat } from './results';
@@ -28,6 +28,9 @@ export const stoppage = computed(() => {
   const stop = halt.value;
   return stop && stop.source === source.value && stop.key === nextKey.value ? stop : null;
 });
+
+/** The step that the views should work on is still to come. */
+export const catchingUp = computed(() => stepIndex.value < wantedIndex.value && !stoppage.value);
 
 export const resume = () => void (halt.value = null);
 

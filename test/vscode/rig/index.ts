@@ -23,8 +23,8 @@ after(() =>
   ),
 );
 
-/** Starts VS Code on first use. Where it cannot be had, skips the calling suite, or in CI fails it. */
-export function installationFor(context: Mocha.Context) {
+/** Where VS Code cannot be had, skips the calling suite, or in CI fails it. */
+export function requireVsCode(context: Mocha.Context) {
   context.timeout(setUpTimeout);
   try {
     if (!installation && !missing) {
@@ -39,6 +39,11 @@ export function installationFor(context: Mocha.Context) {
     console.log(`    Skipped, since VS Code cannot be run here: ${missing}`);
     context.skip();
   }
+}
+
+/** Starts VS Code on first use. */
+export function installationFor(context: Mocha.Context) {
+  requireVsCode(context);
   return (installation ??= Installation.start());
 }
 

@@ -21,16 +21,17 @@ export class Installation {
     private readonly browser: Browser,
   ) {}
 
-  static async start() {
+  /** Without `trusting`, its windows open in Restricted Mode. */
+  static async start({ trusting = true } = {}) {
     const home = realpathSync(mkdtempSync(path.join(tmpdir(), 'meshlens-vscode-')));
     const server = new CodeServer(home, {
-      'security.workspace.trust.enabled': false,
+      'security.workspace.trust.enabled': !trusting,
       'workbench.colorTheme': 'Default Dark Modern',
       'workbench.reduceMotion': 'on',
       'explorer.autoReveal': false, // it would change the selection under a test's hands
     });
     if (!fromCheckout) server.install(writeVsix(home, { universal }));
-    const args = ['--disable-workspace-trust', '--reconnection-grace-time', '5'];
+    const args = [...(trusting ? ['--disable-workspace-trust'] : []), '--reconnection-grace-time', '5'];
     const [address, browser] = await Promise.all([server.start({ args }), launchBrowser()]);
     return new Installation(server, address, browser);
   }

@@ -36,7 +36,9 @@ export function useMarks(
     [],
   );
   const changes = marking === 'changes' ? (result?.outcome as { preview?: Changes })?.preview : undefined;
-  const made = CHANGES.flatMap((change) => {
+  // What a step of two meshes removes is mostly the second, which the mark would hide.
+  const hasSecond = !!result && 'other' in result.step;
+  const made = CHANGES.filter(({ kind }) => kind !== 'removed' || !hasSecond).flatMap((change) => {
     const highlight = changes?.[change.kind];
     return highlight?.triangles.length ? [{ ...change, highlight, outlined: true }] : [];
   });

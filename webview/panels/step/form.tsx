@@ -170,6 +170,7 @@ export function Form({ operation, only = () => true, fallbacks = {} }: FormProps
   };
   return stepFieldsOf(operation)
     .filter(({ name }) => only(name))
+    .sort((a, b) => Number(b.positional || b.required) - Number(a.positional || a.required))
     .map((field) => (
       <Control
         key={field.name}

@@ -2,6 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { toFailure } from '../../../extension/protocol/errors';
+import type { Inspection } from '../../../extension/protocol/operations/inspect';
 import {
   definitionOf,
   parseStep,
@@ -9,27 +10,25 @@ import {
   type StepName,
   stepFieldsOf,
 } from '../../../extension/protocol/steps';
-import { figuresOf } from '../../../extension/protocol/table/figures';
 import { Segmented } from '../../controls/choices';
-import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
-import { capitalized, formatSize, formatTiming, sentence } from '../../format';
+import { Note, Section, Warnings } from '../../controls/layout';
+import { capitalized, sentence } from '../../format';
 import { beforeAndAfter } from '../../frame/before-after';
 import { ResultActions } from '../../frame/result-actions';
 import type { ViewProps } from '../../frame/view';
 import { ViewFrame } from '../../frame/view-frame';
 import { CLAY, rgba } from '../../layers/palette';
-import type { Model } from '../../model/model';
 import { camera } from '../../scene/camera';
-import { sourceUp, unitOf } from '../../state/appearance';
+import { sourceUp } from '../../state/appearance';
 import { useAsSaved } from '../../state/as-saved';
 import { draftOf } from '../../state/drafts';
 import { inspect, inspectionOf, useInspection } from '../../state/inspection';
 import { type Preview, usePreview } from '../../state/preview';
-import type { Derived } from '../../state/results';
 import { storedOptions } from '../../state/stored';
 import { useJob } from '../../state/use-job';
 import { NewDefects } from '../new-defects';
 import { RoundingNote } from '../rounding-note';
+import { Account, ResultFigures } from './account';
 import { type Marking, useMarks } from './changes';
 import { Form } from './form';
 import { Outcome } from './outcome';
@@ -62,34 +61,20 @@ function fallbacksFor(operation: StepName): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
-function ResultFigures({ source, result, stale }: { source: Model; result?: Derived; stale: boolean }) {
-  const schema = result && definitionOf(result.step.operation).result;
-  const figures = schema ? figuresOf(schema, result.outcome, { ...source.info, unit: unitOf(source) }) : [];
-  const sizeOf = (model: Model) => formatSize(model.info.bounds, unitOf(model));
-  return (
-    <Figures stale={stale}>
-      <Figure label="Size before">{sizeOf(source)}</Figure>
-      <Figure label="Size after">{result && sizeOf(result.model)}</Figure>
-      {figures.map(([title, text]) => {
-        const [figure, aside] = text.split(/ \((.*)\)/);
-        return (
-          <Figure key={title} label={title} tip={aside}>
-            {figure}
-          </Figure>
-        );
-      })}
-      <Figure label="Time">{result && formatTiming(result.outcome)}</Figure>
-    </Figures>
-  );
-}
-
 interface StepViewProps<Name extends StepName> extends ViewProps {
   operation: Name;
   /** In place of the plain form. */
   controls?(preview: Preview<Name>): ComponentChildren;
+  /** In place of the definition's sentences on what was done. */
+  remarks?(preview: Preview<Name>, after: Inspection | undefined): ComponentChildren;
 }
 
-export function StepView<Name extends StepName>({ model, operation, controls }: StepViewProps<Name>) {
+export function StepView<Name extends StepName>({
+  model,
+  operation,
+  controls,
+  remarks,
+}: StepViewProps<Name>) {
   const { title, summary, mends, result: schema } = definitionOf(operation);
   const fallbacks = useMemo(() => fallbacksFor(operation), [sourceUp.value]);
   // The engine knows the usual axis by itself, and a recipe without it suits files of other formats too.
@@ -130,10 +115,12 @@ export function StepView<Name extends StepName>({ model, operation, controls }: 
     fittedKey.current = result.key;
     camera.fit();
   }, [result]);
+  // A mesh in another place or size cannot share a camera with its source.
+  const shown = 'matrix' in schema.shape ? [panes[result ? 1 : 0]] : panes;
 
   return (
     <ViewFrame
-      panes={result?.moved ? panes.slice(1) : panes}
+      panes={shown}
       legends={[legend, second && { swatches: [{ color: SECOND_MESH, label: 'second mesh' }] }]}
     >
       <Section title={title}>
@@ -169,10 +156,9 @@ export function StepView<Name extends StepName>({ model, operation, controls }: 
         )}
         {mends && !preview.halted && <Outcome before={before} after={after} />}
         {mends && result && after && <RoundingNote result={result.model} />}
-        {result && 'changed' in result.outcome && !result.outcome.changed && (
-          <Note>There was nothing to change.</Note>
-        )}
+        {!remarks && result && !result.moved && <Account result={result} />}
         <Warnings texts={result?.warnings} />
+        {remarks?.(own, after)}
         {!lack && (
           <ResultFigures source={model} result={result} stale={!preview.current && !preview.halted} />
         )}
