@@ -1,4 +1,5 @@
 import type { Failure } from '../../extension/protocol/errors';
+import { formatNames } from '../../extension/protocol/formats';
 import type { ExportFormat } from '../../extension/protocol/report';
 import { Button, IconButton } from '../controls/buttons';
 import { Checkbox } from '../controls/choices';
@@ -113,9 +114,7 @@ export function Page() {
       {shown > 0 && <Table />}
       {shown === 0 && (total > 0 || stage.value === 'done') && (
         <p class="nothing" role="status">
-          {total > 0
-            ? 'No mesh matches the filter.'
-            : 'There are no STL, OBJ, PLY, OFF, glTF or 3MF files here.'}
+          {total > 0 ? 'No mesh matches the filter.' : `There are no ${formatNames()} files here.`}
         </p>
       )}
     </main>
