@@ -87,7 +87,7 @@ function unitOfFile(target: vscode.Uri, written: Inspection, { unit, assumedUnit
 export async function saveMeshAs(
   engine: PanelEngine,
   origin: SaveOrigin,
-  { mesh, suffix, shown }: HostCalls['saveMesh']['params'],
+  { mesh, suffix, shown, keepSound }: HostCalls['saveMesh']['params'],
   options: RunOptions & CallContext,
 ): Promise<void> {
   const own = path.extname(origin.source.path).slice(1).toLowerCase();
@@ -106,7 +106,7 @@ export async function saveMeshAs(
     const { warnings, files, inspection } = await engine
       .run(
         'save',
-        { mesh, path: target.fsPath, unit: shown.assumedUnit, keepSize: true, inspect: true },
+        { mesh, path: target.fsPath, unit: shown.assumedUnit, keepSize: true, keepSound, inspect: true },
         { ...options, signal },
       )
       .catch(naming(target));

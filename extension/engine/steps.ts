@@ -7,7 +7,7 @@ import type { MeshInfo } from '../protocol/mesh';
 import type { Params } from '../protocol/operations';
 import type { Inspection } from '../protocol/operations/inspect';
 import { parseRecipe, type Recipe } from '../protocol/recipe';
-import { definitionOf, type Step, type StepName, unitForSaving } from '../protocol/steps';
+import { definitionOf, type Step, type StepName, endsSolid, unitForSaving } from '../protocol/steps';
 import { checkOptions } from '../protocol/table/check';
 import { fileReaderOf } from '../protocol/table/options';
 import { briefCause, refuse } from './files/refuse';
@@ -165,7 +165,14 @@ export async function applySteps(
         steps.map((step) => step.options),
         assumeUnit,
       );
-      const params = { mesh: mesh.id, path: job.output, unit, keepSize: true, inspect: true };
+      const params = {
+        mesh: mesh.id,
+        path: job.output,
+        unit,
+        keepSize: true,
+        keepSound: endsSolid(steps),
+        inspect: true,
+      };
       return engine.run('save', params, options);
     });
     const warnings = [opened, ...done.map(({ outcome }) => outcome), saved].flatMap((info) => info.warnings);

@@ -98,7 +98,7 @@ export interface HostCalls {
   chooseOther: { params: null; result: OtherMesh | null };
   openOther: { params: OtherMesh; result: OpenedOther };
   /** Asks where to save. `suffix` goes into the name offered, as in bunny-simplified.ply. */
-  saveMesh: { params: { mesh: MeshId; suffix: string; shown: Shown }; result: null };
+  saveMesh: { params: { mesh: MeshId; suffix: string; shown: Shown; keepSound: boolean }; result: null };
   saveScreenshot: { params: { png: Uint8Array }; result: null };
 }
 export type CallName = keyof HostCalls;

@@ -91,3 +91,9 @@ export function unitForSaving(steps: readonly object[], assumed: string | null |
   const units = steps.flatMap((step) => ('unit' in step && typeof step.unit === 'string' ? step.unit : []));
   return units.at(-1) ?? assumed ?? null;
 }
+
+/** Whether the steps made a solid, and none since has reshaped it. Saving is then to keep it sound. */
+export function endsSolid(steps: readonly { operation: StepName }[]): boolean {
+  const last = steps.findLast(({ operation }) => operation !== 'transform' && operation !== 'normals');
+  return last?.operation === 'solidify' || last?.operation === 'boolean';
+}

@@ -15,6 +15,7 @@ describe('verdicts on the command line', () => {
     const { after } = shell.json('repair near.obj -o near.stl');
     assert.match(after.verdict, /non-manifold edges/);
     assert.equal(after.verdict, shell.json('inspect near.stl').verdict);
+    assert.match(shell.json('solidify near.obj -o solid.stl').after.verdict, /^Watertight/);
   });
 
   it('name a vertex at 1e9 that a repair has left, and give no negative volume', () => {

@@ -40,6 +40,8 @@ describe('verdicts and sizes of saved files, in VS Code', () => {
     await saveAs('near.stl', /Saved near\.stl\. As written: \d+ non-manifold edges/);
     await window.screenshotThemes('rounding-note');
     await saveAs('near.ply', /Saved near\.ply\. As written: watertight, 2 parts/);
+    await panel.showView('Make solid');
+    await saveAs('solid.stl', /As written: watertight, one part.* mended once more/);
   });
 
   it("judges a result at the precision of its source's format", async () => {

@@ -1,7 +1,7 @@
 import { defectsOf, introducedDefects } from '../../extension/protocol/findings';
 import { VerdictIcon } from '../controls/verdict-icon';
 import type { Model } from '../model/model';
-import { inspectAs, savingUnit, usualFormat } from '../state/as-saved';
+import { inspectAs, savingKeyOf, usualFormat } from '../state/as-saved';
 import { inspect } from '../state/inspection';
 import { useJob } from '../state/use-job';
 import { RoundingNote } from './rounding-note';
@@ -16,7 +16,7 @@ export function NewDefects({ source, result }: { source: Model; result: Model })
       const [after] = await inspectAs(work, result, await inspect(work, result), [usualFormat()]);
       return defectsOf(after).length > 0 ? introducedDefects(await inspect(work, source), after) : [];
     },
-    [source, savingUnit.value],
+    [source, savingKeyOf(result)],
     { background: true },
   );
   const worse = !!introduced?.length;

@@ -4,7 +4,7 @@ import type { Inspection } from '../../extension/protocol/operations/inspect';
 import { verdictOf } from '../../extension/protocol/verdict';
 import { Note } from '../controls/layout';
 import type { Model } from '../model/model';
-import { inspectAs, savingUnit } from '../state/as-saved';
+import { inspectAs, savingKeyOf, savingOptionsOf } from '../state/as-saved';
 import { inspectionOf } from '../state/inspection';
 import { useJob } from '../state/use-job';
 
@@ -27,12 +27,13 @@ function describeRounding(own: Inspection, rounded: Inspection[]): string | unde
 /** Says which formats would spoil a result that is in itself a solid. */
 export function RoundingNote({ result }: { result: Model }) {
   const own = inspectionOf(result).value;
-  const solid = own && verdictOf(own).level !== 'unsound';
+  // What Make solid gave is kept sound in any format.
+  const solid = own && verdictOf(own).level !== 'unsound' && !savingOptionsOf(result).keepSound;
   const { value: text } = useJob(
     'Checking the result',
     result,
     solid ? async (work) => describeRounding(own, await inspectAs(work, result, own, ROUNDING)) : null,
-    [savingUnit.value],
+    [savingKeyOf(result)],
     { background: true },
   );
   return text ? <Note warning>{text}</Note> : null;

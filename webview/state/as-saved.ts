@@ -1,6 +1,5 @@
 // A result is judged as its file will hold it. STL and glTF hold floats, and rounding to those can join what was
 // apart or make faces cross.
-import { computed } from '@preact/signals';
 import {
   capacityOf,
   isWritable,
@@ -8,20 +7,27 @@ import {
   type WritableFormat,
 } from '../../extension/protocol/formats';
 import type { Inspection } from '../../extension/protocol/operations/inspect';
-import { unitForSaving } from '../../extension/protocol/steps';
+import { endsSolid, unitForSaving } from '../../extension/protocol/steps';
 import type { Model } from '../model/model';
-import { file } from './document';
+import { file, results, stepIndex } from './document';
 import { assumedUnit } from './kept-steps';
-import { lineage } from './preview';
+import { preview } from './preview';
 import { useJob } from './use-job';
 import type { Work } from './work';
 
-export const savingUnit = computed(() =>
-  unitForSaving(
-    lineage.value.flatMap(({ step }) => step ?? []),
-    assumedUnit.value,
-  ),
-);
+/** What `meshlens run` would save the model with, given the steps that led to it. */
+export function savingOptionsOf(model: Model): { unit: string | null; keepSound: boolean } {
+  const kept = results.value.findIndex((result) => result.model === model);
+  const path =
+    kept >= 0
+      ? results.value.slice(0, kept + 1)
+      : [...results.value.slice(0, stepIndex.value + 1), preview.value?.result];
+  const steps = path.flatMap((result) => result?.step ?? []);
+  return { unit: unitForSaving(steps, assumedUnit.value), keepSound: endsSolid(steps) };
+}
+
+/** For a job's inputs. */
+export const savingKeyOf = (model: Model) => JSON.stringify(savingOptionsOf(model));
 
 /** The format that Save offers first. */
 export function usualFormat(): WritableFormat {
@@ -29,7 +35,7 @@ export function usualFormat(): WritableFormat {
   return own && isWritable(own) ? own : WRITABLE_FORMATS[0];
 }
 
-/** By format and unit. Undefined where the file would hold the mesh exactly. */
+/** By format and options. Undefined where the file would hold the mesh exactly. */
 const known = new WeakMap<Model, Map<string, Inspection | undefined>>();
 
 /** `own` is the model's own inspection, whose unit and volume are kept: the file's may be in metres. */
@@ -39,12 +45,12 @@ export async function inspectAs(
   own: Inspection,
   wanted: WritableFormat[],
 ): Promise<Inspection[]> {
-  const unit = savingUnit.peek();
+  const options = savingOptionsOf(model);
   const found = known.get(model) ?? known.set(model, new Map()).get(model)!;
-  const keyOf = (format: WritableFormat) => `${format} ${unit}`;
+  const keyOf = (format: WritableFormat) => JSON.stringify([format, options]);
   const formats = wanted.filter((format) => !found.has(keyOf(format)) && rounds(format, own));
   if (formats.length > 0) {
-    const { inspections } = await work.run('inspectAs', { mesh: model.id, formats, unit });
+    const { inspections } = await work.run('inspectAs', { mesh: model.id, formats, ...options });
     for (const format of formats) found.set(keyOf(format), inspections[format]);
   }
   return wanted.map((format) => {
@@ -68,7 +74,7 @@ export function useAsSaved(
     'Checking the result',
     model,
     wanted ? (work) => inspectAs(work, model, own, [format]) : null,
-    [format, savingUnit.value],
+    [format, savingKeyOf(model)],
     { background },
   );
   return wanted ? value?.[0] : own;

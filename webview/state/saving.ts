@@ -4,7 +4,7 @@ import { suffixOf } from '../../extension/protocol/step-words';
 import { sentence } from '../format';
 import { busy, type Notice, pause, showNotice, until } from './activity';
 import { unit, upAxis } from './appearance';
-import { savingUnit } from './as-saved';
+import { savingOptionsOf } from './as-saved';
 import { currentStep, openFailure, stepIndex, wantedIndex } from './document';
 import { preview } from './preview';
 import type { Result } from './results';
@@ -58,13 +58,15 @@ export const saveResult = () =>
   save((work) => {
     const { step, model } = resultToSave();
     work.own(model.retain());
+    const saving = savingOptionsOf(model);
     return work.call('saveMesh', {
+      keepSound: saving.keepSound,
       mesh: model.id,
       suffix: suffixOf(step),
       shown: {
         up: upAxis.peek(),
         unit: unit.peek(),
-        assumedUnit: savingUnit.peek(),
+        assumedUnit: saving.unit,
         longestSide: Math.max(...sidesOf(model.info.bounds)),
       },
     });

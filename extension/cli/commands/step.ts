@@ -6,7 +6,7 @@ import { defectsOf, introducedDefects } from '../../protocol/findings';
 import { WRITABLE_EXTENSIONS } from '../../protocol/formats';
 import type { MeshInfo } from '../../protocol/mesh';
 import type { Inspection } from '../../protocol/operations/inspect';
-import { definitionOf, parseStep, type StepName, writtenOptionsOf } from '../../protocol/steps';
+import { definitionOf, endsSolid, parseStep, type StepName, writtenOptionsOf } from '../../protocol/steps';
 import { fieldsOf, flagOf } from '../../protocol/table/fields';
 import { figuresOf, formatShare, jsonOf } from '../../protocol/table/figures';
 import { addOutputOptions, INPUTS, type OutputOptions } from '../common-options';
@@ -42,7 +42,9 @@ async function rewrite(task: Task, job: Job, step: ReadyStep, check: boolean): P
   const source = await task.open(job.input);
   const before = mends && (await task.run('inspect', { mesh: source.id })).inspection;
   const outcome = await runStep(task, step, { mesh: source.id, assumeUnit: task.assumeUnit });
-  const { files, inspection: after } = await saveMesh(task, job, outcome.mesh, { inspect: check });
+  // Nothing is scaled here, so a solid that is sound in floats needs no second look.
+  const keepSound = endsSolid([step]) && 'precision' in outcome && outcome.precision === 'double';
+  const { files, inspection: after } = await saveMesh(task, job, outcome.mesh, { inspect: check, keepSound });
   if (after && !before) await warnOfNewDefects(task, source, after);
   return {
     fields: {

@@ -14,6 +14,7 @@ import type { Params, Result } from '../../protocol/operations';
 import type { Inspection } from '../../protocol/operations/inspect';
 import type { HostCall } from '../host-call';
 import { CODECS, type Saving } from './codecs';
+import { keptSound } from './keep-sound';
 import { lossesOf, type MeshOutline } from './losses';
 import { readGeometry } from './open';
 import { SideFilePlan } from './side-file-plan';
@@ -32,8 +33,8 @@ function formatToWrite(file: string): WritableFormat {
 async function prepare(
   call: HostCall,
   format: WritableFormat,
-  options: SizeOptions & { mesh: MeshId; text?: boolean },
-): Promise<Saving & { scale: number; notes: string[] }> {
+  options: SizeOptions & { mesh: MeshId; text?: boolean; keepSound?: boolean },
+): Promise<Saving & { scale: number; mended: boolean; notes: string[] }> {
   const { name, holds, holdsAsText } = FORMATS[format];
   let { mesh, text = false } = options;
   let facts = await call.run<MeshOutline>('outline', { mesh });
@@ -56,12 +57,21 @@ async function prepare(
     );
     text = true;
   }
+  const resized = mesh;
+  if (options.keepSound) {
+    const inFloats = facts.fitsFloat && capacityOf(format, text).positions === 'float';
+    const sound = await keptSound(call, mesh, { inFloats, longestSide: facts.longestSide });
+    if (sound.note) notes.push(sound.note);
+    if (sound.mesh !== mesh) facts = await call.run<MeshOutline>('outline', { mesh: sound.mesh });
+    ({ mesh } = sound);
+  }
   return {
     ...facts,
     mesh,
     format,
     text,
     scale: size.scale,
+    mended: mesh !== resized,
     notes: [...notes, ...lossesOf(format, text, facts)],
   };
 }
@@ -85,7 +95,10 @@ export async function inspectAs(call: HostCall, params: Params<'inspectAs'>): Pr
   const known = new Map<string, Inspection | undefined>();
   for (const format of params.formats) {
     if (capacityOf(format).positions === 'double') continue;
-    const { mesh, text, fitsFloat, scale } = await prepare(call, format, { ...params, keepSize: true });
+    const { mesh, text, fitsFloat, scale, mended } = await prepare(call, format, {
+      ...params,
+      keepSize: true,
+    });
     if (capacityOf(format, text).positions === 'double') continue;
     const rounding = `${scale} ${fitsFloat}`;
     if (!known.has(rounding)) {
@@ -93,7 +106,9 @@ export async function inspectAs(call: HostCall, params: Params<'inspectAs'>): Pr
         mesh,
         aboutFirstVertex: !fitsFloat,
       });
-      const found = rounded && (await call.run<Result<'inspect'>>('inspect', { mesh: rounded.mesh.id }));
+      const written = rounded?.mesh.id ?? (mended ? mesh : undefined);
+      const found =
+        written === undefined ? undefined : await call.run<Result<'inspect'>>('inspect', { mesh: written });
       known.set(rounding, found?.inspection);
     }
     inspections[format] = known.get(rounding);

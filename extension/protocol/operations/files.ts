@@ -58,6 +58,8 @@ export const operations = {
       unit: z.string().nullish(),
       /** Scales the coordinates where the format is read in another unit than the mesh's. */
       keepSize: flag(),
+      /** For a solid: mends what scaling or rounding would break. */
+      keepSound: flag(),
       /** Reads the file back and inspects it. */
       inspect: flag(),
     }),
@@ -77,7 +79,11 @@ export const operations = {
    */
   inspectAs: defineQuery({
     inputs: ['mesh'],
-    options: z.strictObject({ formats: z.array(z.enum(WRITABLE_FORMATS)), unit: z.string().nullish() }),
+    options: z.strictObject({
+      formats: z.array(z.enum(WRITABLE_FORMATS)),
+      unit: z.string().nullish(),
+      keepSound: flag(),
+    }),
     result: opaque<{ inspections: Partial<Record<WritableFormat, Inspection>> }>(),
   }),
 
