@@ -94,6 +94,8 @@ struct Marker {
   Buffer<uint64_t> points;
   /// Two cells to a word, which is the least that a GPU changes atomically.
   Buffer<uint32_t> marks;
+  /// For each triangle, whether it is *large*: it spans more than two cells along some axis.
+  Buffer<uint8_t> isLarge;
   /// The cells of the large triangles so far. Past `budget` they are left out, and the screen is of no use.
   Buffer<uint64_t> spent;
   uint64_t budget;
@@ -140,10 +142,14 @@ struct Marker {
   }
 
   ML_DEVICE void mark(size_t triangle) const {
+    if (const size_t ahead = triangle + 16; ahead < triangles.size()) {
+      for (int k = 0; k < 3; ++k) prefetch(&points[triangles[ahead][k]]);
+    }
     const TrianglePoints<int> face = cornersOf(triangle);
     const Box<int> box = face.box(), cells = cellsOf(box);
     const Vec3<int> span = cells.size();
-    if ((span.x | span.y | span.z) > 1) {
+    const bool large = isLarge[triangle] = (span.x | span.y | span.z) > 1;
+    if (large) {
       // One thread would take too long over more.
       constexpr uint64_t kMostCells = 1 << 18;
       const uint64_t count = uint64_t{1} * (span.x + 1) * (span.y + 1) * (span.z + 1),
@@ -151,16 +157,32 @@ struct Marker {
       if (fetchAdd(spent[0], cost) + cost > budget) return;
     }
     const uint32_t seen = cover<0>(face, box) | cover<1>(face, box) | cover<2>(face, box);
+    // Mostly a neighbour has marked all its cells, which can be seen without a branch to mispredict.
+    const Index low = grid.indexOf(cells.low), x = span.x * grid.size.y * grid.size.z,
+                y = span.y * grid.size.z;
+    const auto inRow = [&](Index cell) { return marksOf(cell) & marksOf(cell + span.z); };
+    if (!large && (seen & ~(inRow(low) & inRow(low + x) & inRow(low + y) & inRow(low + x + y))) == 0) return;
     grid.forEachCell(cells, [&](Index cell) {
       if (~marksOf(cell) & seen) add(cell, seen);
     });
   }
 };
 
-/// A bit for each cell: whether it is touched and not calm.
-Buffer<uint32_t> troubledCells(Exec& exec, const Marker& marker) {
+/// Two bits for each cell.
+struct Trouble {
+  /// It is touched and not calm, or it is within one cell of such a one.
+  static constexpr uint32_t kHere = 1, kNear = 2;
+  Buffer<uint32_t> bits;
+
+  ML_DEVICE uint32_t at(Index cell) const { return loadRelaxed(bits[cell / 16]) >> cell % 16 * 2 & 3; }
+  ML_DEVICE void add(Index cell, uint32_t kind) const {
+    if (!(at(cell) & kind)) fetchOr(bits[cell / 16], kind << cell % 16 * 2);
+  }
+};
+
+Trouble troubleIn(Exec& exec, const Marker& marker) {
   const Vec3<Index> size = marker.grid.size.as<Index>(), strides{size.y * size.z, size.z, 1};
-  const Buffer<uint32_t> troubled = exec.zeroed<uint32_t>(divideUp(marker.grid.count(), 32));
+  const Trouble trouble{exec.zeroed<uint32_t>(divideUp(marker.grid.count(), 16))};
   const Buffer<Index> words =
       exec.select(marker.marks.size(), [=] ML_DEVICE(size_t word) { return marker.marks[word] != 0; });
   exec.forEach(2 * words.size(), [=] ML_DEVICE(size_t i) {
@@ -181,9 +203,13 @@ Buffer<uint32_t> troubledCells(Exec& exec, const Marker& marker) {
       }
       if (!fails()) return;
     }
-    fetchOr(troubled[cell / 32], 1u << cell % 32);
+    trouble.add(cell, Trouble::kHere);
+    const Vec3<int> at = Vec3<Index>{cell / strides.x, cell / strides.y % size.y, cell % size.z}.as<int>(),
+                    one{1, 1, 1};
+    marker.grid.forEachCell({highest(at, one) - one, lowest(at + one, marker.grid.size - one)},
+                            [&](Index beside) { trouble.add(beside, Trouble::kNear); });
   });
-  return troubled;
+  return trouble;
 }
 
 Screen suspectingAll(Exec& exec, const Soup& soup) {
@@ -204,31 +230,25 @@ Screen Screen::of(Exec& exec, const Soup& soup) {
       exec.tabulate<uint64_t>(soup.points.size(),
                               [=] ML_DEVICE(size_t point) { return grid.packed(soup.points[point]); }),
       exec.zeroed<uint32_t>(divideUp(grid.count(), 2)),
+      Buffer<uint8_t>(soup.size()),
       exec.zeroed<uint64_t>(1),
       budget};
   exec.forEach(soup.size(), [=] ML_DEVICE(size_t t) { marker.mark(t); });
   if (exec.last(marker.spent) > budget) return suspectingAll(exec, soup);
 
-  const Buffer<uint32_t> troubled = troubledCells(exec, marker);
-  const auto isTroubled = [=] ML_DEVICE(Index cell) -> bool { return troubled[cell / 32] >> cell % 32 & 1; };
-  return {exec.tabulate<uint8_t>(soup.points.size(),
-                                 [=] ML_DEVICE(size_t point) {
-                                   return !isTroubled(
-                                       grid.indexOf(Grid::cellOf(Grid::unpacked(marker.points[point]))));
-                                 }),
+  const Trouble trouble = troubleIn(exec, marker);
+  const Buffer<uint8_t> atPoint = exec.tabulate<uint8_t>(soup.points.size(), [=] ML_DEVICE(size_t point) {
+    return trouble.at(grid.indexOf(Grid::cellOf(Grid::unpacked(marker.points[point]))));
+  });
+  return {exec.tabulate<uint8_t>(atPoint.size(),
+                                 [=] ML_DEVICE(size_t point) { return !(atPoint[point] & Trouble::kHere); }),
           exec.select(soup.size(), [=] ML_DEVICE(size_t t) {
-            const Box<int> cells = Marker::cellsOf(marker.cornersOf(t).box());
-            const Vec3<int> span = cells.size();
             bool suspect = false;
-            if ((span.x | span.y | span.z) > 1) {
-              grid.forEachCell(cells, [&](Index cell) { suspect |= isTroubled(cell); });
-              return suspect;
+            if (marker.isLarge[t] || atPoint[soup.triangles[t].x] != 0) {
+              grid.forEachCell(Marker::cellsOf(marker.cornersOf(t).box()),
+                               [&](Index cell) { suspect |= trouble.at(cell) & Trouble::kHere; });
             }
-            // The usual case, without a branch that could be mispredicted.
-            const Index low = grid.indexOf(cells.low), x = span.x * grid.size.y * grid.size.z,
-                        y = span.y * grid.size.z;
-            const auto inRow = [&](Index cell) { return isTroubled(cell) | isTroubled(cell + span.z); };
-            return (inRow(low) | inRow(low + x) | inRow(low + y) | inRow(low + x + y)) != 0;
+            return suspect;
           })};
 }
 

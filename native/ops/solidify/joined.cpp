@@ -1,6 +1,8 @@
 #include "ops/solidify/joined.hpp"
 
 #include "exec/threads.hpp"
+#include "mesh/frame.hpp"
+#include "mesh/known_bounds.hpp"
 #include "mesh/pick_rows.hpp"
 
 namespace meshlens {
@@ -100,7 +102,7 @@ void joinMaterials(const Job& job, const Mesh& first, const Mesh& second, Mesh& 
 
 }  // namespace
 
-Mesh joined(Job& job, const Mesh& first, const Mesh& second) {
+MeshRef joined(Job& job, const Mesh& first, const Mesh& second) {
   if (uint64_t{first.corners.size()} + second.corners.size() >= kNone)
     throw Error(ErrorKind::input, "the two meshes have too many faces to be made one. Simplify them first.");
   Mesh all = first;
@@ -128,7 +130,7 @@ Mesh joined(Job& job, const Mesh& first, const Mesh& second) {
   }
   joinParts(job, first, second, all);
   joinMaterials(job, first, second, all);
-  return all;
+  return sharedWithBounds(std::move(all), boundsOf(job, first).merged(boundsOf(job, second)));
 }
 
 }  // namespace meshlens

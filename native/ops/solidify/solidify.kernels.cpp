@@ -139,7 +139,7 @@ Value solidify(Exec& exec, const Value& params) {
 
 /// Of the two operands side by side, where `faceCount` is that of the first one's original.
 Revision joinedRevisions(Job& job, const Revision& first, const Revision& second, Index faceCount) {
-  Revision all{share(joined(job, *first.mesh, *second.mesh))};
+  Revision all{joined(job, *first.mesh, *second.mesh)};
   all.lineage = Array<Lineage>(all.mesh->faceCount());
   for (Index face = 0; face < all.lineage.size(); ++face) {
     const bool isFirst = face < first.mesh->faceCount();
@@ -183,7 +183,7 @@ Value boolean(Exec& exec, const Value& params) {
   const Request request(params);
   Rule rule{params["kind"].choice<Rule::Kind>({"union", "difference", "intersection"}),
             static_cast<Index>(first->triangleCount())};
-  const MeshRef original = share(joined(exec.job, *first, *second));
+  const MeshRef original = joined(exec.job, *first, *second);
   const Precision precision = precisionFor(exec.job, *original, request.wanted);
 
   Revision source{original};

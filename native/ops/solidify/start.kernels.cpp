@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "mesh/edit/editor_of.hpp"
+#include "mesh/known_bounds.hpp"
 #include "mesh/same_place.hpp"
 #include "mesh/triangulation.hpp"
 
@@ -51,7 +52,9 @@ Revision bareRevision(Exec& exec, const Start& start, const Soup& result, bool s
     triangles[t] = {numbers[v.x], numbers[v.y], numbers[v.z]};
   });
   mesh.corners = exec.download(triangles.as<Index>());
-  return {share(std::move(mesh)), exec.download(lineage).as<Lineage>()};
+  const Box3d bounds = exec.reduce(used.size(), Box3d::empty(), Merge{},
+                                   [=] ML_DEVICE(size_t i) { return Box3d::around(result.points[used[i]]); });
+  return {sharedWithBounds(std::move(mesh), bounds), exec.download(lineage).as<Lineage>()};
 }
 
 /// A soup on the host, and the triangles that it started with.
