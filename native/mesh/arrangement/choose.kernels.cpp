@@ -185,10 +185,7 @@ Array<int8_t> judge(Exec& exec, const Soup& soup, const Excerpt& suspects, const
     rays[patch] = {(cornerOf(patch, 0).floor + cornerOf(patch, 1).floor + cornerOf(patch, 2).floor) / 3.0,
                    rayAxisFor(face), homes[patch].triangle};
   }
-  const std::vector<Winding> above = windingsAlong(exec, soup, rule.firstOfSecond, rays, [&](Index patch) {
-    return centroidOf(cornerOf(patch, 0).exact(points), cornerOf(patch, 1).exact(points),
-                      cornerOf(patch, 2).exact(points));
-  });
+  const std::vector<Winding> above = windingsAlong(exec, soup, rule.firstOfSecond, rays, {points, cornerOf});
 
   const Array<int8_t> verdicts(homes.size());
   for (Index patch = 0; patch < homes.size(); ++patch) {

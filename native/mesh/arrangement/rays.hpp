@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh/arrangement/cut.hpp"
+#include "mesh/arrangement/doubts.hpp"
 #include "mesh/arrangement/soup.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -15,10 +16,8 @@ struct AxisRay {
 };
 
 /// The exact winding numbers just past each ray's start, where triangles whose origins are from
-/// `firstOfSecond` on are the second operand's. exactStart(ray) is asked, from any thread, only where doubles
-/// cannot tell.
+/// `firstOfSecond` on are the second operand's. `starts` is asked only where doubles cannot tell.
 std::vector<Winding> windingsAlong(Exec& exec, const Soup& soup, Index firstOfSecond,
-                                   const Array<AxisRay>& rays,
-                                   const std::function<Homogeneous(Index ray)>& exactStart);
+                                   const Array<AxisRay>& rays, const RayStarts& starts);
 
 }  // namespace meshlens::ML_BACKEND

@@ -2,9 +2,6 @@
 // that hit it.
 #include "mesh/arrangement/rays.hpp"
 
-#include <algorithm>
-
-#include "exec/threads.hpp"
 #include "mesh/bvh.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -32,12 +29,6 @@ Bundle bundleAlong(Exec& exec, int axis, const Buffer<AxisRay>& rays, Frame fram
       chosen.size(), [] ML_DEVICE(size_t i) { return Vec3<size_t>{i, i, i}.as<Index>(); });
   return {chosen, Bvh::of(exec, spots, dots, {frame.toLocal(bounds.low), frame.toLocal(bounds.high)}), axis};
 }
-
-/// A ray and a triangle that doubles cannot decide.
-struct Doubt {
-  Triangle3d face;
-  Index ray, operand;
-};
 
 struct Caster {
   Soup soup;
@@ -69,7 +60,7 @@ struct Caster {
     if (way * side < 0) fetchAdd(sums[2 * ray + operand], way);
     if (way * side != 0) return;
     if (const uint64_t place = fetchAdd(doubtCount[0], 1); place < doubts.size())
-      doubts[place] = {face, ray, operand};
+      doubts[place] = {face, ray, operand, axis};
   }
 };
 
@@ -88,30 +79,10 @@ void cast(Exec& exec, const Caster& caster, const Bundle& bundle, const Buffer<V
   });
 }
 
-/// A point's `turn` from an edge, once the point is moved off the edge's line by (ε, ε²). A ray from there
-/// passes through just one of the triangles that meet at an edge or a vertex.
-int turnBeside(int turn, Vec2<double> from, Vec2<double> to) {
-  return turn != 0 ? turn : from.y != to.y ? signOf(from.y - to.y) : signOf(to.x - from.x);
-}
-
-/// 1 where the ray leaves through the face's front, −1 where it enters there, and otherwise 0.
-int exactCrossing(const Triangle3d& face, int axis, const Homogeneous& start) {
-  const int way = exactTurn(seenAlong(axis, face.a), seenAlong(axis, face.b), seenAlong(axis, face.c));
-  if (way * exactSide(face.a, face.b, face.c, start) >= 0) return 0;
-  for (int k = 0; k < 3; ++k) {
-    const Vec3d from = face[k], to = face[nextCorner(k)];
-    const int turn =
-        exactTurn(nextCorner(axis), previousCorner(axis), homogeneous(from), homogeneous(to), start);
-    if (turnBeside(turn, seenAlong(axis, from), seenAlong(axis, to)) != way) return 0;
-  }
-  return way;
-}
-
 }  // namespace
 
 std::vector<Winding> windingsAlong(Exec& exec, const Soup& soup, Index firstOfSecond,
-                                   const Array<AxisRay>& rays,
-                                   const std::function<Homogeneous(Index ray)>& exactStart) {
+                                   const Array<AxisRay>& rays, const RayStarts& starts) {
   const Frame frame = Frame::around(soup.bounds);
   const NearSigns near{
       slackAt(2 * largestComponent(highest(absolute(soup.bounds.low), absolute(soup.bounds.high))))};
@@ -131,15 +102,8 @@ std::vector<Winding> windingsAlong(Exec& exec, const Soup& soup, Index firstOfSe
   }
 
   const Array<Doubt> doubts = exec.download(caster.doubts.slice(0, doubtCount));
-  const Array<int> sums = exec.download(caster.sums).as<int>(), crossings(doubts.size());
-  std::ranges::sort(doubts, {}, &Doubt::ray);
-  parallelBlocks(exec.job, doubts.size(), 256, [&](size_t begin, size_t end) {
-    Homogeneous start;
-    for (size_t i = begin; i < end; ++i) {
-      if (i == begin || doubts[i].ray != doubts[i - 1].ray) start = exactStart(doubts[i].ray);
-      crossings[i] = exactCrossing(doubts[i].face, rays[doubts[i].ray].axis, start);
-    }
-  });
+  const Array<int> sums = exec.download(caster.sums).as<int>();
+  const Array<int> crossings = crossingsOf(exec.job, doubts, starts);
   for (size_t i = 0; i < doubts.size(); ++i) sums[2 * doubts[i].ray + doubts[i].operand] += crossings[i];
   const Array<Winding> windings = sums.as<Winding>();
   return {windings.begin(), windings.end()};

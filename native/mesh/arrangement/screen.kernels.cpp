@@ -148,7 +148,8 @@ struct Marker {
     const TrianglePoints<int> face = cornersOf(triangle);
     const Box<int> box = face.box(), cells = cellsOf(box);
     const Vec3<int> span = cells.size();
-    const bool large = isLarge[triangle] = (span.x | span.y | span.z) > 1;
+    const bool large = (span.x | span.y | span.z) > 1;
+    isLarge[triangle] = large;
     if (large) {
       // One thread would take too long over more.
       constexpr uint64_t kMostCells = 1 << 18;
