@@ -111,8 +111,6 @@ export function Menu({ label, anchor, items, search, onClose }: MenuProps) {
             id={`${id}-${index}`}
             role="option"
             class={item.startsGroup && !query ? 'starts-group' : undefined}
-            aria-label={item.title}
-            aria-description={item.description}
             aria-selected={item === active}
             aria-disabled={item.disabled}
             onPointerMove={() => item.disabled || setPointed(item.title)}

@@ -100,8 +100,12 @@ export class Panel {
   }
 
   async addStep(title: string) {
-    await this.click('Add Step');
-    await this.frame.getByRole('option', { name: title, exact: true }).click();
+    await this.fromMenu('Add Step', title);
+  }
+
+  async fromMenu(menu: string, title: string) {
+    await this.click(menu);
+    await this.frame.locator('.menu-title').getByText(title, { exact: true }).click();
   }
 
   /** Waits until these are the kept steps, and all have run. */

@@ -10,11 +10,7 @@ describe('setting up a step', () => {
   const panel = new Panel(window);
   const textbox = (name: string) => panel.frame.getByRole('textbox', { name, exact: true });
   const button = (name: string) => panel.frame.locator('.result-actions').getByRole('button', { name });
-  const labels = (role: 'tab' | 'option', within: string) =>
-    panel.frame
-      .locator(within)
-      .getByRole(role)
-      .evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+  const listed = () => panel.frame.locator('.menu-title').allInnerTexts();
 
   before(async function () {
     this.timeout(180_000);
@@ -24,14 +20,12 @@ describe('setting up a step', () => {
 
   it('starts from a list that is searched by keyboard, beside the tabs that look', async () => {
     const tabs = ['Shaded', 'Normals', 'Inside/Outside', 'Findings', 'Probe', 'Compare', 'Simplify'];
-    assert.deepEqual(await labels('tab', '.tabs'), tabs);
+    assert.deepEqual(await panel.frame.locator('[role=tab] .tab-title').allTextContents(), tabs);
     await panel.press('/');
     const titles = STEP_NAMES.map((name) => definitionOf(name).title);
-    await eventually(async () =>
-      assert.deepEqual(await labels('option', '.menu'), [...titles, 'Load Recipe…']),
-    );
+    await eventually(async () => assert.deepEqual(await listed(), [...titles, 'Load Recipe…']));
     await window.page.keyboard.type('smooth away');
-    await eventually(async () => assert.deepEqual(await labels('option', '.menu'), ['Enhance']));
+    await eventually(async () => assert.deepEqual(await listed(), ['Enhance']));
     await window.page.keyboard.press('Enter');
     await textbox('Boost').waitFor();
   });

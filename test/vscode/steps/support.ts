@@ -30,10 +30,7 @@ export async function keep(panel: Panel, ...expected: string[]) {
   await panel.expectSteps(...expected);
 }
 
-export async function recipeMenu(panel: Panel, item: string) {
-  await panel.click('Recipe');
-  await panel.frame.getByRole('option', { name: item }).click();
-}
+export const recipeMenu = (panel: Panel, item: string) => panel.fromMenu('Recipe', item);
 
 /** Whatever `meanwhile` asks of the engine does not end before it has returned. */
 export async function withEngineStopped(window: Window, meanwhile: () => Promise<void>) {
