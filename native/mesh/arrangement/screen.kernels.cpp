@@ -126,14 +126,14 @@ struct Marker {
       return box.low[axis] + ((spotOn(axis) - box.low[axis]) & (kCell - 1));
     };
     const uint32_t facing = (way > 0 ? kFacesUp : way < 0 ? kFacesDown : kBothWays) << 4 * Axis;
-    if ((firstSpot(u) > box.high[u]) | (firstSpot(v) > box.high[v]) | (way == 0)) return facing;
+    if (firstSpot(u) > box.high[u] || firstSpot(v) > box.high[v] || way == 0) return facing;
     Ticks spot = box.low;
     for (spot[u] = firstSpot(u); spot[u] <= box.high[u]; spot[u] += kCell) {
       for (spot[v] = firstSpot(v); spot[v] <= box.high[v]; spot[v] += kCell) {
         const auto misses = [&](Ticks from, Ticks to) {
           return turnAlong<Axis>(to - from, spot - from) == -way;
         };
-        if (misses(face.a, face.b) | misses(face.b, face.c) | misses(face.c, face.a)) continue;
+        if (misses(face.a, face.b) || misses(face.b, face.c) || misses(face.c, face.a)) continue;
         const Index cell = grid.indexOf(Grid::cellOf(spot));
         if (add(cell, kCovered << 4 * Axis) >> 4 * Axis & kCovered) add(cell, kCoveredAgain << 4 * Axis);
       }
