@@ -13,6 +13,7 @@ import { completeParams, type Table } from './params';
 import { TaskQueue } from './queue';
 import { Request } from './request';
 import { simplify } from './simplify';
+import { Solids } from './solids';
 
 /** Native code knows no up axis, so a new mesh takes that of its source unless its result names one. */
 interface Made {
@@ -61,6 +62,7 @@ export class Engine implements MeshEngine {
   private readonly gpu: Gpu;
   private readonly queue = new TaskQueue(() => this.rest());
   private readonly meshes = new Map<MeshId, MeshInfo>();
+  private readonly solids = new Solids(this.meshes);
   private readonly table: Table;
   private idleTimer?: NodeJS.Timeout;
 
@@ -81,7 +83,7 @@ export class Engine implements MeshEngine {
       const request = new Request(this.addon, this.gpu, this.meshes, options, signal);
       let kept: MeshInfo | undefined;
       try {
-        const complete = completeParams(this.table, this.meshes, name, params);
+        const complete = await this.solids.substitute(request, completeParams(this.table, this.meshes, name, params));
         const result: Made = await perform(request, name, complete, this.meshes);
         kept = result.mesh;
         if (kept) {
@@ -104,8 +106,10 @@ export class Engine implements MeshEngine {
 
   release(mesh: MeshId): void {
     this.queue.chore(() => {
-      this.meshes.delete(mesh);
-      this.addon.release(mesh);
+      for (const id of [mesh, ...this.solids.forget(mesh)]) {
+ this.meshes.delete(id);
+      this.addon.release(id);
+}
     });
   }
 

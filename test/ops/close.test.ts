@@ -4,7 +4,17 @@ import assert from 'node:assert/strict';
 import type { MeshId, MeshInfo } from '../../extension/protocol/mesh';
 import { describeAgreement, describeOnBackends, type Bound } from '../support/engine';
 import { casePath } from '../support/files';
-import { cube, fanned, keepFaces, merge, moved, quadCube, reversed, type Shape, sphere } from '../support/shapes';
+import {
+  cube,
+  fanned,
+  keepFaces,
+  merge,
+  moved,
+  quadCube,
+  reversed,
+  type Shape,
+  sphere,
+} from '../support/shapes';
 import { add, assertClose, cross, dot, length, type Point, scale, subtract, unit } from '../support/vectors';
 import { latticeSoup } from './flawed';
 import { quadSheet, sheet } from './sheets';
@@ -12,7 +22,8 @@ import { quadSheet, sheet } from './sheets';
 const THICKNESS = 0.01;
 
 const trianglesOf = (shape: Shape) => fanned(shape).faces.map((face) => face.map((v) => shape.points[v]));
-const volumeOf = (shape: Shape) => trianglesOf(shape).reduce((sum, [a, b, c]) => sum + dot(a, cross(b, c)) / 6, 0);
+const volumeOf = (shape: Shape) =>
+  trianglesOf(shape).reduce((sum, [a, b, c]) => sum + dot(a, cross(b, c)) / 6, 0);
 
 function openEdges(shape: Shape) {
   const surplus = new Map<string, number>();
@@ -64,7 +75,14 @@ const bottomless = (shape: Shape) => {
 const box = (corner: Point, size: Point) =>
   moved(cube(), (point) => add(corner, point.map((share, axis) => share * size[axis]) as Point));
 const banner = sheet(8, (x, y) => 0.08 * Math.sin(9 * x) * y);
-const fin: Shape = { points: [[1, 0, 0], [1, 0, 1], [2, -1, 0.5]], faces: [[0, 1, 2]] };
+const fin: Shape = {
+  points: [
+    [1, 0, 0],
+    [1, 0, 1],
+    [2, -1, 0.5],
+  ],
+  faces: [[0, 1, 2]],
+};
 
 describeOnBackends('closing for a solid', (bound) => {
   const close = (source: Shape | MeshId) => closeOn(bound, source);
@@ -120,7 +138,9 @@ describeOnBackends('closing for a solid', (bound) => {
 
   it('thickens a flange that runs all round a solid, and drops a wall inside it', async () => {
     const ball = sphere(2);
-    const equator = ball.points.filter(([, , z]) => z === 0).sort(([a, b], [c, d]) => Math.atan2(b, a) - Math.atan2(d, c));
+    const equator = ball.points
+      .filter(([, , z]) => z === 0)
+      .sort(([a, b], [c, d]) => Math.atan2(b, a) - Math.atan2(d, c));
     const count = equator.length;
     const flange = fanned({
       points: [...equator, ...equator.map((point) => scale(point, 1.5))],
@@ -128,7 +148,10 @@ describeOnBackends('closing for a solid', (bound) => {
     });
     const flanged = await close(merge(flange, ball));
     assert.deepEqual(flanged.counts, [0, 1]);
-    assert.deepEqual([0.5, -0.5].map((z) => windingAt(flanged.shape, [0, 0, z])), [1, 1]);
+    assert.deepEqual(
+      [0.5, -0.5].map((z) => windingAt(flanged.shape, [0, 0, z])),
+      [1, 1],
+    );
     const walled = await close(merge({ points: equator, faces: [[...equator.keys()]] }, ball));
     assert.deepEqual([walled.counts, walled.shape.faces.length], [[0, 0], ball.faces.length]);
   });
@@ -149,10 +172,15 @@ describeOnBackends('closing for a solid', (bound) => {
 
   it('bridges a gap between two halves, but caps the ends of a short tube', async () => {
     const ball = sphere(4);
-    const halves = await close(keepFaces(ball, (corners) => corners.every(([x, , z]) => Math.abs(z + 0.3 * x) > 0.08)));
+    const halves = await close(
+      keepFaces(ball, (corners) => corners.every(([x, , z]) => Math.abs(z + 0.3 * x) > 0.08)),
+    );
     assert.deepEqual(halves.counts, [1, 0]);
     assertClose(volumeOf(halves.shape), volumeOf(ball), 0.04);
-    const tube = moved(keepFaces(quadCube(), (_, face) => face > 1), ([x, y, z]) => [x, y, z / 10]);
+    const tube = moved(
+      keepFaces(quadCube(), (_, face) => face > 1),
+      ([x, y, z]) => [x, y, z / 10],
+    );
     assertClose(volumeOf((await close(tube)).shape), 0.1, 1e-12);
   });
 
@@ -162,7 +190,11 @@ describeOnBackends('closing for a solid', (bound) => {
       const radius = 1 + across * Math.cos(angle / 2);
       return [radius * Math.cos(angle), radius * Math.sin(angle), across * Math.sin(angle / 2)];
     });
-    const faces = Array.from({ length: 24 }, (_, i) => [2 * i, 2 * i + 1, ...(i < 23 ? [2 * i + 3, 2 * i + 2] : [0, 1])]);
+    const faces = Array.from({ length: 24 }, (_, i) => [
+      2 * i,
+      2 * i + 1,
+      ...(i < 23 ? [2 * i + 3, 2 * i + 2] : [0, 1]),
+    ]);
     const strip = fanned({ points, faces });
     const { shape, counts } = await close(strip);
     assert.deepEqual(counts, [0, 1]);
@@ -174,14 +206,27 @@ describeOnBackends('closing for a solid', (bound) => {
     const corners = new Uint32Array(faces.flat());
     const attributes = [
       { name: 'shade', domain: 'vertex' as const, width: 1, values: Float32Array.from(points, ([x]) => x) },
-      { name: 'uv', domain: 'corner' as const, width: 2, values: new Float32Array([...corners].flatMap((v) => points[v].slice(0, 2))) },
+      {
+        name: 'uv',
+        domain: 'corner' as const,
+        width: 2,
+        values: new Float32Array([...corners].flatMap((v) => points[v].slice(0, 2))),
+      },
     ];
     const { data } = await bound.run('toData', { mesh: await bound.load({ points, faces }) });
     const { mesh } = await bound.run('fromData', { data: { ...data, attributes } });
     const { shape, id } = await close(mesh.id);
     const [shade, uv] = (await bound.run('toData', { mesh: id })).data.attributes;
-    assertClose(shade.values, shape.points.map(([x]) => x), 1e-7);
-    assertClose(uv.values, shape.faces.flat().flatMap((v) => shape.points[v].slice(0, 2)), 1e-7);
+    assertClose(
+      shade.values,
+      shape.points.map(([x]) => x),
+      1e-7,
+    );
+    assertClose(
+      uv.values,
+      shape.faces.flat().flatMap((v) => shape.points[v].slice(0, 2)),
+      1e-7,
+    );
   });
 
   it('closes any soup, and loses none of its faces that show', async () => {
@@ -200,7 +245,11 @@ describeOnBackends('closing for a solid', (bound) => {
 
 describeAgreement('closing for a solid', (cpu, cuda) => {
   it('makes the same surface', async () => {
-    const shape = merge(bottomless(cube()), fin, moved(banner, (point) => add(point, [0, 0, 2])));
+    const shape = merge(
+      bottomless(cube()),
+      fin,
+      moved(banner, (point) => add(point, [0, 0, 2])),
+    );
     assert.deepEqual((await closeOn(cuda, shape)).shape, (await closeOn(cpu, shape)).shape);
   });
 });

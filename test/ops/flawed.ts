@@ -6,7 +6,6 @@ import { moved, type Shape, unwelded } from '../support/shapes';
 import { type Point, seededRandom } from '../support/vectors';
 
 export const SOUND: Partial<Inspection> = Object.fromEntries(DEFECT_KINDS.map((kind) => [kind, 0]));
-export const MANIFOLD = { closed: true, nonManifoldEdges: 0, nonManifoldVertices: 0, misorientedEdges: 0 };
 
 /** Triangles among few vertices on a small lattice, where most pairs touch or are coplanar. */
 export function latticeSoup(seed: number, triangles = 30, size = 2 + (seed % 4)): Shape {

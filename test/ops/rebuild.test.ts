@@ -25,7 +25,11 @@ describeOnBackends('rebuild', ({ run, load, open, shapeOf }) => {
 
   for (const name of ['teapot.obj', 'truck.obj']) {
     it(`makes ${name} sound`, async function () {
-      assertFields((await rebuild(await open(modelPath(this, name)), 96)).after, SOUND);
+      const mesh = await open(modelPath(this, name));
+      const { after, cellSize } = await rebuild(mesh, 96);
+      assertFields(after, SOUND);
+      const { bboxMin, bboxMax } = (await run('inspect', { mesh })).inspection;
+      assertClose([...after.bboxMin, ...after.bboxMax], [...bboxMin, ...bboxMax], 2 * cellSize);
     });
   }
 

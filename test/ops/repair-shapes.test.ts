@@ -7,7 +7,7 @@ import type { RepairOptions } from '../../extension/protocol/operations/repair';
 import { describeOnBackends } from '../support/engine';
 import { casePath, modelPath, scratchFolder } from '../support/files';
 import { cube, fanned, keepFaces, merge, moved, quadCube, type Shape, sphere } from '../support/shapes';
-import { add, assertClose, length, scale } from '../support/vectors';
+import { add, assertClose, length } from '../support/vectors';
 import { assertFields, SOUND } from './flawed';
 import { sheet } from './sheets';
 
@@ -63,7 +63,9 @@ describeOnBackends('the shape of a repair', ({ run, load, open, shapeOf }) => {
   });
 
   it('names the parts that it drops, and counts them as lost', async () => {
-    const { droppedParts, warnings, deviation } = await repair(await fault('plate-with-small-named-parts.obj'));
+    const { droppedParts, warnings, deviation } = await repair(
+      await fault('plate-with-small-named-parts.obj'),
+    );
     assert.deepEqual(droppedParts, ['nut0', 'nut1', 'nut2', 'nut3']);
     assert.match(warnings.join(), /“nut0”, “nut1”, “nut2”, “nut3”/);
     assertClose(deviation.max, 4.5, 0.01);
@@ -80,7 +82,10 @@ describeOnBackends('the shape of a repair', ({ run, load, open, shapeOf }) => {
   });
 
   it('points to solidify when crossings remain', async () => {
-    assert.match((await repair(merge(cube(), cube([0.5, 0.4, 0.3])))).warnings.join(), /still cross.*solidify/);
+    assert.match(
+      (await repair(merge(cube(), cube([0.5, 0.4, 0.3])))).warnings.join(),
+      /still cross.*solidify/,
+    );
   });
 
   it('keeps the volume of float cubes that share a corner a million from zero', async () => {
@@ -96,13 +101,18 @@ describeOnBackends('the shape of a repair', ({ run, load, open, shapeOf }) => {
 
   it('says what a rebuild loses', async () => {
     const flag = moved(sheet(2), ([x, y]) => [x + 1.5, y, 0.5]);
-    const { deviation, warnings } = await run('rebuild', { mesh: await load(merge(cube(), flag)), resolution: 50 });
+    const { deviation, warnings } = await run('rebuild', {
+      mesh: await load(merge(cube(), flag)),
+      resolution: 50,
+    });
     assertClose([deviation.max, deviation.lostArea], [1.5, 1 / 7], 0.03);
     assert.match(warnings.join(), /14% of the outer surface was lost/);
   });
 
   it('refuses, before any work, a rebuild that cannot fit', async () => {
-    const plates = Array.from({ length: 60 }, (_, i) => moved(cube(), ([x, y, z]) => [x, y, (2 * i + z) / 120]));
+    const plates = Array.from({ length: 60 }, (_, i) =>
+      moved(cube(), ([x, y, z]) => [x, y, (2 * i + z) / 120]),
+    );
     const stages = new Set<string>();
     const params = { mesh: await load(merge(...plates)), resolution: 2048 };
     await assert.rejects(

@@ -29,7 +29,7 @@ import {
   subtract,
   unit,
 } from '../support/vectors';
-import { assertFields, cracked, latticeSoup, MANIFOLD, SOUND } from './flawed';
+import { assertFields, cracked, latticeSoup, SOUND } from './flawed';
 
 const flippedWhere = (shape: Shape, flip: (face: number) => boolean): Shape => ({
   ...shape,
@@ -186,7 +186,7 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
         seed % 2 ? sphere(4) : torus(60, 24),
         ([[x, y]]) => random() > (x > 0.8 && y > 0 ? 0.6 : 0.05),
       );
-      assertFields((await repair(ragged)).after, MANIFOLD, `seed ${seed}`);
+      assertFields((await repair(ragged)).after, SOUND, `seed ${seed}`);
       assertFields((await repair(keepFaces(sphere(4), () => random() > 0.1))).after, SOUND, `seed ${seed}`);
     }
   });
@@ -201,7 +201,8 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
       keepFaces(capless, (_, face) => face !== 7000),
       { maxHoleEdges: 3 },
     );
-    assert.ok(after.holes === 1 && after.boundaryEdges > 3);
+    const { boundaryEdges } = (await run('inspect', { mesh: await load(capless) })).inspection;
+    assertFields(after, { holes: 1, boundaryEdges, triangles: capless.faces.length });
   });
 
   it('fills the holes of a terrain, but covers its outline with nothing that crosses it', async () => {
@@ -211,8 +212,9 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
       y,
       0.1 * Math.sin(4 * Math.PI * x) * Math.sin(4 * Math.PI * y),
     ]);
-    const { after } = await repair(hills);
-    assertFields(after, { selfIntersections: 0, boundaryEdges: after.closed ? 0 : 64 });
+    const { done, after } = await repair(hills);
+    assert.deepEqual(done, { fillHoles: 1 });
+    assertFields(after, { selfIntersections: 0, holes: 1, boundaryEdges: 64, triangles: grid.faces.length + 1 });
     const dome = keepFaces(sphere(3), (corners) => corners.every(([, , z]) => z > 0.3));
     assertFields((await repair(dome)).after, SOUND);
   });
@@ -273,12 +275,18 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
     const kept = 2 * corners.length;
     const expectedUv = faces.flat().flatMap((vertex) => points[vertex].slice(0, 2));
     assertClose(uv.subarray(0, kept), expectedUv.slice(0, kept), 0);
-    assertClose(uv, expectedUv, 0.25);
-    assertClose(
-      height,
-      points.map(([, , z]) => z),
-      0.25,
-    );
+    // These values are the coordinates, so blends of the rim's lie in its plane, under the cover's point.
+    const axis = unit([1, 2, 2]);
+    faces.flat().forEach((vertex, corner) => {
+      const blended: Point = [uv[2 * corner], uv[2 * corner + 1], height[vertex]];
+      const offset = subtract(points[vertex], blended);
+      if (length(offset) === 0) return;
+      assertClose(dot(blended, axis), 0.78, 0.025);
+      assertClose(length(cross(offset, axis)), 0, 0.05);
+    });
+    const own = new Set(faces.slice(0, shape.faces.length).flat());
+    assert.ok([...own].every((vertex) => height[vertex] === points[vertex][2]));
+    assert.ok(points.length > own.size + 100);
     assert.ok(triples(normal).every((stored, face) => dot(stored, points[faces[face][0]]) > 0.9));
     assert.deepEqual([[...result.faceParts], [...result.faceMaterials]], [sides, sides]);
     assert.deepEqual([result.parts, result.unit], [data.parts, 'inch']);

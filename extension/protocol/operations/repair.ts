@@ -77,7 +77,14 @@ export const operations = {
     yields: 'mesh',
     mends: true,
     options: z.strictObject({
-      resolution: z.int().min(8).max(2048).default(128).describe('Cells along the longest side. Memory grows as the square: about 0.6 GB for a ball at 512, and 9 GB at 2,048.'),
+      resolution: z
+        .int()
+        .min(8)
+        .max(2048)
+        .default(128)
+        .describe(
+          'Cells along the longest side. Memory grows as the square: about 0.6 GB for a ball at 512, and 9 GB at 2,048.',
+        ),
       triangles: count()
         .optional()
         .describe('Simplify to this many; 0 keeps all. By default, as few as stay within a tenth of a cell.'),

@@ -5,6 +5,7 @@ import { box, flag, vec3 } from '../table/options';
 
 export const fieldOptions = z.strictObject({
   signedDistance: flag().describe('Give the distance to the surface instead, negative inside.'),
+  toSolid: flag().describe('Make the mesh solid first, so that no face is buried or inside out.'),
   exact: flag().describe('Forbid approximation, whatever it costs.'),
   /** Appends the float32 values to this file, chunk by chunk, and leaves the layer empty. */
   streamTo: z.string().optional(),

@@ -89,8 +89,9 @@ void measureCover(const Hole& hole, Body& body) {
       if (t[k] >= rim.size() || rim.next[t[k]] != t[nextCorner(k)]) continue;
       const RimEdge& edge = rim.edges[t[k]];
       body.rim += length(edge.end - edge.start);
-      // Sharper than 45°.
-      if (dot(normalized(normal), edge.faceNormal()) < -0.7) body.knifeEdge += length(edge.end - edge.start);
+      // Sharper than 45°. At a ragged rim the cover's own triangles lean every way, and its plane tells more.
+      const double fold = min(dot(normalized(normal), edge.faceNormal()), dot(normalized(rim.normal), edge.faceNormal()));
+      if (fold < -0.7) body.knifeEdge += length(edge.end - edge.start);
     }
   }
 }

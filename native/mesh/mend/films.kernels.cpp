@@ -39,6 +39,12 @@ bool mayHaveFilms(Exec& exec, const Mesh& mesh) {
              0;
 }
 
+/// Off the lines of symmetry, along which the other layer's edges are likely to run.
+ML_DEVICE Vec3f placeNear(const Triangle3f& face, int corner) {
+  const Vec3f tip = face[corner];
+  return tip + (face[nextCorner(corner)] - tip) * 0.13f + (face[previousCorner(corner)] - tip) * 0.09f;
+}
+
 /// The triangles with nothing on either side of one of three places. Two layers may overlap only in part.
 Buffer<Index> filmTriangles(Exec& exec, const Mesh& mesh) {
   if (!mayHaveFilms(exec, mesh)) return {};
@@ -47,29 +53,28 @@ Buffer<Index> filmTriangles(Exec& exec, const Mesh& mesh) {
   const float apart = kApart * surface.box.diagonal();
   const Buffer<Vec3f> probes = exec.tabulate<Vec3f>(6 * count, [=] ML_DEVICE(size_t i) {
     const Triangle3f face = surface.corners(i / 6);
-    const int k = i % 6 / 2;
-    // Off the lines of symmetry, along which the other layer's edges are likely to run.
-    const Vec3f place = face[k] + (face[nextCorner(k)] - face[k]) * 0.23f + (face[previousCorner(k)] - face[k]) * 0.17f;
-    return snapped(place + normalized(face.areaVector()) * (i % 2 ? apart : -apart));
+    return snapped(placeNear(face, i % 6 / 2) + normalized(face.areaVector()) * (i % 2 ? apart : -apart));
   });
-  const Buffer<float> winding = windingAtPoints(exec, mesh, WindingMethod::choose(exec, mesh, probes.size()), probes);
+  const Buffer<float> winding =
+      windingAtPoints(exec, mesh, WindingMethod::choose(exec, mesh, probes.size()), probes);
   return exec.select(count, [=] ML_DEVICE(size_t t) {
     bool isFilm = false;
-    for (size_t i = 6 * t; i < 6 * t + 6; i += 2) isFilm |= max(std::fabs(winding[i]), std::fabs(winding[i + 1])) < 0.5f;
+    for (size_t i = 6 * t; i < 6 * t + 6; i += 2)
+      isFilm |= max(std::fabs(winding[i]), std::fabs(winding[i + 1])) < 0.5f;
     return isFilm && !repeatsVertex(surface.triangles[t]);
   });
 }
 
-/// For each, the place in the list of one that lies back to back with it, or kNone.
+/// At those three places of each, which in the list lies back to back with it, or kNone.
 Array<Index> twinsAmong(Exec& exec, const Mesh& mesh, const Buffer<Index>& triangles) {
   const Surface& surface = derive<Surface>(exec, mesh);
   const Bvh bvh = Bvh::of(exec, surface.points, exec.gather(surface.triangles, triangles), surface.box);
   const float apart = kApart * surface.box.diagonal();
-  return exec.download(exec.tabulate<Index>(triangles.size(), [=] ML_DEVICE(size_t i) {
-    const Triangle3f face = surface.corners(triangles[i]);
+  return exec.download(exec.tabulate<Index>(3 * triangles.size(), [=] ML_DEVICE(size_t i) {
+    const Triangle3f face = surface.corners(triangles[i / 3]);
     const Vec3f normal = normalized(face.areaVector());
     const auto isOpposed = [&](Index leaf) { return dot(bvh.leaves[leaf].areaVector(), normal) < 0; };
-    const Index leaf = Ray(face.centroid(), normal).cast(bvh, -2 * apart, 2 * apart, isOpposed).leaf;
+    const Index leaf = Ray(placeNear(face, i % 3), normal).cast(bvh, -2 * apart, 2 * apart, isOpposed).leaf;
     return leaf == kNone ? kNone : bvh.triangleOf[leaf];
   }));
 }
@@ -128,7 +133,7 @@ uint64_t thickenFilms(Exec& exec, Revision& revision, double thickness) {
   std::vector<Index> fronts;
   uint64_t count = 0;
   for (const Layer& layer : layersOf(exec.job, editor, triangles, isOwn)) {
-    const auto isDone = [&](Index i) { return twins[i] != kNone && chosen[twins[i]]; };
+    const auto isDone = [&](Index i) { return std::ranges::all_of(twins.slice(3 * i, 3), [&](Index twin) { return twin != kNone && chosen[twin]; }); };
     if (std::ranges::all_of(layer.members, isDone)) continue;
     if (layer.area <= (standsAlone(triangles[layer.members[0]]) ? 0 : leastArea)) continue;
     for (const Index i : layer.members) chosen[i] = 1, fronts.push_back(triangles[i]);

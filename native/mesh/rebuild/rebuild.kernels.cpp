@@ -22,7 +22,8 @@ double bytesPerSquare(Exec& exec, const Mesh& mesh) {
   constexpr size_t kSamples = 1024;
   const Surface& surface = derive<Surface>(exec, mesh);
   const Buffer<Site> sites = samplesOn(exec, surface, kSamples);
-  const Buffer<float> front = windingBeside(exec, mesh, sites, 1), back = windingBeside(exec, mesh, sites, -1);
+  const Buffer<float> front = windingBeside(exec, mesh, sites, 1),
+                      back = windingBeside(exec, mesh, sites, -1);
   const double lines = exec.reduce(kSamples, 0.0, Sum{}, [=] ML_DEVICE(size_t i) {
     const Vec3f slant = absolute(normalized(surface.corners(sites[i].triangle).areaVector()));
     return (front[i] > 0.5f) != (back[i] > 0.5f) ? slant.x + slant.y + slant.z : 0;

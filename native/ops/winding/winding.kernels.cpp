@@ -1,5 +1,6 @@
 // The three requests of extension/protocol/operations/winding.ts: their checks, chunks and results.
 #include "mesh/winding/winding.hpp"
+#include "mesh/distance/sight.hpp"
 #include "mesh/layer.hpp"
 #include "mesh/winding/ray.hpp"
 
@@ -16,6 +17,26 @@ uint64_t mostDistancesInLaunch(const Mesh& mesh) {
   return clamp(0x1p30 / std::sqrt(mesh.triangleCount()), 0x1p17, 0x1p22);
 }
 
+/// What makes the nearest face a wrong measure of depth. From samples, which cost little beside a grid.
+struct Misleading {
+  bool buried, insideOut;
+
+  static Misleading build(Exec& exec, const Mesh& mesh) {
+    const Buffer<Site> sites = samplesOn(exec, derive<Surface>(exec, mesh), 2048);
+    const Buffer<float> front = windingBeside(exec, mesh, sites, 1), back = windingBeside(exec, mesh, sites, -1);
+    // Around holes the numbers take any value between.
+    return {0 < exec.countIf(sites.size(), [=] ML_DEVICE(size_t i) { return front[i] > 0.75f && back[i] > 0.75f; }),
+            0 < exec.countIf(sites.size(), [=] ML_DEVICE(size_t i) { return front[i] < -0.75f; })};
+  }
+};
+
+void warnIfMisleading(Exec& exec, const Mesh& mesh) {
+  const auto [buried, insideOut] = derive<Misleading>(exec, mesh);
+  const std::string wayOut = " Measure to the solid instead (--to-solid).";
+  if (buried) exec.job.warn("Shells overlap, so some distances are to buried faces." + wayOut);
+  if (insideOut) exec.job.warn("Some of the surface is inside out, so what it encloses counts as outside." + wayOut);
+}
+
 /// What the three requests share.
 class FieldRequest {
  public:
@@ -30,6 +51,7 @@ class FieldRequest {
                                         " values are more than can be returned at once, which is " +
                                         formatCount(kMostValuesInMemory) + ". Write them to a file.");
     }
+    if (signedDistance && !params["toSolid"].flag()) warnIfMisleading(exec, mesh);
     method = WindingMethod::choose(exec, mesh, queries, params["exact"].flag());
   }
 

@@ -17,6 +17,8 @@ export const options = storedOptions('insideOutside', {
   tilt: 0,
   cut: true,
   field: 'winding' as 'winding' | 'distance',
+  /** Distances are to the solid that the mesh makes. */
+  toSolid: false,
   /** Between contours of the distance. Null follows the mesh's size. */
   contours: null as number | null,
   resolution: 128,

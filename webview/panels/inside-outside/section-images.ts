@@ -26,12 +26,12 @@ function patchInView(plane: SectionPlane): Patch | null {
 }
 
 /** The whole plane, coarse while it is dragged and then fine, and finer still for the part zoomed into. */
-export function useSectionImages(model: Model, plane: SectionPlane, signedDistance: boolean) {
+export function useSectionImages(model: Model, plane: SectionPlane, signedDistance: boolean, toSolid: boolean) {
   const label = signedDistance ? 'Computing distances' : 'Computing winding numbers';
   const { coarse, fine } = SAMPLES[signedDistance ? 'distance' : 'winding'];
   const sample = async (work: Work, patch: Patch, samples: number) => {
     const lattice = plane.lattice(patch, samples);
-    const field = await work.run('windingOnPlane', { mesh: model.id, signedDistance, ...lattice });
+    const field = await work.run('windingOnPlane', { mesh: model.id, signedDistance, toSolid, ...lattice });
     return { width: lattice.width, height: lattice.height, patch, field };
   };
 
@@ -43,7 +43,7 @@ export function useSectionImages(model: Model, plane: SectionPlane, signedDistan
       await work.rest();
       yield sample(work, WHOLE, fine);
     },
-    [plane, signedDistance],
+    [plane, signedDistance, toSolid],
     { patienceMilliseconds: 2000 },
   );
   const patch = whole.current ? patchInView(plane) : null;

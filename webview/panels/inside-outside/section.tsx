@@ -1,6 +1,6 @@
 import { Button } from '../../controls/buttons';
 import { Checkbox, Segmented, Select } from '../../controls/choices';
-import { Figure, Figures, Note, Section } from '../../controls/layout';
+import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
 import { Slider } from '../../controls/slider';
 import { PlaneLayer } from '../../drawables/plane';
 import { useDrawable } from '../../drawables/use-drawable';
@@ -23,7 +23,7 @@ import { useSectionImages } from './section-images';
 const USUAL_CONTOURS = 50;
 
 export function SectionView({ model }: ViewProps) {
-  const { cut, field } = options.value;
+  const { cut, field, toSolid } = options.value;
   const placement = usePlacement(model.info.bounds);
   const { setting, plane, change, moveTo } = placement;
   const { axis, position, turn, tilt } = setting;
@@ -35,7 +35,7 @@ export function SectionView({ model }: ViewProps) {
     },
   ]);
 
-  const { image, closeUp, current } = useSectionImages(model, plane, field === 'distance');
+  const { image, closeUp, current } = useSectionImages(model, plane, field === 'distance', field === 'distance' && toSolid);
   const layers = [useDrawable(() => new PlaneLayer(), []), useDrawable(() => new PlaneLayer(), [])];
   const diagonal = diagonalOf(model.info.bounds) || 1;
   const spacing = options.value.contours ?? roundStep(diagonal / USUAL_CONTOURS);
@@ -82,6 +82,12 @@ export function SectionView({ model }: ViewProps) {
             { value: 'distance', label: 'Signed distance' },
           ]}
         />
+        {field === 'distance' && (
+          <Checkbox checked={toSolid} tip="Leaves out buried faces, and turns shells that are inside out" onChange={(toSolid) => options.set({ toSolid })}>
+            Measure to the solid
+          </Checkbox>
+        )}
+        <Warnings texts={image?.field.warnings.map((text) => text.replace(' (--to-solid)', ''))} />
         <Segmented
           label="Across"
           value={turn === 0 && tilt === 0 ? axis : null}
