@@ -7,7 +7,7 @@ import type { RepairOptions } from '../../extension/protocol/operations/repair';
 import { describeOnBackends } from '../support/engine';
 import { casePath, modelPath, scratchFolder } from '../support/files';
 import { cube, fanned, keepFaces, merge, moved, quadCube, type Shape, sphere } from '../support/shapes';
-import { add, assertClose, length } from '../support/vectors';
+import { add, assertClose, length, scale } from '../support/vectors';
 import { assertFields, SOUND } from './flawed';
 import { sheet } from './sheets';
 
@@ -97,6 +97,18 @@ describeOnBackends('the shape of a repair', ({ run, load, open, shapeOf }) => {
     const written = await inspect(await open(path));
     assertFields(written, { ...SOUND, components: 2 });
     assertClose(written.volume!, 2, 1e-3);
+  });
+
+  it('drops the spike of a stray vertex, whichever way it points', async () => {
+    const holed = keepFaces(sphere(3), (_, face) => face !== 300);
+    const { volume } = await inspect(await load(sphere(3)));
+    for (const far of [1e9, -1e9]) {
+      const points = holed.points.map((point, vertex) => (vertex === 20 ? scale(point, far) : point));
+      const { after, warnings } = await repair(await load({ ...holed, points }, Float32Array));
+      assertFields(after, { ...SOUND, components: 1 });
+      assertClose(after.volume!, volume!, 0.005);
+      assert.match(warnings.join(), /stray/i);
+    }
   });
 
   it('says what a rebuild loses', async () => {

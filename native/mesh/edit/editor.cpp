@@ -32,7 +32,6 @@ Editor::Editor(Positions positions, Array<Triangle> triangles, Array<Index> vert
 
 Vec3d Editor::position(Index point) const {
   if (point >= startingPoints_) return newPoints_[point - startingPoints_];
-  if (const auto found = moved_.find(point); found != moved_.end()) return found->second;
   return positions_[vertexOf_.empty() ? point : vertexOf_[point]];
 }
 
@@ -119,11 +118,6 @@ Index Editor::addPoint(Vec3d place) {
   return pointCount() - 1;
 }
 
-void Editor::movePoint(Index point, Vec3d place) {
-  (point < startingPoints_ ? moved_[point] : newPoints_[point - startingPoints_]) = place;
-  changed_ = true;
-}
-
 Index Editor::addBlend(Blend blend) {
   blends_.push_back(blend);
   return 3 * start_.size() + blends_.size() - 1;
@@ -196,11 +190,6 @@ Index Editor::split(Index a, Index b, Vec3d place) {
     drop(t);
   }
   return middle;
-}
-
-void Editor::collapse(Index from, Index to) {
-  for (const Index t : trianglesOn(from, to)) drop(t);
-  for (const Index t : trianglesAt(from)) reattach(t, from, to);
 }
 
 bool Editor::flip(Index a, Index b) {

@@ -7,8 +7,6 @@
 // gap.
 #pragma once
 
-#include <unordered_map>
-
 #include "core/triangle.hpp"
 #include "mesh/mesh.hpp"
 
@@ -54,7 +52,6 @@ class Editor {
   std::vector<Index> trianglesOn(Index a, Index b);
 
   Index addPoint(Vec3d place);
-  void movePoint(Index point, Vec3d place);
   Index addBlend(Blend blend);
   /// `share` of the way from one to the other.
   Index blend(Index from, Index to, float share) { return addBlend({{from, to, to}, {1 - share, share, 0}}); }
@@ -72,9 +69,6 @@ class Editor {
 
   /// Cuts each triangle on the edge in two, at a new point, which it returns.
   Index split(Index a, Index b, Vec3d place);
-  /// Drops the triangles on the edge, and takes the others at `from` to `to`. It does not ask what that does
-  /// to the topology.
-  void collapse(Index from, Index to);
   /// Trades the edge for the other diagonal of its two triangles. False, with no change, unless there are two
   /// that run it opposite ways, and that diagonal is no edge yet.
   bool flip(Index a, Index b);
@@ -104,7 +98,6 @@ class Editor {
   Array<Triangle> start_;
   size_t startingPoints_;
   std::vector<Vec3d> newPoints_;
-  std::unordered_map<Index, Vec3d> moved_;
   /// As they were before any was turned over.
   std::vector<Triangle> triangles_;
   std::vector<Fate> fates_;

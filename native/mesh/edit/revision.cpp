@@ -1,6 +1,7 @@
 #include "mesh/edit/revision.hpp"
 
 #include <numeric>
+#include <unordered_map>
 
 #include "mesh/pick_rows.hpp"
 #include "mesh/triangulation.hpp"
@@ -80,13 +81,10 @@ class Assembly {
   bool startedAt(Index corner, Index point) const {
     return corner < firstBlend_ && editor_.start_[corner / 3][corner % 3] == point;
   }
-  bool isInPlace(Index corner, Index point) const {
-    return startedAt(corner, point) && (editor_.moved_.empty() || !editor_.moved_.contains(point));
-  }
 
   Index vertexFor(Index point, Index values) {
     const Index row = rowOf(Domain::vertex, values);
-    if (isInPlace(values, point)) return row;
+    if (startedAt(values, point)) return row;
     const auto [found, isNew] = newVertices_.try_emplace(uint64_t{point} << 32 | row, vertexRows_.size());
     if (isNew) vertexRows_.push_back(row), newPlaces_.push_back(editor_.position(point));
     return found->second;
@@ -108,7 +106,7 @@ class Assembly {
     for (Index row = begin; row < end; ++row)
       cornerRows_.push_back(row), corners_.push_back(old_.corners[row]);
     for (Index corner = 3 * first; corner < 3 * past; ++corner) {
-      if (!isInPlace(corner, pointAt(corner)))
+      if (!startedAt(corner, pointAt(corner)))
         corners_[start + (rowOf(Domain::corner, corner) - begin)] = vertexFor(pointAt(corner), corner);
     }
     endFace(face, revision_.lineageOf(face), fate);

@@ -143,7 +143,7 @@ Treatment treatmentOf(const Body& body, double diagonal) {
 
 /// Thickens the bodies whose covers would hide what is now in plain view, as a tablecloth's would the table.
 void spareWhatShows(Exec& exec, const Mesh& mesh, const Shells& shells, std::span<const Hole> holes,
-                    std::vector<Body>& bodies) {
+                    double thickness, std::vector<Body>& bodies) {
   std::vector<Triangle3f> covers;
   std::vector<Index> owners;
   for (const auto& [rim, cover] : holes) {
@@ -153,9 +153,9 @@ void spareWhatShows(Exec& exec, const Mesh& mesh, const Shells& shells, std::spa
     for (const Triangle t : cover.triangles)
       covers.push_back({at(t.x), at(t.y), at(t.z)}), owners.push_back(owner);
   }
-  for (const Index owner : swallowers(exec, mesh, Array<Triangle3f>::adopt(std::move(covers)),
-                                      Array<Index>::adopt(std::move(owners))))
-    bodies[owner].treatment = Treatment::thicken;
+  const Lids lids{Array<Triangle3f>::adopt(std::move(covers)), Array<Index>::adopt(std::move(owners)), Array<Index>(mesh.triangleCount())};
+  for (Index t = 0; t < lids.bodyOf.size(); ++t) lids.bodyOf[t] = shells.sheetOf[t] == kNone ? kNone : shells.at(3 * t);
+  for (const Index owner : swallowers(exec, mesh, lids, thickness)) bodies[owner].treatment = Treatment::thicken;
 }
 
 void closeShells(Exec& exec, CloseOptions options, Closed& result) {
@@ -171,7 +171,7 @@ void closeShells(Exec& exec, CloseOptions options, Closed& result) {
   shells.join(paired);
   std::vector<Body> bodies = measureBodies(exec, mesh, shells, holes);
   for (Body& body : bodies) body.treatment = treatmentOf(body, surface.box.diagonal());
-  spareWhatShows(exec, mesh, shells, holes, bodies);
+  spareWhatShows(exec, mesh, shells, holes, surface.frame.toLocalLength(options.thickness), bodies);
 
   Editor editor = editorOf(exec, mesh);
   std::vector<Index> sheets;
@@ -213,7 +213,11 @@ Closed closed(Exec& exec, MeshRef mesh, CloseOptions options) {
     return result;
   }
   Repair repair(exec, mesh);
-  repair.clean(kNarrowestGap * boundsOf(exec.job, *mesh).diagonal());
+  if (dropStrays(exec, repair.revision) && repair.revision.mesh->faceCount() > 0) {
+    // The thickness may be a share of a size that the strays gave it.
+    options.thickness = min(options.thickness, 0.01 * boundsOf(exec.job, *repair.revision.mesh).diagonal());
+  }
+  repair.clean(kNarrowestGap * boundsOf(exec.job, *repair.revision.mesh).diagonal());
   Closed result{repair.revision};
   exec.job.progress("Closing", 0.5);
   if (!derive<Topology>(exec, *result.revision.mesh).balanced) closeShells(exec, options, result);

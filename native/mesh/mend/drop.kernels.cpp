@@ -1,6 +1,7 @@
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/sheets.hpp"
+#include "mesh/findings/strays.hpp"
 #include "mesh/findings/topology.hpp"
 #include "mesh/mend/steps.hpp"
 
@@ -17,6 +18,20 @@ uint64_t dropGroups(Exec& exec, Revision& revision, const Partition& groups, con
   editTriangles(exec, revision, Fate::drop,
                 [=] ML_DEVICE(size_t t) { return groupOf[t] != kNone && dropped[groupOf[t]]; });
   return exec.countIf(dropped.size(), [=] ML_DEVICE(size_t group) { return dropped[group] != 0; });
+}
+
+uint64_t dropStrays(Exec& exec, Revision& revision) {
+  const Buffer<Index> corners = derive<Strays>(exec, *revision.mesh).corners;
+  if (corners.empty()) return 0;
+  const Surface& surface = derive<Surface>(exec, *revision.mesh);
+  const Buffer<Triangle> triangles = surface.triangles;
+  const Buffer<uint8_t> isStray = exec.zeroed<uint8_t>(surface.points.size());
+  exec.forEach(corners.size(), [=] ML_DEVICE(size_t i) { isStray[vertexAt(triangles, corners[i])] = 1; });
+  editTriangles(exec, revision, Fate::drop, [=] ML_DEVICE(size_t t) {
+    return isStray[triangles[t].x] || isStray[triangles[t].y] || isStray[triangles[t].z];
+  });
+  exec.job.warn("Stray vertices, far from all the rest, that were dropped with their faces: " + formatCount(corners.size()) + ".");
+  return corners.size();
 }
 
 uint64_t dropDegenerate(Exec& exec, Revision& revision) {

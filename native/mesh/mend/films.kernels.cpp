@@ -39,42 +39,47 @@ bool mayHaveFilms(Exec& exec, const Mesh& mesh) {
              0;
 }
 
-/// Off the lines of symmetry, along which the other layer's edges are likely to run.
-ML_DEVICE Vec3f placeNear(const Triangle3f& face, int corner) {
-  const Vec3f tip = face[corner];
-  return tip + (face[nextCorner(corner)] - tip) * 0.13f + (face[previousCorner(corner)] - tip) * 0.09f;
+/// On each triangle, since two layers may overlap only in part.
+constexpr int kPlaces = 4;
+
+/// Near each corner, and near the middle. They are off the lines of symmetry, along which the other layer's
+/// edges are likely to run.
+ML_DEVICE Vec3f placeOn(const Triangle3f& face, int place) {
+  const int k = place % 3;
+  const Vec3f u = face[nextCorner(k)] - face[k], v = face[previousCorner(k)] - face[k];
+  return face[k] + (place < 3 ? u * 0.13f + v * 0.09f : u * 0.35f + v * 0.31f);
 }
 
-/// The triangles with nothing on either side of one of three places. Two layers may overlap only in part.
+/// The triangles with nothing on either side of one of their places.
 Buffer<Index> filmTriangles(Exec& exec, const Mesh& mesh) {
   if (!mayHaveFilms(exec, mesh)) return {};
   const Surface& surface = derive<Surface>(exec, mesh);
   const size_t count = surface.triangles.size();
   const float apart = kApart * surface.box.diagonal();
-  const Buffer<Vec3f> probes = exec.tabulate<Vec3f>(6 * count, [=] ML_DEVICE(size_t i) {
-    const Triangle3f face = surface.corners(i / 6);
-    return snapped(placeNear(face, i % 6 / 2) + normalized(face.areaVector()) * (i % 2 ? apart : -apart));
+  const Buffer<Vec3f> probes = exec.tabulate<Vec3f>(2 * kPlaces * count, [=] ML_DEVICE(size_t i) {
+    const Triangle3f face = surface.corners(i / 2 / kPlaces);
+    return snapped(placeOn(face, i / 2 % kPlaces) + normalized(face.areaVector()) * (i % 2 ? apart : -apart));
   });
   const Buffer<float> winding =
       windingAtPoints(exec, mesh, WindingMethod::choose(exec, mesh, probes.size()), probes);
   return exec.select(count, [=] ML_DEVICE(size_t t) {
     bool isFilm = false;
-    for (size_t i = 6 * t; i < 6 * t + 6; i += 2)
+    for (size_t i = 2 * kPlaces * t; i < 2 * kPlaces * (t + 1); i += 2)
       isFilm |= max(std::fabs(winding[i]), std::fabs(winding[i + 1])) < 0.5f;
     return isFilm && !repeatsVertex(surface.triangles[t]);
   });
 }
 
-/// At those three places of each, which in the list lies back to back with it, or kNone.
+/// At the places of each, which in the list lies back to back with it, or kNone.
 Array<Index> twinsAmong(Exec& exec, const Mesh& mesh, const Buffer<Index>& triangles) {
   const Surface& surface = derive<Surface>(exec, mesh);
   const Bvh bvh = Bvh::of(exec, surface.points, exec.gather(surface.triangles, triangles), surface.box);
   const float apart = kApart * surface.box.diagonal();
-  return exec.download(exec.tabulate<Index>(3 * triangles.size(), [=] ML_DEVICE(size_t i) {
-    const Triangle3f face = surface.corners(triangles[i / 3]);
+  return exec.download(exec.tabulate<Index>(kPlaces * triangles.size(), [=] ML_DEVICE(size_t i) {
+    const Triangle3f face = surface.corners(triangles[i / kPlaces]);
     const Vec3f normal = normalized(face.areaVector());
     const auto isOpposed = [&](Index leaf) { return dot(bvh.leaves[leaf].areaVector(), normal) < 0; };
-    const Index leaf = Ray(placeNear(face, i % 3), normal).cast(bvh, -2 * apart, 2 * apart, isOpposed).leaf;
+    const Index leaf = Ray(placeOn(face, i % kPlaces), normal).cast(bvh, -2 * apart, 2 * apart, isOpposed).leaf;
     return leaf == kNone ? kNone : bvh.triangleOf[leaf];
   }));
 }
@@ -133,7 +138,7 @@ uint64_t thickenFilms(Exec& exec, Revision& revision, double thickness) {
   std::vector<Index> fronts;
   uint64_t count = 0;
   for (const Layer& layer : layersOf(exec.job, editor, triangles, isOwn)) {
-    const auto isDone = [&](Index i) { return std::ranges::all_of(twins.slice(3 * i, 3), [&](Index twin) { return twin != kNone && chosen[twin]; }); };
+    const auto isDone = [&](Index i) { return std::ranges::all_of(twins.slice(kPlaces * i, kPlaces), [&](Index twin) { return twin != kNone && chosen[twin]; }); };
     if (std::ranges::all_of(layer.members, isDone)) continue;
     if (layer.area <= (standsAlone(triangles[layer.members[0]]) ? 0 : leastArea)) continue;
     for (const Index i : layer.members) chosen[i] = 1, fronts.push_back(triangles[i]);

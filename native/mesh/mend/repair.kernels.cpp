@@ -3,7 +3,7 @@
 namespace meshlens::ML_BACKEND {
 
 bool Repair::begins(Step step) {
-  constexpr double kMostSteps = 12;
+  constexpr double kMostSteps = 13;
   exec_.job.progress("Repairing", stepsBegun_++ / kMostSteps);
   return !skipped_[static_cast<size_t>(step)];
 }
@@ -22,6 +22,8 @@ void Repair::orient() {
 }
 
 void Repair::clean(std::optional<double> tolerance) {
+  // First, since every tolerance follows from the size.
+  if (begins(Step::dropDebris)) tally(Step::dropDebris, dropStrays(exec_, revision));
   const bool welds = begins(Step::weld);
   if (welds) {
     weldTolerance = tolerance ? *tolerance : derive<Cracks>(exec_, mesh()).tolerance;

@@ -13,6 +13,9 @@ uint64_t weldPoints(Exec& exec, Revision& revision, const Weld& weld);
 /// Cuts each open edge at the points of its hole that lie within `tolerance` of it. Counts those T-junctions.
 uint64_t stitchJunctions(Exec& exec, Revision& revision, double tolerance);
 
+/// Drops the spikes of vertices that lie far from all the rest, and warns. Counts those vertices.
+uint64_t dropStrays(Exec& exec, Revision& revision);
+
 // These count triangles.
 uint64_t dropDegenerate(Exec& exec, Revision& revision);
 uint64_t dropDuplicates(Exec& exec, Revision& revision);

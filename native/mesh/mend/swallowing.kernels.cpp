@@ -44,17 +44,30 @@ ML_DEVICE Index bodyAround(const Ray& ray, Vec3f direction, const Bvh& covers, c
   return lowest;
 }
 
+/// Whether a back on the body would swallow the site as well.
+ML_DEVICE bool isJustBehind(Site site, Index body, const Bvh& bvh, const Buffer<Index>& bodyOf, float thickness) {
+  if (bodyOf[site.triangle] == body) return false;
+  const float squared = thickness * thickness;
+  bool found = false;
+  bvh.forEachLeaf([&](const Box3f& box) { return !found && box.squaredDistanceTo(site.point) < squared; },
+                  [&](Index leaf) {
+                    found |= bodyOf[bvh.triangleOf[leaf]] == body &&
+                             squaredLength(bvh.leaves[leaf].closestTo(site.point) - site.point) < squared;
+                  });
+  return found;
+}
+
 }  // namespace
 
-std::vector<Index> swallowers(Exec& exec, const Mesh& mesh, const Array<Triangle3f>& covers,
-                              const Array<Index>& owners) {
+std::vector<Index> swallowers(Exec& exec, const Mesh& mesh, const Lids& lids, float thickness) {
+  const Array<Triangle3f>& covers = lids.triangles;
   if (covers.empty()) return {};
   const Surface& surface = derive<Surface>(exec, mesh);
   const Bvh& bvh = derive<Bvh>(exec, mesh);
   const Bvh coverTree =
       Bvh::of(exec, exec.upload(covers).as<Vec3f>(),
               DisjointSets::of(exec, 3 * covers.size()).parents.as<Triangle>(), surface.box);
-  const Buffer<Index> ownerOf = exec.upload(owners);
+  const Buffer<Index> ownerOf = exec.upload(lids.owners), bodyOf = exec.upload(lids.bodyOf);
   const Buffer<Site> sites = samplesOn(exec, surface, kSamples);
   const Array<Verdict> verdicts = exec.download(exec.tabulate<Verdict>(kSamples, [=] ML_DEVICE(size_t i) {
     Verdict verdict{0, kNone};
@@ -62,6 +75,8 @@ std::vector<Index> swallowers(Exec& exec, const Mesh& mesh, const Array<Triangle
       if (verdict.views++ == 0) verdict.swallower = bodyAround(ray, direction, coverTree, ownerOf);
       return true;
     });
+    if (verdict.swallower != kNone && isJustBehind(sites[i], verdict.swallower, bvh, bodyOf, thickness))
+ verdict.swallower = kNone;
     return verdict;
   }));
   const Array<float> winding = exec.download(windingBeside(exec, mesh, sites, 1));
