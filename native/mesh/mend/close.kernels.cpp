@@ -90,7 +90,8 @@ void measureCover(const Hole& hole, Body& body) {
       const RimEdge& edge = rim.edges[t[k]];
       body.rim += length(edge.end - edge.start);
       // Sharper than 45°. At a ragged rim the cover's own triangles lean every way, and its plane tells more.
-      const double fold = min(dot(normalized(normal), edge.faceNormal()), dot(normalized(rim.normal), edge.faceNormal()));
+      const double fold =
+          min(dot(normalized(normal), edge.faceNormal()), dot(normalized(rim.normal), edge.faceNormal()));
       if (fold < -0.7) body.knifeEdge += length(edge.end - edge.start);
     }
   }
@@ -153,9 +154,12 @@ void spareWhatShows(Exec& exec, const Mesh& mesh, const Shells& shells, std::spa
     for (const Triangle t : cover.triangles)
       covers.push_back({at(t.x), at(t.y), at(t.z)}), owners.push_back(owner);
   }
-  const Lids lids{Array<Triangle3f>::adopt(std::move(covers)), Array<Index>::adopt(std::move(owners)), Array<Index>(mesh.triangleCount())};
-  for (Index t = 0; t < lids.bodyOf.size(); ++t) lids.bodyOf[t] = shells.sheetOf[t] == kNone ? kNone : shells.at(3 * t);
-  for (const Index owner : swallowers(exec, mesh, lids, thickness)) bodies[owner].treatment = Treatment::thicken;
+  const Lids lids{Array<Triangle3f>::adopt(std::move(covers)), Array<Index>::adopt(std::move(owners)),
+                  Array<Index>(mesh.triangleCount())};
+  for (Index t = 0; t < lids.bodyOf.size(); ++t)
+    lids.bodyOf[t] = shells.sheetOf[t] == kNone ? kNone : shells.at(3 * t);
+  for (const Index owner : swallowers(exec, mesh, lids, thickness))
+    bodies[owner].treatment = Treatment::thicken;
 }
 
 void closeShells(Exec& exec, CloseOptions options, Closed& result) {

@@ -30,7 +30,8 @@ uint64_t dropStrays(Exec& exec, Revision& revision) {
   editTriangles(exec, revision, Fate::drop, [=] ML_DEVICE(size_t t) {
     return isStray[triangles[t].x] || isStray[triangles[t].y] || isStray[triangles[t].z];
   });
-  exec.job.warn("Stray vertices, far from all the rest, that were dropped with their faces: " + formatCount(corners.size()) + ".");
+  exec.job.warn("Stray vertices, far from all the rest, that were dropped with their faces: " +
+                formatCount(corners.size()) + ".");
   return corners.size();
 }
 

@@ -79,7 +79,8 @@ Array<Index> twinsAmong(Exec& exec, const Mesh& mesh, const Buffer<Index>& trian
     const Triangle3f face = surface.corners(triangles[i / kPlaces]);
     const Vec3f normal = normalized(face.areaVector());
     const auto isOpposed = [&](Index leaf) { return dot(bvh.leaves[leaf].areaVector(), normal) < 0; };
-    const Index leaf = Ray(placeOn(face, i % kPlaces), normal).cast(bvh, -2 * apart, 2 * apart, isOpposed).leaf;
+    const Index leaf =
+        Ray(placeOn(face, i % kPlaces), normal).cast(bvh, -2 * apart, 2 * apart, isOpposed).leaf;
     return leaf == kNone ? kNone : bvh.triangleOf[leaf];
   }));
 }
@@ -138,7 +139,10 @@ uint64_t thickenFilms(Exec& exec, Revision& revision, double thickness) {
   std::vector<Index> fronts;
   uint64_t count = 0;
   for (const Layer& layer : layersOf(exec.job, editor, triangles, isOwn)) {
-    const auto isDone = [&](Index i) { return std::ranges::all_of(twins.slice(kPlaces * i, kPlaces), [&](Index twin) { return twin != kNone && chosen[twin]; }); };
+    const auto isDone = [&](Index i) {
+      return std::ranges::all_of(twins.slice(kPlaces * i, kPlaces),
+                                 [&](Index twin) { return twin != kNone && chosen[twin]; });
+    };
     if (std::ranges::all_of(layer.members, isDone)) continue;
     if (layer.area <= (standsAlone(triangles[layer.members[0]]) ? 0 : leastArea)) continue;
     for (const Index i : layer.members) chosen[i] = 1, fronts.push_back(triangles[i]);

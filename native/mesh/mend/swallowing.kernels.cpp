@@ -45,7 +45,8 @@ ML_DEVICE Index bodyAround(const Ray& ray, Vec3f direction, const Bvh& covers, c
 }
 
 /// Whether a back on the body would swallow the site as well.
-ML_DEVICE bool isJustBehind(Site site, Index body, const Bvh& bvh, const Buffer<Index>& bodyOf, float thickness) {
+ML_DEVICE bool isJustBehind(Site site, Index body, const Bvh& bvh, const Buffer<Index>& bodyOf,
+                            float thickness) {
   if (bodyOf[site.triangle] == body) return false;
   const float squared = thickness * thickness;
   bool found = false;
@@ -76,7 +77,7 @@ std::vector<Index> swallowers(Exec& exec, const Mesh& mesh, const Lids& lids, fl
       return true;
     });
     if (verdict.swallower != kNone && isJustBehind(sites[i], verdict.swallower, bvh, bodyOf, thickness))
- verdict.swallower = kNone;
+      verdict.swallower = kNone;
     return verdict;
   }));
   const Array<float> winding = exec.download(windingBeside(exec, mesh, sites, 1));

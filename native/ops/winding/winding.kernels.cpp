@@ -23,9 +23,11 @@ struct Misleading {
 
   static Misleading build(Exec& exec, const Mesh& mesh) {
     const Buffer<Site> sites = samplesOn(exec, derive<Surface>(exec, mesh), 2048);
-    const Buffer<float> front = windingBeside(exec, mesh, sites, 1), back = windingBeside(exec, mesh, sites, -1);
+    const Buffer<float> front = windingBeside(exec, mesh, sites, 1),
+                        back = windingBeside(exec, mesh, sites, -1);
     // Around holes the numbers take any value between.
-    return {0 < exec.countIf(sites.size(), [=] ML_DEVICE(size_t i) { return front[i] > 0.75f && back[i] > 0.75f; }),
+    return {0 < exec.countIf(sites.size(),
+                             [=] ML_DEVICE(size_t i) { return front[i] > 0.75f && back[i] > 0.75f; }),
             0 < exec.countIf(sites.size(), [=] ML_DEVICE(size_t i) { return front[i] < -0.75f; })};
   }
 };
@@ -34,7 +36,8 @@ void warnIfMisleading(Exec& exec, const Mesh& mesh) {
   const auto [buried, insideOut] = derive<Misleading>(exec, mesh);
   const std::string wayOut = " Measure to the solid instead (--to-solid).";
   if (buried) exec.job.warn("Shells overlap, so some distances are to buried faces." + wayOut);
-  if (insideOut) exec.job.warn("Some of the surface is inside out, so what it encloses counts as outside." + wayOut);
+  if (insideOut)
+    exec.job.warn("Some of the surface is inside out, so what it encloses counts as outside." + wayOut);
 }
 
 /// What the three requests share.
