@@ -83,7 +83,10 @@ export class Engine implements MeshEngine {
       const request = new Request(this.addon, this.gpu, this.meshes, options, signal);
       let kept: MeshInfo | undefined;
       try {
-        const complete = await this.solids.substitute(request, completeParams(this.table, this.meshes, name, params));
+        const complete = await this.solids.substitute(
+          request,
+          completeParams(this.table, this.meshes, name, params),
+        );
         const result: Made = await perform(request, name, complete, this.meshes);
         kept = result.mesh;
         if (kept) {
@@ -107,9 +110,9 @@ export class Engine implements MeshEngine {
   release(mesh: MeshId): void {
     this.queue.chore(() => {
       for (const id of [mesh, ...this.solids.forget(mesh)]) {
- this.meshes.delete(id);
-      this.addon.release(id);
-}
+        this.meshes.delete(id);
+        this.addon.release(id);
+      }
     });
   }
 

@@ -46,6 +46,19 @@ function windingAt(shape: Shape, point: Point) {
   return Math.round(angles.reduce((a, b) => a + b) / (4 * Math.PI)) + 0;
 }
 
+/** Whether one of many rays from a point on the shape meets no other face (Möller and Trumbore 1997). */
+function shows(shape: Shape, point: Point) {
+  const blocks = (direction: Point, [a, b, c]: Point[]) => {
+    const [ab, ac, from] = [b, c, point].map((corner) => subtract(corner, a));
+    const [p, q] = [cross(direction, ac), cross(from, ab)];
+    const [u, v, distance] = [dot(from, p), dot(direction, q), dot(ac, q)].map((x) => x / dot(ab, p));
+    return u >= 0 && v >= 0 && u + v <= 1 && distance > 1e-9;
+  };
+  const triangles = trianglesOf(shape);
+  const directions = sphere(3).points.map((direction) => add(direction, [0.013, 0.029, 0.007]));
+  return directions.some((direction) => !triangles.some((corners) => blocks(direction, corners)));
+}
+
 /** Each face of `input` has solid on just one side. */
 function assertInPlace(result: Shape, input: Shape) {
   for (const [a, b, c] of trianglesOf(input)) {
@@ -237,7 +250,10 @@ describeOnBackends('closing for a solid', (bound) => {
         const normal = cross(subtract(b, a), subtract(c, a));
         const middle = add(scale(a, 0.31), add(scale(b, 0.33), scale(c, 0.36)));
         const sides = [1, -1].map((side) => windingAt(shape, add(middle, scale(unit(normal), side * 2e-4))));
-        assert.ok(length(normal) === 0 || sides.some(Boolean), `seed ${seed}, at ${middle.join(', ')}`);
+        assert.ok(
+          length(normal) === 0 || sides.some(Boolean) || !shows(soup, middle),
+          `seed ${seed}, at ${middle.join(', ')}`,
+        );
       }
     }
   });

@@ -214,7 +214,12 @@ describeOnBackends('repair', ({ run, load, open, shapeOf }) => {
     ]);
     const { done, after } = await repair(hills);
     assert.deepEqual(done, { fillHoles: 1 });
-    assertFields(after, { selfIntersections: 0, holes: 1, boundaryEdges: 64, triangles: grid.faces.length + 1 });
+    assertFields(after, {
+      selfIntersections: 0,
+      holes: 1,
+      boundaryEdges: 64,
+      triangles: grid.faces.length + 1,
+    });
     const dome = keepFaces(sphere(3), (corners) => corners.every(([, , z]) => z > 0.3));
     assertFields((await repair(dome)).after, SOUND);
   });

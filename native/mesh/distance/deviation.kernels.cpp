@@ -72,7 +72,10 @@ Buffer<uint8_t> buriedAmong(Exec& exec, const Mesh& input, const Mesh& result, c
     if (front[i] * back[i] > 0 && min(std::fabs(front[i]), std::fabs(back[i])) > 0.5f) return true;
     bool seen = false;
     for (int side = -1; side <= 1 && !seen; side += 2)
-      forEachView(surface, bvh, sites[i], i, side, [&](const Ray&, Vec3f) { return !(seen = true); });
+      forEachView(surface, bvh, sites[i], i, side, [&](const Ray&, Vec3f) {
+        seen = true;
+        return false;
+      });
     return !seen;
   });
 }

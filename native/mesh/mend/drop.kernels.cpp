@@ -1,3 +1,4 @@
+#include "mesh/distance/sight.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/sheets.hpp"
@@ -10,6 +11,20 @@ namespace {
 
 /// For a triangle that repeats no vertex: 1 or −1, and the same for the same way round.
 ML_DEVICE int wayRound(Triangle v) { return (v.x < v.y) + (v.y < v.z) + (v.z < v.x) == 2 ? 1 : -1; }
+
+/// Among open sheets a winding number may be high where there is no solid, so a wall must also be hidden.
+ML_DEVICE bool isHidden(const Surface& surface, const Bvh& bvh, Index triangle) {
+  constexpr int kRounds = 8;
+  const Site middle{surface.corners(triangle).centroid(), triangle};
+  bool hidden = true;
+  for (int round = 0; hidden && round < kRounds; ++round) {
+    forEachView(surface, bvh, middle, round, round % 2 ? 1 : -1, [&](const Ray&, Vec3f) {
+      hidden = false;
+      return false;
+    });
+  }
+  return hidden;
+}
 
 }  // namespace
 
@@ -54,11 +69,14 @@ uint64_t dropDuplicates(Exec& exec, Revision& revision) {
   const Buffer<int> surplus = exec.zeroed<int>(count);
   exec.forEach(count, [=] ML_DEVICE(size_t t) { fetchAdd(surplus[original[t]], wayRound(triangles[t])); });
   const Buffer<float> winding = derive<FaceWinding>(exec, mesh).values;
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const Bvh& bvh = derive<Bvh>(exec, mesh);
   const Buffer<Index> survivor = exec.filled(count, kNone);
   exec.forEach(count, [=] ML_DEVICE(size_t t) {
     const int most = surplus[original[t]];
-    if (most == 0 ? !(std::fabs(winding[original[t]]) > 0.75f) : most * wayRound(triangles[t]) > 0)
-      fetchMin(survivor[original[t]], t);
+    const bool isWall =
+        most == 0 && std::fabs(winding[original[t]]) > 0.75f && isHidden(surface, bvh, original[t]);
+    if (most == 0 ? !isWall : most * wayRound(triangles[t]) > 0) fetchMin(survivor[original[t]], t);
   });
   return editTriangles(exec, revision, Fate::drop,
                        [=] ML_DEVICE(size_t t) { return survivor[original[t]] != t; });

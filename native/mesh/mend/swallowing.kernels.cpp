@@ -28,7 +28,7 @@ struct Verdict {
 
 ML_DEVICE Index bodyAround(const Ray& ray, Vec3f direction, const Bvh& covers, const Buffer<Index>& owners) {
   constexpr int kMostBodies = 8;
-  Index bodies[kMostBodies];
+  Index bodies[kMostBodies] = {};
   int exits[kMostBodies], count = 0;
   ray.cast(covers, 0, kInfinity, [&](Index leaf) {
     const Index owner = owners[covers.triangleOf[leaf]];

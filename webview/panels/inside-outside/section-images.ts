@@ -26,7 +26,12 @@ function patchInView(plane: SectionPlane): Patch | null {
 }
 
 /** The whole plane, coarse while it is dragged and then fine, and finer still for the part zoomed into. */
-export function useSectionImages(model: Model, plane: SectionPlane, signedDistance: boolean, toSolid: boolean) {
+export function useSectionImages(
+  model: Model,
+  plane: SectionPlane,
+  signedDistance: boolean,
+  toSolid: boolean,
+) {
   const label = signedDistance ? 'Computing distances' : 'Computing winding numbers';
   const { coarse, fine } = SAMPLES[signedDistance ? 'distance' : 'winding'];
   const sample = async (work: Work, patch: Patch, samples: number) => {

@@ -35,7 +35,12 @@ export function SectionView({ model }: ViewProps) {
     },
   ]);
 
-  const { image, closeUp, current } = useSectionImages(model, plane, field === 'distance', field === 'distance' && toSolid);
+  const { image, closeUp, current } = useSectionImages(
+    model,
+    plane,
+    field === 'distance',
+    field === 'distance' && toSolid,
+  );
   const layers = [useDrawable(() => new PlaneLayer(), []), useDrawable(() => new PlaneLayer(), [])];
   const diagonal = diagonalOf(model.info.bounds) || 1;
   const spacing = options.value.contours ?? roundStep(diagonal / USUAL_CONTOURS);
@@ -83,7 +88,11 @@ export function SectionView({ model }: ViewProps) {
           ]}
         />
         {field === 'distance' && (
-          <Checkbox checked={toSolid} tip="Leaves out buried faces, and turns shells that are inside out" onChange={(toSolid) => options.set({ toSolid })}>
+          <Checkbox
+            checked={toSolid}
+            tip="Leaves out buried faces, and turns shells that are inside out"
+            onChange={(toSolid) => options.set({ toSolid })}
+          >
             Measure to the solid
           </Checkbox>
         )}
