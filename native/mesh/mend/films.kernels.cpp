@@ -42,12 +42,12 @@ bool mayHaveFilms(Exec& exec, const Mesh& mesh) {
 /// On each triangle, since two layers may overlap only in part.
 constexpr int kPlaces = 4;
 
-/// Near each corner, and near the middle. They are off the lines of symmetry, along which the other layer's
-/// edges are likely to run.
+/// Toward each corner, and last near the middle. They are off the lines of symmetry, along which the other
+/// layer's edges are likely to run.
 ML_DEVICE Vec3f placeOn(const Triangle3f& face, int place) {
   const int k = place % 3;
   const Vec3f u = face[nextCorner(k)] - face[k], v = face[previousCorner(k)] - face[k];
-  return face[k] + (place < 3 ? u * 0.13f + v * 0.09f : u * 0.35f + v * 0.31f);
+  return face[k] + (place < 3 ? u * 0.23f + v * 0.17f : u * 0.34f + v * 0.33f);
 }
 
 /// The triangles with nothing on either side of one of their places.
@@ -139,8 +139,11 @@ uint64_t thickenFilms(Exec& exec, Revision& revision, double thickness) {
   std::vector<Index> fronts;
   uint64_t count = 0;
   for (const Layer& layer : layersOf(exec.job, editor, triangles, isOwn)) {
+    // A layer on its own is dropped, so all of it must be done. One on a solid stays, and a second back would
+    // bury the first one's front.
+    const int first = standsAlone(triangles[layer.members[0]]) ? 0 : kPlaces - 1;
     const auto isDone = [&](Index i) {
-      return std::ranges::all_of(twins.slice(kPlaces * i, kPlaces),
+      return std::ranges::all_of(twins.slice(kPlaces * i + first, kPlaces - first),
                                  [&](Index twin) { return twin != kNone && chosen[twin]; });
     };
     if (std::ranges::all_of(layer.members, isDone)) continue;
