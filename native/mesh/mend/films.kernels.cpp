@@ -41,13 +41,16 @@ bool mayHaveFilms(Exec& exec, const Mesh& mesh) {
 
 /// On each triangle, since two layers may overlap only in part.
 constexpr int kPlaces = 4;
+/// Of the way from a corner to the far side. Nearer to a corner, any sharp edge would seem a film. Twins are
+/// looked for further out, to see that a face is matched all over.
+constexpr float kFilmInset = 0.4f, kTwinInset = 0.2f;
 
 /// Toward each corner, and last near the middle. They are off the lines of symmetry, along which the other
 /// layer's edges are likely to run.
-ML_DEVICE Vec3f placeOn(const Triangle3f& face, int place) {
+ML_DEVICE Vec3f placeOn(const Triangle3f& face, int place, float inset) {
   const int k = place % 3;
   const Vec3f u = face[nextCorner(k)] - face[k], v = face[previousCorner(k)] - face[k];
-  return face[k] + (place < 3 ? u * 0.23f + v * 0.17f : u * 0.34f + v * 0.33f);
+  return face[k] + (place < 3 ? (u * 0.575f + v * 0.425f) * inset : u * 0.34f + v * 0.33f);
 }
 
 /// The triangles with nothing on either side of one of their places.
@@ -58,7 +61,8 @@ Buffer<Index> filmTriangles(Exec& exec, const Mesh& mesh) {
   const float apart = kApart * surface.box.diagonal();
   const Buffer<Vec3f> probes = exec.tabulate<Vec3f>(2 * kPlaces * count, [=] ML_DEVICE(size_t i) {
     const Triangle3f face = surface.corners(i / 2 / kPlaces);
-    return snapped(placeOn(face, i / 2 % kPlaces) + normalized(face.areaVector()) * (i % 2 ? apart : -apart));
+    return snapped(placeOn(face, i / 2 % kPlaces, kFilmInset) +
+                   normalized(face.areaVector()) * (i % 2 ? apart : -apart));
   });
   const Buffer<float> winding =
       windingAtPoints(exec, mesh, WindingMethod::choose(exec, mesh, probes.size()), probes);
@@ -80,7 +84,7 @@ Array<Index> twinsAmong(Exec& exec, const Mesh& mesh, const Buffer<Index>& trian
     const Vec3f normal = normalized(face.areaVector());
     const auto isOpposed = [&](Index leaf) { return dot(bvh.leaves[leaf].areaVector(), normal) < 0; };
     const Index leaf =
-        Ray(placeOn(face, i % kPlaces), normal).cast(bvh, -2 * apart, 2 * apart, isOpposed).leaf;
+        Ray(placeOn(face, i % kPlaces, kTwinInset), normal).cast(bvh, -2 * apart, 2 * apart, isOpposed).leaf;
     return leaf == kNone ? kNone : bvh.triangleOf[leaf];
   }));
 }
