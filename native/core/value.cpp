@@ -50,8 +50,7 @@ void Value::set(std::string name, Value value) {
   fields.push_back({std::move(name), std::move(value)});
 }
 
-bool Value::flag(bool fallback) const {
-  if (isNull()) return fallback;
+bool Value::flag() const {
   if (const auto* flag = std::get_if<bool>(&content_)) return *flag;
   reject("true or false");
 }
@@ -94,7 +93,6 @@ Value::List Value::items() const {
 }
 
 size_t Value::placeAmong(std::initializer_list<std::string_view> names) const {
-  if (isNull()) return 0;
   const auto found = std::find(names.begin(), names.end(), text());
   if (found != names.end()) return found - names.begin();
   std::string choices;

@@ -49,7 +49,8 @@ struct TypedArray {
   Array<uint8_t> bytes;
 };
 
-/// Reading a value as what it is not throws a `usage` Error that names the field.
+/// Reading a value as what it is not throws a `usage` Error that names the field. So does reading
+/// one that is missing: defaults belong in the table of operations, and what is optional is asked for with `has`.
 class Value {
  public:
   struct Field;
@@ -89,21 +90,18 @@ class Value {
   bool has(std::string_view name) const { return !(*this)[name].isNull(); }
   void set(std::string name, Value value);
 
-  bool flag(bool fallback = false) const;
+  bool flag() const;
   /// Finite.
   double number() const;
-  double number(double fallback) const { return isNull() ? fallback : number(); }
   /// A whole number, zero or more.
   uint64_t count() const;
-  uint64_t count(uint64_t fallback) const { return isNull() ? fallback : count(); }
   std::string text() const;
-  std::string text(std::string fallback) const { return isNull() ? fallback : text(); }
   Vec3d vector() const;
   MeshRef mesh() const;
   /// Null reads as no items.
   List items() const;
 
-  /// The enumerator at the text's place among `names`; null reads as the first.
+  /// The enumerator at the text's place among `names`.
   template <class Enum>
   Enum choice(std::initializer_list<std::string_view> names) const {
     return static_cast<Enum>(placeAmong(names));

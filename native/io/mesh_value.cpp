@@ -45,6 +45,9 @@ void require(bool holds, const char* what) {
   if (!holds) throw Error(ErrorKind::usage, what);
 }
 
+/// For what a file need not say.
+Value orElse(const Value& value, const Value& unsaid) { return value.isNull() ? unsaid : value; }
+
 Value materialValue(const Material& material) {
   Value value = record({{"name", material.name},
                         {"color", listOf(material.color)},
@@ -63,15 +66,15 @@ Value materialValue(const Material& material) {
 
 Material materialOf(const Value& value, size_t textureCount) {
   Material material;
-  material.name = value["name"].text("");
+  material.name = orElse(value["name"], "").text();
   readNumbers(value["color"], material.color);
   readNumbers(value["emissive"], material.emissive);
-  material.metallic = value["metallic"].number(material.metallic);
-  material.roughness = value["roughness"].number(material.roughness);
-  material.alphaMode = value["alphaMode"].choice<AlphaMode>(kAlphaModes);
-  material.alphaCutoff = value["alphaCutoff"].number(material.alphaCutoff);
-  material.doubleSided = value["doubleSided"].flag();
-  material.unlit = value["unlit"].flag();
+  material.metallic = orElse(value["metallic"], material.metallic).number();
+  material.roughness = orElse(value["roughness"], material.roughness).number();
+  material.alphaMode = orElse(value["alphaMode"], "opaque").choice<AlphaMode>(kAlphaModes);
+  material.alphaCutoff = orElse(value["alphaCutoff"], material.alphaCutoff).number();
+  material.doubleSided = orElse(value["doubleSided"], false).flag();
+  material.unlit = orElse(value["unlit"], false).flag();
   for (const auto& [name, slot] : kTextureSlots) {
     if (!value.has(name)) continue;
     require(value[name].count() < textureCount, "a material refers to a texture that is not there");
@@ -86,7 +89,7 @@ Attribute attributeOf(const Value& value, const Mesh& mesh) {
   attribute.domain = value["domain"].choice<Domain>(kDomains);
   const uint64_t width = value["width"].count();
   attribute.values = value["values"].array<float>();
-  if (value["eightBit"].flag()) attribute.stored = ScalarType::uint8;
+  if (orElse(value["eightBit"], false).flag()) attribute.stored = ScalarType::uint8;
   const std::string& name = attribute.name;
   const uint64_t meant = name == "normal"  ? 3
                          : name == "color" ? 4
@@ -161,9 +164,9 @@ Value outlineOf(const Mesh& whole) {
 void setMaterials(Mesh& mesh, const Value& data) {
   mesh.textures.clear();
   for (const Value& texture : data["textures"].items()) {
-    mesh.textures.push_back({texture["name"].text(""), texture["mimeType"].text(),
-                             texture["bytes"].array<uint8_t>(), texture["wrapU"].choice<Wrap>(kWraps),
-                             texture["wrapV"].choice<Wrap>(kWraps), texture["nearest"].flag()});
+    mesh.textures.push_back({orElse(texture["name"], "").text(), texture["mimeType"].text(),
+                             texture["bytes"].array<uint8_t>(), orElse(texture["wrapU"], "repeat").choice<Wrap>(kWraps),
+                             orElse(texture["wrapV"], "repeat").choice<Wrap>(kWraps), orElse(texture["nearest"], false).flag()});
   }
   mesh.materials.clear();
   for (const Value& material : data["materials"].items())
@@ -190,7 +193,7 @@ Mesh meshFromValue(const Job& job, const Value& data) {
   setMaterials(mesh, data);
   if (mesh.parts.size() > 1) mesh.faceParts = optionalArray<Index>(data["faceParts"]);
   if (!mesh.materials.empty()) mesh.faceMaterials = optionalArray<Index>(data["faceMaterials"]);
-  mesh.unit = data["unit"].text("");
+  mesh.unit = orElse(data["unit"], "").text();
   checkFaces(job, mesh);
   for (const Value& attribute : data["attributes"].items()) mesh.setAttribute(attributeOf(attribute, mesh));
   return mesh;

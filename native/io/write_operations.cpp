@@ -83,7 +83,7 @@ Value writeNative(Job& job, const Value& params) {
   WriteOptions options{params["text"].flag(),
                        textsOf(params["partNames"]),
                        textsOf(params["materialNames"]),
-                       params["materialLibrary"].text(""),
+                       params["materialLibrary"].text(),
                        textsOf(params["textureFiles"]),
                        {}};
   for (const Value& place : params["materialTextures"].items())

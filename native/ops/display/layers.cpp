@@ -75,7 +75,7 @@ Value pack(const Job& job, Value layer, const Array<T>& source, const Array<Inde
 const HostOperation attributeLayer("attributeLayer", [](Job& job, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   const std::string name = params["name"].text();
-  const uint64_t component = params["component"].count(0);
+  const uint64_t component = params["component"].count();
   const Attribute* attribute = mesh.attribute(name);
   if (!attribute || component >= static_cast<uint64_t>(attribute->width))
     throw Error(ErrorKind::usage, "has no property \"" + name + "\"");

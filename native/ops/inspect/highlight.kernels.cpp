@@ -87,7 +87,7 @@ Value highlight(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   const Kind kind = kindNamed(params["kind"]);
   const Buffer<Index> all = requestedFindings(exec, placesOf(exec, mesh, kind), params["place"]);
-  Highlight drawn(all.size(), min<uint64_t>(params["limit"].count(Highlight::kUsualLimit), 1'000'000));
+  Highlight drawn(all.size(), min<uint64_t>(params["limit"].count(), 1'000'000));
   const size_t shown = drawn.shown();
   const Buffer<Index> corners = exec.tabulate<Index>(
       shown, [=] ML_DEVICE(size_t i) { return all[Highlight::sample(i, shown, all.size())]; });

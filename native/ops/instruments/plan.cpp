@@ -7,11 +7,11 @@ namespace {
 
 const HostOperation plan("planChunks", [](Job& job, const Value& params) {
   const ChunkRequest request{params["items"].count(), params["bytesPerItem"].count(),
-                             params["fixedBytes"].count(0), params["overlap"].count(0),
-                             params["mostItems"].count(UINT64_MAX)};
+                             params["fixedBytes"].count(), params["overlap"].count(),
+                             params["mostItems"].count()};
   const uint64_t budget = memoryBudget(params["freeBytes"].count(), job.memoryLimit);
-  const uint64_t failAbove = params["failAbove"].count(UINT64_MAX);
-  const double share = launchShare(params["multiprocessors"].count(128), params["watchdog"].flag());
+  const uint64_t failAbove = params["failAbove"].count();
+  const double share = launchShare(params["multiprocessors"].count(), params["watchdog"].flag());
   std::vector<double> firsts, counts;
   runInChunks(job, "Planning", scaledTo(request, share), budget, [&](Chunk chunk) {
     if (chunk.count > failAbove) throw Error(ErrorKind::deviceMemory, "out of memory");

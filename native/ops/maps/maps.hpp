@@ -17,7 +17,7 @@ Site middleOfFace(const HostSurface& surface, Index face);
 /// Of unit length. Throws a `usage` Error for zero.
 Vec3d directionFrom(const Value& value, const char* name);
 inline Vec3d upFrom(const Value& params) {
-  return params.has("up") ? directionFrom(params["up"], "up") : Vec3d{0, 0, 1};
+  return directionFrom(params["up"], "up");
 }
 
 }  // namespace meshlens::ML_BACKEND

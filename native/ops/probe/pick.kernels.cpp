@@ -104,7 +104,7 @@ Value pickPoint(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   const Source& source = derive<Source>(exec, mesh);
   const Vec3d eye = params["origin"].vector(), direction = directionFrom(params["direction"], "direction");
-  const double radius = params["radius"].number(0), spread = params["spread"].number(0);
+  const double radius = params["radius"].number(), spread = params["spread"].number();
   const NearestPoint none{kInfinity, kNone};
   const NearestPoint nearest = exec.reduce(source.vertexCount(), none, Merge{}, [=] ML_DEVICE(size_t vertex) {
     const Vec3d offset = source.position(vertex) - eye;

@@ -9,23 +9,14 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-void require(bool holds, const char* fault) {
-  if (!holds) throw Error(ErrorKind::usage, fault);
-}
-
 size_t targetOf(const Value& params, size_t triangles) {
   if (params.has("triangles")) return min<uint64_t>(params["triangles"].count(), SIZE_MAX);
-  const double ratio = params["ratio"].number();
-  require(ratio >= 0 && ratio <= 1, "the ratio must be between 0 and 1");
-  return std::llround(ratio * triangles);
+  return std::llround(params["ratio"].number() * triangles);
 }
 
 Value simplify(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   const auto method = params["method"].choice<Method>({"quadric", "shortest-edge"});
-  require(params.has("triangles") + params.has("ratio") + params.has("maxError") == 1,
-          "give one of a triangle count, a ratio and a largest error");
-  require(params["maxError"].number(0) >= 0, "the largest error cannot be negative");
   requireFaces(mesh, "simplify");
 
   const bool bounded = params.has("maxError");
@@ -46,7 +37,7 @@ Value simplify(Exec& exec, const Value& params) {
     exec.job.warn("Gave " + formatCount(after) + " triangles, fewer than " + formatCount(target) +
                   ": the others had no area.");
   }
-  const DistanceSummary error = !params["measure"].flag(true) ? DistanceSummary{NAN, NAN, NAN}
+  const DistanceSummary error = !params["measure"].flag() ? DistanceSummary{NAN, NAN, NAN}
                                 : after < before              ? distanceBetween(exec, mesh, *result).pooled()
                                                               : DistanceSummary{};
   return record({{"mesh", result},
