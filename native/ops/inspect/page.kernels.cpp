@@ -56,7 +56,7 @@ Buffer<Summary> summarise(Exec& exec, const Mesh& mesh, Kind kind, const Groups&
 
 /// Of the ball that a camera shows: the place, and two faces' width around it. That margin is kept between a
 /// speck and a tenth of the mesh, since faces can be tiny or span the whole of it.
-ML_DEVICE double radiusOf(const Summary& summary, Box3f mesh) {
+ML_SHARED double radiusOf(const Summary& summary, Box3f mesh) {
   const double whole = max(mesh.diagonal(), 1e-3f);
   return 0.6 * summary.box.diagonal() + clamp(2 * summary.context, 0.002 * whole, 0.1 * whole);
 }
