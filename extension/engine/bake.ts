@@ -36,7 +36,9 @@ export async function bakeTextures(
     report(`a texture will look stretched. None was baked, because ${reason}`);
     return simplified;
   };
-  const { materials, textures } = (await call.run<Result<'toData'>>('toData', { mesh: simplified.id, layout: 'own' })).data;
+  const { materials, textures } = (
+    await call.run<Result<'toData'>>('toData', { mesh: simplified.id, layout: 'own' })
+  ).data;
   const slots = TEXTURE_SLOTS.filter((slot) => materials.some((material) => material[slot] !== undefined));
   if (slots.length === 0) return giveUp('the mesh has none');
   if (slots.includes('normalTexture'))

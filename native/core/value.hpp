@@ -50,7 +50,8 @@ struct TypedArray {
 };
 
 /// Reading a value as what it is not throws a `usage` Error that names the field. So does reading
-/// one that is missing: defaults belong in the table of operations, and what is optional is asked for with `has`.
+/// one that is missing: defaults belong in the table of operations, and what is optional is asked for with
+/// `has`.
 class Value {
  public:
   struct Field;

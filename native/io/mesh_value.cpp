@@ -164,9 +164,10 @@ Value outlineOf(const Mesh& whole) {
 void setMaterials(Mesh& mesh, const Value& data) {
   mesh.textures.clear();
   for (const Value& texture : data["textures"].items()) {
-    mesh.textures.push_back({orElse(texture["name"], "").text(), texture["mimeType"].text(),
-                             texture["bytes"].array<uint8_t>(), orElse(texture["wrapU"], "repeat").choice<Wrap>(kWraps),
-                             orElse(texture["wrapV"], "repeat").choice<Wrap>(kWraps), orElse(texture["nearest"], false).flag()});
+    mesh.textures.push_back(
+        {orElse(texture["name"], "").text(), texture["mimeType"].text(), texture["bytes"].array<uint8_t>(),
+         orElse(texture["wrapU"], "repeat").choice<Wrap>(kWraps),
+         orElse(texture["wrapV"], "repeat").choice<Wrap>(kWraps), orElse(texture["nearest"], false).flag()});
   }
   mesh.materials.clear();
   for (const Value& material : data["materials"].items())

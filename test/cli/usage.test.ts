@@ -34,7 +34,7 @@ describe('the command line', () => {
     ['winding cube.obj -o w.npy --grid 4,4', /NX,NY,NZ/],
     ['winding cube.obj -o w.npy --grid 4 --bounds=0,0,0,1,,1', /six numbers/],
     ['winding cube.obj -o w.npy --grid 4 --bounds=0,0,0,1,-1,1', /Y0 < Y1/],
-    ['inspect cube.obj --fail-on hole', /--fail-on must be a list of holes, .*not "hole"/],
+    ['inspect cube.obj --fail-on hole', /--fail-on must be a list of .*holes, .*not "hole"/],
   ] as const) {
     it(`refuses ${args}`, () => shell.refuses(args, message));
   }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Bounds, Layer } from '../mesh';
 import { defineQuery, opaque } from '../table/define';
-import { box, flag, vec3 } from '../table/options';
+import { box, count, flag, vec3 } from '../table/options';
 
 export const fieldOptions = z.strictObject({
   signedDistance: flag().describe('Give the distance to the surface instead, negative inside.'),
@@ -18,7 +18,8 @@ export interface Field {
   exact: boolean;
 }
 
-const cells = z.int().positive();
+/** Native code knows the limit on each axis. */
+const cells = count();
 
 export const operations = {
   windingAtPoints: defineQuery({

@@ -33,8 +33,12 @@ Value windingCells(Exec& exec, const Value& params) {
   const Vec3d half = size * (cell / 2);
   const Value bounds = record({{"min", box.centre() - half}, {"max", box.centre() + half}});
 
-  const Value field = (*findOperation("windingOnGrid", kBackend))(
-      exec.job, record({{"mesh", params["mesh"]}, {"size", size}, {"bounds", bounds}, {"exact", false}, {"signedDistance", false}}));
+  const Value field =
+      (*findOperation("windingOnGrid", kBackend))(exec.job, record({{"mesh", params["mesh"]},
+                                                                    {"size", size},
+                                                                    {"bounds", bounds},
+                                                                    {"exact", false},
+                                                                    {"signedDistance", false}}));
   const Array<float> windings = field["layer"]["values"].array<float>();
   const Array<uint8_t> cells =
       tabulateOnHost<uint8_t>(exec.job, windings.size(), [&](size_t i) { return regionOf(windings[i]); });

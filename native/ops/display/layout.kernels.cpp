@@ -238,7 +238,8 @@ const Operation displayOperation("display", display);
 DisplayLayout layoutOf(Exec& exec, const Mesh& mesh, const Value& params) {
   const bool pointCloud = mesh.faceCount() == 0;
   const uint64_t elements = pointCloud ? mesh.vertexCount() : mesh.triangleCount();
-  const uint64_t limit = max<uint64_t>(1, params.has("budget") ? min(params["budget"].count(), elements) : elements);
+  const uint64_t limit =
+      max<uint64_t>(1, params.has("budget") ? min(params["budget"].count(), elements) : elements);
   const std::optional<Focus> focus = Focus::from(params["focus"]);
   const LastLayouts& layouts = mesh.derived.get<LastLayouts>(Backend::cpu, [] { return LastLayouts(); });
   LastLayouts::Entry& last = focus ? layouts.focused : layouts.whole;

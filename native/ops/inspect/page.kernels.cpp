@@ -236,8 +236,7 @@ Value findings(Exec& exec, const Value& params) {
   const Kind kind = kindNamed(params["kind"]);
   const Groups& places = placesOf(exec, mesh, kind);
   const size_t first = min<size_t>(params["first"].count(), places.size());
-  const size_t count =
-      min<size_t>(min<size_t>(params["count"].count(), kLongestPage), places.size() - first);
+  const size_t count = min<size_t>(min<size_t>(params["count"].count(), kLongestPage), places.size() - first);
   const Groups page{places.starts.slice(first, count + 1), places.members};
   return record({{"total", places.size()},
                  {"places", count > 0 ? describePlaces(exec, mesh, kind, page, first) : Value::List()}});

@@ -16,8 +16,6 @@ Site middleOfFace(const HostSurface& surface, Index face);
 
 /// Of unit length. Throws a `usage` Error for zero.
 Vec3d directionFrom(const Value& value, const char* name);
-inline Vec3d upFrom(const Value& params) {
-  return directionFrom(params["up"], "up");
-}
+inline Vec3d upFrom(const Value& params) { return directionFrom(params["up"], "up"); }
 
 }  // namespace meshlens::ML_BACKEND

@@ -38,8 +38,8 @@ Value simplify(Exec& exec, const Value& params) {
                   ": the others had no area.");
   }
   const DistanceSummary error = !params["measure"].flag() ? DistanceSummary{NAN, NAN, NAN}
-                                : after < before              ? distanceBetween(exec, mesh, *result).pooled()
-                                                              : DistanceSummary{};
+                                : after < before          ? distanceBetween(exec, mesh, *result).pooled()
+                                                          : DistanceSummary{};
   return record({{"mesh", result},
                  {"needsBaking", after < before && derive<Channels>(exec, whole).hasScatteredUvs},
                  {"reachedTarget", bounded || after == target || after + 1 == target},
