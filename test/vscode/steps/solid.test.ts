@@ -89,4 +89,24 @@ describe('making a solid in the panel', () => {
     await panel.choose('Intersection');
     await expectText(result(), /volume 2\b/);
   });
+
+  it('states what a rebuild will cost', async () => {
+    await panel.showView('Rebuild');
+    await panel.type('Resolution', '512');
+    await expectText(
+      panel.frame.getByRole('region', { name: 'Rebuild' }),
+      /Takes about \d(\.\d+)? GB of memory/,
+    );
+    await window.closeEditors();
+  });
+
+  it('warns that signed distances reach buried faces, and measures to the solid instead', async () => {
+    window.writeFile('nested.obj', objText(merge(cube([0, 0, 0], 4), cube([1, 1, 1], 2))));
+    await panel.open('nested.obj', 'Show Inside/Outside');
+    await panel.select('Colour', 'Signed distance');
+    await expectText(panel.frame.locator('body'), /buried/);
+    await expectText(panel.legend, /Signed distance\s+−(0\.9|1)/);
+    await panel.check('Measure to the solid');
+    await expectText(panel.legend, /Signed distance\s+−(1\.9|2)/);
+  });
 });
