@@ -9,6 +9,8 @@ import type { Addon } from './addon';
 export interface Emscripten {
   emnapiInit(options: { context: Context }): Addon;
   _heapLeft(): number;
+  /** What `getenv` sees, which is not the process's own environment. */
+  ENV: Record<string, string | undefined>;
   FS: { open(file: string, ...rest: number[]): unknown };
   NODEFS: { flagsForNode(flags: number): number };
 }
@@ -31,7 +33,9 @@ export function mendFileAccess(
 
 export function loadWasm(script: string): Addon {
   // Outside the bundle, since each of its threads is a worker that runs this same script.
-  const emscripten: Emscripten = Module.createRequire(script)(script)();
+  const emscripten: Emscripten = Module.createRequire(script)(script)({
+    preRun: ({ ENV }: Emscripten) => (ENV.MESHLENS_THREADS = process.env.MESHLENS_THREADS),
+  });
   mendFileAccess(emscripten);
   const addon = emscripten.emnapiInit({ context: getDefaultContext() });
   return {

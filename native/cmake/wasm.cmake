@@ -18,6 +18,6 @@ target_link_options(meshlens PRIVATE ${features}
   -sENVIRONMENT=node -sNODERAWFS -sMODULARIZE -sWASM_ASYNC_COMPILATION=0
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB -Wno-pthreads-mem-growth
   -sEXPORTED_FUNCTIONS=_malloc,_free,_napi_register_wasm_v1,_node_api_module_get_api_version_v1
-  -sEXPORTED_RUNTIME_METHODS=emnapiInit,FS,NODEFS)
+  -sEXPORTED_RUNTIME_METHODS=emnapiInit,ENV,FS,NODEFS)
 
 install(FILES ${PROJECT_BINARY_DIR}/meshlens.cjs ${PROJECT_BINARY_DIR}/meshlens.wasm DESTINATION .)
