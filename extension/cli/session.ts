@@ -45,6 +45,7 @@ export class Session {
   /** The inputs that could not be done, or did not pass the gate. */
   private readonly failed: string[] = [];
   private gateFailed = false;
+  private several = false;
 
   private constructor(
     readonly options: CommonOptions,
@@ -95,14 +96,15 @@ export class Session {
     items: Item[],
     { matters = true, kinds = [] as string[], failedAs = FAILED } = {},
   ): Promise<void> {
+    this.several = items.length > 1;
     for (const kind of kinds) this.tally.set(kind, 0);
     for (const [index, { file, answer }] of items.entries()) {
       if (this.printer.readerLeft && !matters && this.rules.length === 0) return;
-      if (items.length > 1) this.printer.bar.startItem(index, items.length, file);
+      if (this.several) this.printer.bar.startItem(index, items.length, file);
       const kind = answer ? ((await this.answer(file, answer)) ?? failedAs) : this.skip(file);
       this.tally.set(kind, (this.tally.get(kind) ?? 0) + 1);
     }
-    if (items.length > 1) this.summarise(items.length);
+    if (this.several) this.summarise(items.length);
   }
 
   /** Prints an answer, and holds it to the rules. */
@@ -138,7 +140,8 @@ export class Session {
         ['Back end', reason ?? backend.toUpperCase(), 'dim'],
       ]);
       this.print(file, { file, ...fields, backend, reason, warnings, milliseconds }, text, failed);
-      for (const warning of json ? [] : warnings) this.printer.complain('warning:', warning, 'yellow');
+      for (const warning of json ? [] : warnings)
+        this.printer.complain('warning:', this.several ? `${file}: ${warning}` : warning, 'yellow');
       return countsAs;
     } catch (error) {
       if (!(error instanceof FileError) || this.signal.aborted) throw error;

@@ -135,7 +135,10 @@ export class Preview {
           follower: this.otherFollower,
         }),
       saveMesh: (params, context) =>
-        saveMeshAs(this.engine, this.origin, params, options(context)).then(() => null),
+        saveMeshAs(this.engine, this.origin, params, options(context), [
+          this.uri.fsPath,
+          ...this.steps.files,
+        ]).then(() => null),
       saveScreenshot: ({ png }) => saveScreenshotAs(this.origin, png).then(() => null),
     };
   }

@@ -89,6 +89,7 @@ export async function saveMeshAs(
   origin: SaveOrigin,
   { mesh, suffix, shown, keepSound }: HostCalls['saveMesh']['params'],
   options: RunOptions & CallContext,
+  alsoRead: string[],
 ): Promise<void> {
   const own = path.extname(origin.source.path).slice(1).toLowerCase();
   const extensions = WRITABLE_EXTENSIONS.toSorted((a, b) => Number(b === own) - Number(a === own));
@@ -98,6 +99,13 @@ export async function saveMeshAs(
     throw new EngineError(
       'usage',
       `${fileName(target)} is the original, which would be lost. Choose another name.`,
+    );
+  }
+  for (const file of alsoRead) {
+    if (!(await isSameFile(target.fsPath, file))) continue;
+    throw new EngineError(
+      'usage',
+      `${fileName(target)} is an input, which would be lost. Choose another name.`,
     );
   }
   options.onProgress?.({ stage: `Saving ${fileName(target)}`, fraction: 0 });

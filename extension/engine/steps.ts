@@ -1,13 +1,21 @@
 // Runs steps, for the command line, the panel and the Explorer alike.
+import { isUtf8 } from 'node:buffer';
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { MeshEngine, Outcome, RunOptions } from '../protocol/engine';
-import { EngineError, fromFailure, isCancellation, toFailure } from '../protocol/errors';
+import { EngineError, fromFailure, isCancellation, type Source, toFailure } from '../protocol/errors';
 import type { MeshInfo } from '../protocol/mesh';
 import type { Params } from '../protocol/operations';
 import type { Inspection } from '../protocol/operations/inspect';
 import { parseRecipe, type Recipe } from '../protocol/recipe';
-import { definitionOf, type Step, type StepName, endsSolid, unitForSaving } from '../protocol/steps';
+import {
+  definitionOf,
+  type Step,
+  type StepName,
+  endsSolid,
+  unitForSaving,
+  warnOfLyingDown,
+} from '../protocol/steps';
 import { checkOptions } from '../protocol/table/check';
 import { fileReaderOf } from '../protocol/table/options';
 import { briefCause, refuse } from './files/refuse';
@@ -55,13 +63,15 @@ async function readSmallText(file: string): Promise<string> {
   const status = await stat(file).catch(unreadable);
   if (!status.isFile()) refuse('is a folder, a pipe or a device, not a file');
   if (status.size > SMALL_FILE_BYTES) refuse('is over the limit of 1 MiB for a recipe or an option’s file');
-  return new TextDecoder().decode(await readFile(file).catch(unreadable));
+  const bytes = await readFile(file).catch(unreadable);
+  if (!isUtf8(bytes)) refuse('is not UTF-8 text. Save it as UTF-8');
+  return new TextDecoder().decode(bytes);
 }
 
 export const readRecipe = async (file: string): Promise<Recipe> => parseRecipe(await readSmallText(file));
 
 export async function locate(reference: string, { folder, sideFileRoots }: Surroundings): Promise<string> {
-  const file = path.resolve(folder, reference);
+  const file = path.resolve(folder, reference.replaceAll('\\', '/')); // as a recipe from Windows may have it
   const real = await realpath(file).catch(unreadable);
   if (sideFileRoots && !(await liesInside(sideFileRoots, real))) {
     throw new EngineError('input', "is outside the mesh's folder and the workspace, which is not trusted");
@@ -89,22 +99,20 @@ export async function makeReady(step: Step, surroundings: Surroundings): Promise
 }
 
 /** Calls `work` with the parameters that run a step on `mesh`. A second mesh is open for that long. */
-export async function withStepParams<T>(
+export async function withStepParams<T extends { warnings: string[] }>(
   engine: StepEngine,
   { options, other, sideFileRoots }: ReadyStep,
   subject: Pick<Params<StepName>, 'mesh' | 'assumeUnit'>,
   runOptions: RunOptions,
-  work: (params: Params<StepName>) => Promise<T>,
+  work: (params: Params<StepName>, sources: Source[]) => Promise<T>,
 ): Promise<T> {
   const opened =
     other &&
     (await at(path.basename(other), () => engine.run('open', { path: other, sideFileRoots }, runOptions)));
   try {
-    return await work({
-      ...options,
-      ...subject,
-      ...(opened && { other: opened.mesh.id }),
-    } as Params<StepName>);
+    const params = { ...options, ...subject, ...(opened && { other: opened.mesh.id }) } as Params<StepName>;
+    const outcome = await work(params, opened ? opened.sources : []);
+    return opened ? { ...outcome, warnings: [...opened.warnings, ...outcome.warnings] } : outcome;
   } finally {
     if (opened) engine.release(opened.mesh.id);
   }
@@ -176,6 +184,13 @@ export async function applySteps(
       return engine.run('save', params, options);
     });
     const warnings = [opened, ...done.map(({ outcome }) => outcome), saved].flatMap((info) => info.warnings);
+    warnings.push(
+      ...warnOfLyingDown(
+        steps.map((step) => step.options),
+        mesh,
+        job.output,
+      ),
+    );
     return { steps: done, result: mesh, files: saved.files, after: saved.inspection, warnings };
   } finally {
     engine.release(mesh.id);

@@ -2,10 +2,14 @@
 // line are all lists of steps.
 import * as z from 'zod';
 import { EngineError } from './errors';
+import { formatOfName, FORMATS } from './formats';
+import { type Length, parseLength } from './length';
+import type { MeshInfo } from './mesh';
 import { type OperationName, OPERATIONS, type OptionsOf } from './operations';
 import { checkOptions, type Spelling } from './table/check';
 import type { Operation, Options } from './table/define';
 import { type Field, fieldsOf } from './table/fields';
+import { UNIT_SPELLINGS } from './units';
 
 type Table = typeof OPERATIONS;
 
@@ -88,8 +92,24 @@ export function withPaths(step: Step, change: (path: string) => string): Step {
 
 /** The `unit` to save with. Once a step has converted the mesh to a unit, STL is to hold it in that one. */
 export function unitForSaving(steps: readonly object[], assumed: string | null | undefined): string | null {
-  const units = steps.flatMap((step) => ('unit' in step && typeof step.unit === 'string' ? step.unit : []));
+  const units = steps.flatMap((step) => ('unit' in step && UNIT_SPELLINGS.get(`${step.unit}`)) || []);
   return units.at(-1) ?? assumed ?? null;
+}
+
+/** A height such as `80mm` is a real size, which the file is to have in whatever unit its format is read. */
+export function asksRealSize(options: { height?: Length }): boolean {
+  const unit = options.height === undefined ? undefined : parseLength(options.height)?.unit;
+  return unit !== undefined && unit !== '%';
+}
+
+/** A warning where steps set the height or the plate along an axis that slicers do not take to be up. */
+export function warnOfLyingDown(steps: readonly object[], { up }: MeshInfo, output: string): string[] {
+  const format = FORMATS[formatOfName(output)!];
+  const stood = steps.some((step) => 'height' in step || ('onPlate' in step && step.onPlate));
+  if (!stood || !format.forSlicers || format.up === up) return [];
+  return [
+    `Slicers take Z as up, and this has ${up.toUpperCase()} up, so it will lie on its side. Give transform z as its up axis.`,
+  ];
 }
 
 /** Whether the steps made a solid, and none since has reshaped it. Saving is then to keep it sound. */

@@ -8,6 +8,7 @@ import { commandLineOf, parseInlineStep } from '../../extension/protocol/command
 import { formatRecipe, parseRecipe } from '../../extension/protocol/recipe';
 import { casePath } from '../support/files';
 import { keepFaces, sphere } from '../support/shapes';
+import { assertClose } from '../support/vectors';
 import { CLI, Shell } from './support';
 
 const DOUBLING = '2 0 0 1\n0 2 0 0\n0 0 2 0\n0 0 0 1\n';
@@ -55,8 +56,35 @@ describe('meshlens run', () => {
     recipe('mm', { version: 1, assumeUnit: 'mm', steps: [{ operation: 'transform', height: '5cm' }] });
     const { bboxMax } = shell.json('run mm.meshlens.json ball.obj -o small.glb').after;
     assert.ok(Math.abs(bboxMax[1] - 0.025) < 1e-8);
-    const own = shell.json('transform ball.obj -o large.glb --assume-unit mm --height 5cm');
+    const own = shell.json('transform ball.obj -o large.glb --assume-unit mm --height 50');
     assert.deepEqual([own.after.bboxMax[1], /1,000 times too large/.test(own.warnings.join())], [25, true]);
+  });
+
+  it('writes an STL in the unit that a step converted to, however it was spelt', () => {
+    shell.write('inch.3mf', readFileSync(casePath('faults/cube-1-inch.3mf')));
+    recipe('cm', { version: 1, steps: [{ operation: 'transform', unit: 'cm' }] });
+    assert.equal(shell.json('run cm.meshlens.json inch.3mf -o cm.stl').after.bboxMax[2], Math.fround(2.54));
+  });
+
+  it('gives a height such as 80mm in any format, and warns where a slicer will lay the mesh down', () => {
+    const heightAs = (format) =>
+      shell.json(`transform inch.3mf -o tall.${format} --height 80mm`).after.bboxMax[2];
+    assertClose([heightAs('stl'), heightAs('glb')], [80, 0.08], 1e-5);
+    const warningsOf = (more) => shell.json(`transform ball.obj -o up.stl --on-plate${more}`).warnings.join();
+    assert.match(warningsOf(''), /lie on its side/);
+    assert.equal(warningsOf(' --up z'), '');
+  });
+
+  it('takes backslashes in a path, and names the cause for UTF-16 and for a wrong key', () => {
+    recipe('slash', {
+      version: 1,
+      steps: [{ operation: 'transform', matrix: `recipes\\${steps[2].matrix}` }],
+    });
+    assert.equal(shell.json('run slash.meshlens.json ball.obj -o slash.obj').matrix[0][0], 2);
+    shell.write('wide.meshlens.json', Buffer.from('\ufeff{"version":1,"steps":[]}', 'utf16le'));
+    shell.refuses('run wide.meshlens.json ball.obj -o o.obj', /is not UTF-8/);
+    recipe('with', { version: 1, steps: [{ operation: 'boolean', with: 'ball.obj' }] });
+    shell.refuses('run with.meshlens.json ball.obj -o o.obj', /no option "with". Choose from .*other/);
   });
 
   it('opens a recipe of version 1 as an editor on Windows saves it', () => {

@@ -27,8 +27,8 @@ async function attempt(failure: string, task: () => Promise<unknown>): Promise<v
 function presentRecipe(): Recipe {
   const { steps } = kept.peek();
   if (steps.length === 0) throw new Error('No step has been kept yet: add one, and press Keep.');
-  const assumeUnit = (!file.peek()?.mesh.unit && assumedUnit.peek()) || undefined;
-  return { version: 1, assumeUnit, steps };
+  // Also where the file has a unit of its own: a second mesh may have none, and saving as STL goes by it.
+  return { version: 1, assumeUnit: assumedUnit.peek() ?? undefined, steps };
 }
 
 export const saveRecipe = () =>

@@ -53,6 +53,7 @@ async function run(paths: string[], { step: inline, ...output }: Options, comman
     await writeEach(session, writing, async (task, job) => {
       const applied = await applySteps(task, steps, job, { assumeUnit });
       const { files, after, result } = applied;
+      for (const warning of applied.warnings) task.warnings.add(warning);
       const each = applied.steps.map(({ source, outcome }, index) => {
         const { operation } = steps[index];
         const { title, result } = definitionOf(operation);

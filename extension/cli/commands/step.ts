@@ -1,4 +1,5 @@
 // The command of any step: `meshlens NAME IN... -o OUT`, made from its definition alone.
+import path from 'node:path';
 import type { Command } from 'commander';
 import type { Job } from '../../engine/outputs';
 import { makeReady, type ReadyStep, runStep } from '../../engine/steps';
@@ -6,7 +7,16 @@ import { defectsOf, introducedDefects } from '../../protocol/findings';
 import { WRITABLE_EXTENSIONS } from '../../protocol/formats';
 import type { MeshInfo } from '../../protocol/mesh';
 import type { Inspection } from '../../protocol/operations/inspect';
-import { definitionOf, endsSolid, parseStep, type StepName, writtenOptionsOf } from '../../protocol/steps';
+import {
+  definitionOf,
+  endsSolid,
+  parseStep,
+  type StepName,
+  asksRealSize,
+  unitForSaving,
+  warnOfLyingDown,
+  writtenOptionsOf,
+} from '../../protocol/steps';
 import { fieldsOf, flagOf } from '../../protocol/table/fields';
 import { figuresOf, formatShare, jsonOf } from '../../protocol/table/figures';
 import { addOutputOptions, INPUTS, type OutputOptions } from '../common-options';
@@ -42,9 +52,22 @@ async function rewrite(task: Task, job: Job, step: ReadyStep, check: boolean): P
   const source = await task.open(job.input);
   const before = mends && (await task.run('inspect', { mesh: source.id })).inspection;
   const outcome = await runStep(task, step, { mesh: source.id, assumeUnit: task.assumeUnit });
-  // Nothing is scaled here, so a solid that is sound in floats needs no second look.
+  // A step that mends scales nothing here, so a solid that is sound in floats needs no second look.
   const keepSound = endsSolid([step]) && 'precision' in outcome && outcome.precision === 'double';
-  const { files, inspection: after } = await saveMesh(task, job, outcome.mesh, { inspect: check, keepSound });
+  const size = asksRealSize(step.options) && { keepSize: true, unit: unitForSaving([step.options], null) };
+  const { files, inspection: after } = await saveMesh(task, job, outcome.mesh, {
+    inspect: check,
+    keepSound,
+    ...size,
+  });
+  for (const warning of warnOfLyingDown([step.options], outcome.mesh, job.output)) task.warnings.add(warning);
+  const spoilt =
+    before && after && 'changed' in outcome && !outcome.changed && introducedDefects(before, after);
+  if (spoilt && spoilt.length > 0) {
+    task.warnings.add(
+      `Rounding for this format gave it ${spoilt.join(', ')}. Use solidify, which allows for that.`,
+    );
+  }
   if (after && !before) await warnOfNewDefects(task, source, after);
   return {
     fields: {
@@ -55,6 +78,7 @@ async function rewrite(task: Task, job: Job, step: ReadyStep, check: boolean): P
       after: after && withVerdict(after),
     },
     rows: [
+      ...(step.other ? [['With', path.basename(step.other)] as Row] : []),
       ...describeOutcome(step.operation, source, outcome),
       ...(before && after ? changeRows(before, after) : []),
       ...(after ? [verdictRow(after)] : []),

@@ -37,19 +37,31 @@ export class PanelSteps implements vscode.Disposable {
   private readonly subscription: vscode.Disposable;
   private readonly followed = new Map<string, Follower>();
   private active = true;
+  /** The list as this panel last heard or stored it. */
+  private known: KeptSteps | undefined;
 
   constructor(private readonly panel: PanelParts) {
-    this.subscription = panel.lists.onDidChange(panel.uri, this, () => void this.announce(false));
+    this.subscription = vscode.Disposable.from(
+      panel.lists.onDidChange(panel.uri, this, () => void this.announce(false)),
+      vscode.window.onDidChangeWindowState(({ focused }) => focused && void this.catchUp()),
+    );
+  }
+
+  /** The files that the steps have read. */
+  get files(): string[] {
+    return [...this.followed.keys()];
   }
 
   /** Tells the webview what the steps are. */
   async announce(starting: boolean): Promise<void> {
     const { kept, hasNewer } = await this.panel.lists.read(this.panel.uri);
+    this.known = kept;
     this.panel.send({ type: 'steps', kept, hasNewer: hasNewer && starting });
   }
 
   async store(kept: KeptSteps): Promise<void> {
     const { uri, lists } = this.panel;
+    this.known = kept;
     try {
       await lists.write(uri, kept, this);
     } catch (error) {
@@ -101,6 +113,14 @@ export class PanelSteps implements vscode.Disposable {
     this.setActive(false);
   }
 
+  /** Another window may have changed the list, and has no way to say so. */
+  private async catchUp(): Promise<void> {
+    const { known } = this;
+    const { kept } = await this.panel.lists.read(this.panel.uri);
+    const differs = JSON.stringify(kept.steps) !== JSON.stringify(known?.steps);
+    if (known && known === this.known && differs) await this.announce(false);
+  }
+
   private async run(
     { mesh, step: written, assumeUnit }: HostCalls['runStep']['params'],
     options: RunOptions,
@@ -112,14 +132,17 @@ export class PanelSteps implements vscode.Disposable {
       folder: path.dirname(uri.fsPath),
       sideFileRoots: sideFileRoots(uri),
     });
-    return withStepParams(engine, ready, { mesh, assumeUnit }, options, (params) =>
-      engine.runForWebview(step.operation, params, options),
-    ) as Promise<PanelOutcome<StepName>>;
+    return withStepParams(engine, ready, { mesh, assumeUnit }, options, async (params, sources) => {
+      const [named] = pathsOf(step);
+      await Promise.all(sources.map((source) => this.follow(source.path, named)));
+      return (await engine.runForWebview(step.operation, params, options)) as PanelOutcome<StepName>;
+    });
   }
 
-  private async follow(file: string): Promise<void> {
+  /** `named` is the file in the step, which for a side file is the mesh that refers to it. */
+  private async follow(file: string, named = file): Promise<void> {
     if (this.followed.has(file)) return;
-    const follower = new Follower(() => this.panel.send({ type: 'stepFileChanged', path: file }));
+    const follower = new Follower(() => this.panel.send({ type: 'stepFileChanged', path: named }));
     this.followed.set(file, follower);
     follower.setActive(this.active);
     follower.follow(await trailFrom(() => new DiskStore().stamps([file]), PACE.disk));

@@ -119,7 +119,7 @@ export class StepStore {
 
   private async put({ file, mark, kept }: FileRecord): Promise<void> {
     const target = path.join(this.folder, this.nameOf(file));
-    if (kept.steps.length + kept.redo.length === 0) return rm(target, { force: true });
+    if (kept.steps.length + kept.undo.length + kept.redo.length === 0) return rm(target, { force: true });
     const text = JSON.stringify({ file, mark: (await markOf(file)) ?? mark, kept });
     await mkdir(this.folder, { recursive: true });
     await replaceFile(target, (temporary) => writeFile(temporary, text));

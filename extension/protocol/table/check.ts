@@ -14,6 +14,10 @@ type Checked = Pick<Query, 'options' | 'alternatives'>;
 const either = (names: string[]): string =>
   new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
 
+/** A misspelt name is the cause of the option that is then missing. */
+const firstOf = (issues: z.core.$ZodIssue[]) =>
+  issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+
 function describe(issue: z.core.$ZodIssue, options: Options, given: object, spell: Spelling): string {
   const fields = fieldsOf({ options });
   if (issue.code === 'unrecognized_keys' && issue.path.length === 0) {
@@ -38,7 +42,7 @@ export function checkOptions<Definition extends Checked>(
 ): z.output<Definition['options']> {
   const parsed = options.safeParse(given);
   if (!parsed.success)
-    throw new EngineError('usage', describe(parsed.error.issues[0], options, given, spell));
+    throw new EngineError('usage', describe(firstOf(parsed.error.issues), options, given, spell));
   for (const { of, optional } of alternatives) {
     const [first, second] = of.filter((name) => parsed.data[name] !== undefined).map(spell);
     if (second) throw new EngineError('usage', `${first} cannot be used with ${second}`);

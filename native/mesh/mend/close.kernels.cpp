@@ -2,6 +2,7 @@
 #include "mesh/mend/close.hpp"
 
 #include "exec/threads.hpp"
+#include "mesh/findings/strays.hpp"
 #include "mesh/findings/topology.hpp"
 #include "mesh/mend/add_cover.hpp"
 #include "mesh/mend/films.hpp"
@@ -211,7 +212,8 @@ bool hasInwardSheet(Exec& exec, const Mesh& mesh) {
 }  // namespace
 
 Closed closed(Exec& exec, MeshRef mesh, CloseOptions options) {
-  if (derive<Topology>(exec, *mesh).balanced && !hasFilms(exec, *mesh)) {
+  const bool hasStrays = !derive<Strays>(exec, *mesh).corners.empty();
+  if (derive<Topology>(exec, *mesh).balanced && !hasStrays && !hasFilms(exec, *mesh)) {
     Closed result{{mesh}};
     if (hasInwardSheet(exec, *mesh)) orientOutward(exec, result.revision);
     return result;

@@ -4,6 +4,7 @@
 #include "mesh/distance/deviation.hpp"
 #include "mesh/edit/changes.hpp"
 #include "mesh/edit/editor_of.hpp"
+#include "mesh/findings/strays.hpp"
 #include "mesh/mend/close.hpp"
 #include "ops/solidify/joined.hpp"
 #include "ops/solidify/solid.hpp"
@@ -68,6 +69,12 @@ Made made(Exec& exec, const Revision& source, const Start& start, const Audit& a
 Value answer(Job& job, const Mesh& original, const Made& solid, const Request& request) {
   const Mesh& mesh = *solid.revision.mesh;
   const Changes changes = Changes::of(job, original, solid.revision);
+  if (solid.thickenedSheets > 0) {
+    job.warn(
+        "Open surfaces that were given a thickness, since a cover would enclose nothing or hide what "
+        "shows: " +
+        formatCount(solid.thickenedSheets) + ". To have them covered instead, repair the mesh first.");
+  }
   if (solid.rebuiltParts > 0) {
     job.warn(
         "Parts that could not be made sound exactly, and were rebuilt on a grid without their fine detail: " +
@@ -88,13 +95,13 @@ Value answer(Job& job, const Mesh& original, const Made& solid, const Request& r
                                      {"removed", highlightOf(job, original, changes.removed)}})}});
 }
 
-/// The mesh itself where it is sound, without any stray vertices, and rounded if single precision was asked
+/// The mesh itself where it is sound, without any unused vertices, and rounded if single precision was asked
 /// for.
 std::optional<Made> asItIs(Exec& exec, const MeshRef& mesh, Wanted wanted) {
   const Precision precision = precisionFor(exec.job, *mesh, wanted);
   const Precision asked = wanted == Wanted::single ? precision : precisionFor(exec.job, *mesh, Wanted::wide);
   const Start start = Start::of(exec, mesh, asked);
-  if (!isSound(exec, start.soup, asked)) return std::nullopt;
+  if (!isSound(exec, start.soup, asked) || !derive<Strays>(exec, *mesh).corners.empty()) return std::nullopt;
   const Source& source = derive<Source>(exec, *mesh);
   const bool allFloats = 0 == exec.countIf(source.wide.size(), [=] ML_DEVICE(size_t vertex) {
     return Precision{true}.rounded(source.wide[vertex]) != source.wide[vertex];
@@ -102,11 +109,11 @@ std::optional<Made> asItIs(Exec& exec, const MeshRef& mesh, Wanted wanted) {
   const bool single = asked.single || allFloats ||
                       (precision.single && isSound(exec, Start::of(exec, mesh, precision).soup, precision));
   const Buffer<Index> weldedVertex = derive<Surface>(exec, *mesh).weldedVertex;
-  const bool hasStrays = exec.countIf(weldedVertex.size(),
+  const bool hasUnused = exec.countIf(weldedVertex.size(),
                                       [=] ML_DEVICE(size_t vertex) { return weldedVertex[vertex] == kNone; });
-  if (!hasStrays && (allFloats || !asked.single)) return Made{{mesh}, single};
+  if (!hasUnused && (allFloats || !asked.single)) return Made{{mesh}, single};
   const Revision revision = start.revisedTo(exec, start.soup, asked.single || allFloats);
-  return Made{hasStrays ? revision : Revision{revision.mesh}, single};
+  return Made{hasUnused ? revision : Revision{revision.mesh}, single};
 }
 
 Value solidify(Exec& exec, const Value& params) {
@@ -166,8 +173,11 @@ MeshRef otherInFirstsUnit(Job& job, const Value& params) {
   const std::string unit =
       other->unit.empty() && params.has("assumeUnit") ? params["assumeUnit"].text() : other->unit;
   const double scale = params["scales"].has(unit) ? params["scales"][unit].number() : 1;
+  const bool firstHasUnit = !params["mesh"].mesh()->unit.empty() || params.has("assumeUnit");
+  if (firstHasUnit == unit.empty())
+    job.warn("Only one of the meshes has a unit, so neither was converted. Assume a unit for the other.");
   if (scale == 1) return other;
-  job.warn("The second mesh was converted from its unit, the " + unit + ", to that of the first.");
+  job.warn("The second mesh was converted from its unit (" + unit + ") to that of the first.");
   Mesh scaled = *other;
   scaled.positions = {{}, Array<Vec3d>(other->vertexCount())};
   for (size_t vertex = 0; vertex < other->vertexCount(); ++vertex)
