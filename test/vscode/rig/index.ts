@@ -47,13 +47,14 @@ export function installationFor(context: Mocha.Context) {
   return (installation ??= Installation.start());
 }
 
-/** Call in a `describe`: the shared window, ready when its tests run, with no editor open and no step kept. */
+/** Call in a `describe`: the shared window, ready when its tests run, with no editor, file or kept step. */
 export function useVsCode() {
   before(async function () {
     const started = await installationFor(this);
     await (opened ??= window.open(started));
     await window.closeEditors();
     started.forgetSteps();
+    window.emptyWorkspace();
   });
   beforeEach(function () {
     this.currentTest.timeout(Math.max(this.currentTest.timeout(), 180_000));

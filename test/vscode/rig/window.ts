@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { eventually } from './eventually';
@@ -51,6 +51,13 @@ export class Window {
   writeFile(name: string, content: string | Uint8Array) {
     mkdirSync(path.dirname(this.path(name)), { recursive: true });
     writeFileSync(this.path(name), content);
+  }
+
+  /** The Explorer has rows only for the files that fit in it, so they must not pile up. Settings stay. */
+  emptyWorkspace() {
+    for (const name of readdirSync(this.workspace)) {
+      if (name !== '.vscode') rmSync(this.path(name), { recursive: true, force: true, maxRetries: 5 });
+    }
   }
 
   /** Copies a file into the workspace and returns its name there. */
