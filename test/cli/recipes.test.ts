@@ -61,15 +61,18 @@ describe('meshlens run', () => {
   });
 
   it('writes an STL in the unit that a step converted to, however it was spelt', () => {
-    shell.write('inch.3mf', readFileSync(casePath('faults/cube-1-inch.3mf')));
+    shell.write('inch.3mf', readFileSync(casePath('faults/cube-1-inch.3mf'))); // centred on zero
     recipe('cm', { version: 1, steps: [{ operation: 'transform', unit: 'cm' }] });
-    assert.equal(shell.json('run cm.meshlens.json inch.3mf -o cm.stl').after.bboxMax[2], Math.fround(2.54));
+    assert.equal(
+      shell.json('run cm.meshlens.json inch.3mf -o cm.stl').after.bboxMax[2],
+      Math.fround(2.54 / 2),
+    );
   });
 
   it('gives a height such as 80mm in any format, and warns where a slicer will lay the mesh down', () => {
-    const heightAs = (format) =>
+    const halfHeightAs = (format) =>
       shell.json(`transform inch.3mf -o tall.${format} --height 80mm`).after.bboxMax[2];
-    assertClose([heightAs('stl'), heightAs('glb')], [80, 0.08], 1e-5);
+    assertClose([halfHeightAs('stl'), halfHeightAs('glb')], [40, 0.04], 1e-5);
     const warningsOf = (more) => shell.json(`transform ball.obj -o up.stl --on-plate${more}`).warnings.join();
     assert.match(warningsOf(''), /lie on its side/);
     assert.equal(warningsOf(' --up z'), '');

@@ -29,7 +29,7 @@ describe('meshlens solidify and boolean', () => {
     });
     shell.writeObj('cube.obj', cube());
     const { stderr } = shell.run('solidify cube.obj sheet.obj -o {name}.stl');
-    assert.match(stderr, /^warning: sheet.obj: Open surfaces that were given a thickness.*: 1\./);
+    assert.match(stderr, /^warning: sheet.obj: Open surfaces that were given a thickness.*: 1\./m);
   });
 
   it('warn where only one mesh has a unit', () => {

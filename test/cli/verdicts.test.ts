@@ -18,7 +18,7 @@ describe('verdicts on the command line', () => {
     assert.match(shell.json('solidify near.obj -o solid.stl').after.verdict, /^Watertight/);
   });
 
-  it('name a vertex at 1e9 that a repair has left, and give no negative volume', () => {
+  it('name a vertex at 1e9, and give the volume of the ball once a repair has dropped it', () => {
     const holed = keepFaces(sphere(3), ([[, , z]]) => z < 0.9);
     shell.writeObj(
       'spiked.obj',
@@ -26,7 +26,8 @@ describe('verdicts on the command line', () => {
     );
     const { before, after } = shell.json('repair spiked.obj -o mended.obj');
     assert.match(before.verdict, /^1 stray vertex, 1 hole/);
-    assert.deepEqual([after.strayVertices, after.sound, after.volume > 0], [1, false, true]);
+    assert.deepEqual([after.strayVertices, after.sound], [0, true]);
+    assert.ok(after.volume > 3.9 && after.volume < (4 * Math.PI) / 3, `${after.volume}`);
   });
 
   it('count the same holes in the text, the gate, the JSON and a report', () => {
