@@ -57,7 +57,9 @@ def faults_of(points, faces):
     if len(faces) == 0 or not np.isfinite(points).all():
         return {"empty": 1}
     halves = faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
-    _, edge, uses = np.unique(halves.min(1) * len(points) + halves.max(1), return_inverse=True, return_counts=True)
+    _, edge, uses = np.unique(
+        halves.min(1) * len(points) + halves.max(1), return_inverse=True, return_counts=True
+    )
     surplus = np.bincount(edge, np.sign(halves[:, 0] - halves[:, 1]))
     faults = {
         "open edges": (uses == 1).sum(),
@@ -69,7 +71,9 @@ def faults_of(points, faces):
     # Each of these needs what came before it to hold.
     later = {
         "non-manifold vertices": lambda: (~igl.is_vertex_manifold(faces)).sum(),
-        "crossing pairs": lambda: len(igl.copyleft.cgal.remesh_self_intersections(points, faces, detect_only=True)[2]),
+        "crossing pairs": lambda: len(
+            igl.copyleft.cgal.remesh_self_intersections(points, faces, detect_only=True)[2]
+        ),
         "parts inside out": lambda: count_inside_out(points, faces),
     }
     for name, count in later.items():
@@ -79,7 +83,7 @@ def faults_of(points, faces):
 
 
 class Input:
-    """Area-uniform samples of what is seen from outside: where it bounds the solid, and where it is a sheet."""
+    """Area-uniform samples of what is seen from outside: the solid's boundary, and sheets."""
 
     def __init__(self, path):
         points, faces = read_stl(path)

@@ -178,7 +178,8 @@ describe('the preview', () => {
     const at = (x: number, y: number) =>
       [0, 1, 2].map((k) => image.data[4 * (Math.round(y) * image.width + Math.round(x)) + k]) as Colour;
     assert.equal(image.width, Math.floor(stage.width));
-    assert.ok(isMesh(at(0.75 * image.width, 0.5 * image.height)));
+    // A cube of the result, which simplifying left as it was, and so has no colour from the heat map.
+    assert.ok(isMesh(at(0.75 * image.width, 0.2 * image.height)));
     assert.ok(isOrange(at(bar.x - stage.x + bar.width / 2, bar.y - stage.y + bar.height / 2)));
   });
 
