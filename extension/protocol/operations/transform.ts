@@ -53,13 +53,10 @@ const options = z.strictObject({
     .enum(AXES)
     .optional()
     .meta({ title: 'Up axis', description: 'Turn the mesh so that this axis is up.' }),
-  fromUp: z
-    .enum(AXES)
-    .optional()
-    .meta({
-      title: 'Up axis now',
-      description: 'The axis that is up now. By default z for STL and 3MF, else y.',
-    }),
+  fromUp: z.enum(AXES).optional().meta({
+    title: 'Up axis now',
+    description: 'The axis that is up now. By default z for STL and 3MF, else y.',
+  }),
   matrix: valueOrFile(affine, 'Then apply the four rows of four numbers in this file.', readMatrix),
   unit: unit().optional().meta({ title: 'Convert to', description: 'Convert to this unit.' }),
   scale: z

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
-import { type Colour, eventually, Panel, useVsCode } from '../rig';
+import { type Colour, eventually, isNear, Panel, useVsCode } from '../rig';
 import { universal } from '../rig/installation';
 import {
   assertColour,
@@ -168,6 +168,7 @@ describe('the preview', () => {
   });
 
   it('saves a screenshot, with its legend', async () => {
+    const shown = await panel.picture();
     await panel.click('Save Screenshot…');
     await window.chooseFile('shot.png');
     const image = await eventually(() => PNG.sync.read(readFileSync(window.path('shot.png'))));
@@ -178,8 +179,9 @@ describe('the preview', () => {
     const at = (x: number, y: number) =>
       [0, 1, 2].map((k) => image.data[4 * (Math.round(y) * image.width + Math.round(x)) + k]) as Colour;
     assert.equal(image.width, Math.floor(stage.width));
-    // A cube of the result, which simplifying left as it was, and so has no colour from the heat map.
-    assert.ok(isMesh(at(0.75 * image.width, 0.2 * image.height)));
+    // The result, in whatever colour the heat map gives it there. Each has far more red than the background.
+    const result = at(0.75 * image.width, 0.5 * image.height);
+    assert.ok(result[0] > 120 && isNear(shown.at(0.75, 0.5), result, 25), `${result}`);
     assert.ok(isOrange(at(bar.x - stage.x + bar.width / 2, bar.y - stage.y + bar.height / 2)));
   });
 
