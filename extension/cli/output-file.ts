@@ -3,6 +3,7 @@ import { access, stat, statfs, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { replaceFile, temporaryFiles } from '../engine/files/replace-file';
 import type { Job } from '../engine/outputs';
+import { either } from '../protocol/words';
 import { about, causeOf, FileError } from './errors';
 import { size } from './terminal/text';
 
@@ -13,7 +14,7 @@ const statIfThere = (file: string) => stat(file).catch(() => undefined);
 /** Refuses a name that says nothing of what to write. */
 export function checkExtension(output: string, extensions: readonly string[]): void {
   if (extensions.includes(path.extname(output).slice(1).toLowerCase())) return;
-  const names = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(extensions.map((e) => `.${e}`));
+  const names = either(extensions.map((e) => `.${e}`));
   throw new FileError(output, `the output's name must end in ${names}.`);
 }
 

@@ -84,7 +84,11 @@ export async function makeReady(step: Step, surroundings: Surroundings): Promise
   const definition = definitionOf(operation);
   const options: Record<string, unknown> = { ...given };
   const files: string[] = [];
-  const found = async (reference: string) => files[files.push(await locate(reference, surroundings)) - 1];
+  const found = async (reference: string) => {
+    const file = await locate(reference, surroundings);
+    files.push(file);
+    return file;
+  };
 
   for (const [name, value] of Object.entries(options)) {
     const read = fileReaderOf(definition.options.shape[name]);
@@ -156,6 +160,7 @@ export async function applySteps(
 ): Promise<Applied> {
   const opened = await engine.run('open', { path: job.input, sideFileRoots }, options);
   const done: Applied['steps'] = [];
+  const stepOptions = steps.map((step) => step.options);
   let { mesh } = opened;
   try {
     for (const [index, step] of steps.entries()) {
@@ -169,10 +174,7 @@ export async function applySteps(
     }
     const saved = await at(job.output, async () => {
       await makeFolderFor(job);
-      const unit = unitForSaving(
-        steps.map((step) => step.options),
-        assumeUnit,
-      );
+      const unit = unitForSaving(stepOptions, assumeUnit);
       const params = {
         mesh: mesh.id,
         path: job.output,
@@ -184,13 +186,7 @@ export async function applySteps(
       return engine.run('save', params, options);
     });
     const warnings = [opened, ...done.map(({ outcome }) => outcome), saved].flatMap((info) => info.warnings);
-    warnings.push(
-      ...warnOfLyingDown(
-        steps.map((step) => step.options),
-        mesh,
-        job.output,
-      ),
-    );
+    warnings.push(...warnOfLyingDown(stepOptions, mesh, job.output));
     return { steps: done, result: mesh, files: saved.files, after: saved.inspection, warnings };
   } finally {
     engine.release(mesh.id);

@@ -3,6 +3,7 @@
 import type { AttributeInfo } from './mesh';
 import { TEXTURE_SLOTS, type TextureSlot } from './mesh-data';
 import type { UNITS } from './units';
+import { either } from './words';
 
 type Unit = keyof typeof UNITS;
 
@@ -166,5 +167,5 @@ export function capacityOf(format: WritableFormat, text = false): Capacity {
 /** "STL, OBJ, PLY, OFF, glTF or 3MF" */
 export function formatNames(wanted: (format: Format) => unknown = () => true): string {
   const names = Object.values<Format>(FORMATS).flatMap((format) => (wanted(format) ? format.name : []));
-  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(new Set(names));
+  return either(new Set(names));
 }

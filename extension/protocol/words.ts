@@ -6,3 +6,7 @@ export const VERTEX: Noun = ['vertex', 'vertices'];
 export function counted(count: number, [one, many = `${one}s`]: Noun): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
 }
+
+/** "a, b or c" */
+export const either = (names: Iterable<string>): string =>
+  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);

@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import { EngineError } from '../errors';
 import { type Length, resolveLength } from '../length';
 import type { MeshInfo } from '../mesh';
+import { either } from '../words';
 import type { Options, Query } from './define';
 import { expectationOf, fieldsOf } from './fields';
 
@@ -10,9 +11,6 @@ import { expectationOf, fieldsOf } from './fields';
 export type Spelling = (option: string) => string;
 
 type Checked = Pick<Query, 'options' | 'alternatives'>;
-
-const either = (names: string[]): string =>
-  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
 
 /** A misspelt name is the cause of the option that is then missing. */
 const firstOf = (issues: z.core.$ZodIssue[]) =>
