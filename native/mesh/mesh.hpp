@@ -47,6 +47,9 @@ struct Mesh {
   std::vector<std::string> parts;
   /// An index into `parts` for each face. Empty when there are fewer than two parts.
   Array<Index> faceParts;
+  /// The solid that each part belongs to, where the file keeps solids apart, as a 3MF does its objects. Empty
+  /// when all faces make one surface.
+  std::vector<Index> partSolids;
   std::vector<Material> materials;
   /// An index into `materials` for each face, or kNone. Empty when there are no materials.
   Array<Index> faceMaterials;
