@@ -1,25 +1,15 @@
 import type { ComputeOptions, Devices, MeshEngine, Outcome, RunOptions } from '../protocol/engine';
-import { FORMATS } from '../protocol/formats';
-import type { Axis, MeshId, MeshInfo } from '../protocol/mesh';
+import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { type OperationName, OPERATIONS, type Params } from '../protocol/operations';
 import type { Addon } from './addon';
 import { blameSetting } from './blame';
-import { compare } from './compare';
-import { inspectAs, openMesh, saveMesh } from './files';
 import { Gpu } from './gpu';
-import type { HostCall } from './host-call';
+import { perform } from './host-operations';
 import { loadAddon } from './load-addon';
 import { completeParams, type Table } from './params';
 import { TaskQueue } from './queue';
 import { Request } from './request';
-import { simplify } from './simplify';
 import { Solids } from './solids';
-
-/** Native code knows no up axis, so a new mesh takes that of its source unless its result names one. */
-interface Made {
-  mesh?: MeshInfo;
-  up?: Axis;
-}
 
 export interface EngineOptions {
   addon?: Addon;
@@ -29,31 +19,6 @@ export interface EngineOptions {
   idleMilliseconds?: number;
   /** Called when nothing is left to do after a CUDA fault, which only a new process recovers from. */
   onPoisoned?: () => void;
-}
-
-async function open(request: HostCall, params: Params<'open'>): Promise<Made> {
-  const opened = await openMesh(request, params);
-  const { up } = FORMATS[opened.format];
-  if (opened.mesh.unit || !params.assumeUnit) return { ...opened, up };
-  return {
-    ...opened,
-    up,
-    ...(await request.run<Made>('withUnit', { mesh: opened.mesh.id, unit: params.assumeUnit })),
-  };
-}
-
-function perform(
-  request: Request,
-  name: OperationName,
-  params: object,
-  meshes: ReadonlyMap<MeshId, MeshInfo>,
-): Promise<object> {
-  if (name === 'open') return open(request, params as Params<'open'>);
-  if (name === 'save') return saveMesh(request, params as Params<'save'>);
-  if (name === 'inspectAs') return inspectAs(request, params as Params<'inspectAs'>);
-  if (name === 'simplify') return simplify(request, params as Params<'simplify'>);
-  if (name === 'compare') return compare(request, params as Params<'compare'>, meshes);
-  return request.run(name, params);
 }
 
 /** The engine in this process. The addon runs one job at a time, so a process has one of these. */
@@ -87,7 +52,7 @@ export class Engine implements MeshEngine {
           request,
           completeParams(this.table, this.meshes, name, params),
         );
-        const result: Made = await perform(request, name, complete, this.meshes);
+        const result = await perform(request, name, complete, this.meshes);
         kept = result.mesh;
         if (kept) {
           const source = 'mesh' in params ? this.meshes.get(params.mesh) : undefined;

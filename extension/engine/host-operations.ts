@@ -1,0 +1,50 @@
+// The operations that have a part in TypeScript. Any other goes straight to native code, by its name.
+import { FORMATS } from '../protocol/formats';
+import type { Axis, MeshId, MeshInfo } from '../protocol/mesh';
+import type { OperationName, Params } from '../protocol/operations';
+import { compare } from './compare';
+import { inspectAs, openMesh, saveMesh } from './files';
+import type { HostCall } from './host-call';
+import { simplify } from './simplify';
+
+/** Native code knows no up axis, so a new mesh takes that of its source unless its result names one. */
+export interface Made {
+  mesh?: MeshInfo;
+  up?: Axis;
+}
+
+/** `params` are checked and complete. */
+type HostOperation<Given> = (
+  call: HostCall,
+  params: Given,
+  meshes: ReadonlyMap<MeshId, MeshInfo>,
+) => Promise<object>;
+
+async function open(call: HostCall, params: Params<'open'>): Promise<Made> {
+  const opened = await openMesh(call, params);
+  const { up } = FORMATS[opened.format];
+  if (opened.mesh.unit || !params.assumeUnit) return { ...opened, up };
+  return {
+    ...opened,
+    up,
+    ...(await call.run<Made>('withUnit', { mesh: opened.mesh.id, unit: params.assumeUnit })),
+  };
+}
+
+const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> } = {
+  compare,
+  inspectAs,
+  open,
+  save: saveMesh,
+  simplify,
+};
+
+export function perform(
+  call: HostCall,
+  name: OperationName,
+  params: object,
+  meshes: ReadonlyMap<MeshId, MeshInfo>,
+): Promise<Made> {
+  const operation = HOST_OPERATIONS[name] as HostOperation<object> | undefined;
+  return operation ? operation(call, params, meshes) : call.run(name, params);
+}
