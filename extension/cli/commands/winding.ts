@@ -9,9 +9,10 @@ import { flagOf } from '../../protocol/table/fields';
 import { box } from '../../protocol/table/options';
 import { counted } from '../../protocol/words';
 import { addOutputOptions, INPUTS, type OutputOptions } from '../common-options';
+import { npyHeader } from '../../engine/files/numpy/header';
 import { about } from '../errors';
 import { writeEach, type Written } from '../jobs';
-import { npyHeader, readPoints } from '../npy';
+import { readPoints } from '../npy';
 import { addOptions, givenOptions, toNumber } from '../options';
 import { checkRoom, writeWhole } from '../output-file';
 import { Session } from '../session';
@@ -65,7 +66,7 @@ async function writeField(
     ? await task.timed('read', () => about(pointsFile, () => readPoints(pointsFile)))
     : new Float32Array();
   const shape = grid ?? [points.length / 3];
-  const header = npyHeader(Float32Array.BYTES_PER_ELEMENT, shape);
+  const header = npyHeader('<f4', shape);
   const bytes = shape.reduce((product, n) => product * n, Float32Array.BYTES_PER_ELEMENT);
   await about(job.output, () => makeFolderFor(job));
   await checkRoom(job.output, header.length + bytes);
