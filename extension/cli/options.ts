@@ -16,6 +16,7 @@ export const commaList = (text: string, earlier: string[] = []): string[] => [
 
 function placeholderOf(field: Field): string {
   if (field.kind === 'number') return field.whole ? 'n' : 'x';
+  if (field.kind === 'text') return field.name;
   return field.kind === 'list' ? 'name,...' : field.kind === 'choice' ? 'name' : field.kind;
 }
 

@@ -33,6 +33,8 @@ export type Field =
         | { kind: 'choice'; default?: string; choices: string[] }
         /** Any number of the choices. */
         | { kind: 'list'; default?: string[]; choices: string[] }
+        /** Text of a form of its own. `takes` says which. */
+        | { kind: 'text'; default?: string; takes: string }
         | { kind: 'file'; default?: undefined }
       ));
 
@@ -49,6 +51,7 @@ export const sentenceCase = (text: string): string => text[0].toUpperCase() + te
 function kindOf(schema: Schema): object | undefined {
   const { kind, type, minimum, maximum } = schema;
   if (kind === 'length') return { kind, range: schema.range };
+  if (kind === 'text') return { kind, takes: schema.takes };
   if (kind === 'file') return { kind };
   if (type === 'boolean') return { kind: 'flag' };
   if (schema.enum) return { kind: 'choice', choices: schema.choices ?? schema.enum };
@@ -99,6 +102,8 @@ export function expectationOf(field: Field): string {
       return `one of ${field.choices.join(', ')}`;
     case 'list':
       return `a list of ${field.choices.join(', ')}`;
+    case 'text':
+      return field.takes;
     case 'file':
       return "a file's path";
   }

@@ -26,6 +26,16 @@ export function length(range: 'positive' | 'nonnegative' | 'any' = 'nonnegative'
     .meta({ kind: 'length', range });
 }
 
+/**
+ * Text of a form of its own, which `parse` reads or gives undefined for. `takes` completes "must be", as in
+ * "a plane such as z=40". It stays as it was written, so that a recipe can hold it.
+ */
+export const text = (takes: string, parse: (written: string) => unknown) =>
+  z
+    .union([z.string(), z.number()])
+    .refine((written) => parse(`${written}`) !== undefined)
+    .meta({ kind: 'text', takes });
+
 /** `mm` or `millimeter`. Native code gets the long name, which is 3MF's. */
 export const unit = () =>
   z

@@ -32,12 +32,13 @@ const textOf = (value: unknown) =>
   typeof value === 'number' ? formatNumber(value, DIGITS) : typeof value === 'string' ? value : '';
 
 /** An empty box leaves the option out. */
-function Quantity({ field, value, fallback, accepts, onChange }: ControlProps<'number' | 'length'>) {
+function Quantity({ field, value, fallback, accepts, onChange }: ControlProps<'number' | 'length' | 'text'>) {
   const isLength = field.kind === 'length';
   const parse = (typed: string) => {
     const text = typed.trim();
     if (text === '') return undefined;
-    const read = isLength && parseLength(text)?.unit ? text : parseNumber(text, isLength ? undefined : 1);
+    const asTyped = field.kind === 'text' || (isLength && parseLength(text)?.unit);
+    const read = asTyped ? text : parseNumber(text, isLength ? undefined : 1);
     return read !== null && accepts(read) ? read : null;
   };
   const shown = value ?? fallback ?? field.default;
@@ -131,6 +132,7 @@ function Control({ field, ...props }: ControlProps) {
   switch (field.kind) {
     case 'number':
     case 'length':
+    case 'text':
       return <Quantity field={field} {...props} />;
     case 'choice':
       return <Choice field={field} {...props} />;
