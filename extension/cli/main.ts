@@ -11,7 +11,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-createProgram()
+createProgram(process.argv[2])
   .parseAsync(process.argv.slice(2), { from: 'user' })
   .catch((error: unknown) => {
     if (!(error instanceof CommanderError)) reportFailure(error);

@@ -13,7 +13,19 @@ import { addCommonOptions } from './common-options';
 import { reportFailure } from './errors';
 
 /** Every command: one for each step in the table of operations, and the few that are not steps. */
-export function createProgram(): Command {
+const COMMANDS: Record<string, (program: Command) => unknown> = {
+  inspect: addInspect,
+  ...Object.fromEntries(STEP_NAMES.map((name) => [name, (program: Command) => addStep(program, name)])),
+  normals: addNormals,
+  run: addRun,
+  convert: addConvert,
+  compare: addCompare,
+  winding: addWinding,
+  devices: addDevices,
+};
+
+/** Where `wanted` is a command's name, the program has that one alone, since each takes time to build. */
+export function createProgram(wanted = ''): Command {
   const program = new Command('meshlens')
     .description(manifest.description)
     .version(manifest.version)
@@ -29,12 +41,8 @@ export function createProgram(): Command {
         ),
     });
 
-  addInspect(program);
-  for (const name of STEP_NAMES) {
-    if (name === 'normals') addNormals(program);
-    else addStep(program, name);
-  }
-  for (const add of [addRun, addConvert, addCompare, addWinding, addDevices]) add(program);
+  for (const name of Object.hasOwn(COMMANDS, wanted) ? [wanted] : Object.keys(COMMANDS))
+    COMMANDS[name](program);
   program.commands.forEach(addCommonOptions);
   return program;
 }

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { isSameFile, replaceFile } from '../engine/files/replace-file';
 import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
-import { EngineError, toFailure } from '../protocol/errors';
+import { at, EngineError, toFailure } from '../protocol/errors';
 import type { HostCalls, Shown } from '../protocol/messages';
 import { formatOfName, FORMATS, WRITABLE_EXTENSIONS } from '../protocol/formats';
 import type { Inspection } from '../protocol/operations/inspect';
@@ -61,14 +61,6 @@ export async function announceSaved(
   await vscode.commands.executeCommand(isMeshFile(target.path) ? 'meshlens.open' : 'vscode.open', target);
 }
 
-/** The engine's messages follow a file's name. */
-export const naming =
-  (target: vscode.Uri) =>
-  (error: unknown): never => {
-    const { kind, message } = toFailure(error);
-    throw new EngineError(kind, `${fileName(target)}: ${message}`);
-  };
-
 /** A save goes on when its tab is closed, as a click on another file may do. */
 function onlyWhenCancelled(signal: AbortSignal): AbortSignal {
   const controller = new AbortController();
@@ -111,13 +103,13 @@ export async function saveMeshAs(
   options.onProgress?.({ stage: `Saving ${fileName(target)}`, fraction: 0 });
   try {
     const signal = onlyWhenCancelled(options.signal);
-    const { warnings, files, inspection } = await engine
-      .run(
+    const { warnings, files, inspection } = await at(fileName(target), () =>
+      engine.run(
         'save',
         { mesh, path: target.fsPath, unit: shown.assumedUnit, keepSize: true, keepSound, inspect: true },
         { ...options, signal },
-      )
-      .catch(naming(target));
+      ),
+    );
     const verdict = inspection?.triangles
       ? verdictOf(inspection, unitOfFile(target, inspection, shown))
       : undefined;
@@ -133,6 +125,6 @@ export async function saveMeshAs(
 export async function saveScreenshotAs(origin: SaveOrigin, png: Uint8Array): Promise<void> {
   const target = await askWhere(origin, 'Save Screenshot', '-screenshot', ['png']);
   if (!target) return;
-  await replaceFile(target.fsPath, (temporary) => writeFile(temporary, png)).catch(naming(target));
+  await at(fileName(target), () => replaceFile(target.fsPath, (temporary) => writeFile(temporary, png)));
   void announceSaved(target, []);
 }

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { MeshEngine, Outcome, RunOptions } from '../protocol/engine';
-import { EngineError, fromFailure, isCancellation, type Source, toFailure } from '../protocol/errors';
+import { at, EngineError, type Source } from '../protocol/errors';
 import type { MeshInfo } from '../protocol/mesh';
 import type { Params } from '../protocol/operations';
 import type { Inspection } from '../protocol/operations/inspect';
@@ -46,18 +46,6 @@ export interface ReadyStep {
 const SMALL_FILE_BYTES = 2 ** 20;
 
 const unreadable = (error: unknown) => refuse(`cannot be read: ${briefCause(error)}`);
-
-/** Puts `place` before the message of whatever `work` throws. */
-async function at<T>(place: string, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    const failure = toFailure(error);
-    throw isCancellation(error)
-      ? error
-      : fromFailure({ ...failure, message: `${place}: ${failure.message}` });
-  }
-}
 
 async function readSmallText(file: string): Promise<string> {
   const status = await stat(file).catch(unreadable);

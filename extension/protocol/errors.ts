@@ -62,3 +62,19 @@ export function isCancellation(error: unknown): boolean {
 export function cancelled(): EngineError {
   return new EngineError('cancelled', 'cancelled');
 }
+
+/** Does `work`, and puts `place` before the message of whatever it throws or rejects with. */
+export function at<T>(place: string, work: () => T): T {
+  const fail = (error: unknown): never => {
+    const failure = toFailure(error);
+    throw isCancellation(error)
+      ? error
+      : fromFailure({ ...failure, message: `${place}: ${failure.message}` });
+  };
+  try {
+    const result = work();
+    return result instanceof Promise ? (result.catch(fail) as T) : result;
+  } catch (error) {
+    return fail(error);
+  }
+}

@@ -1,6 +1,6 @@
 // A recipe is a list of steps in a file, NAME.meshlens.json.
 import * as z from 'zod';
-import { EngineError, toFailure } from './errors';
+import { at, EngineError, toFailure } from './errors';
 import { definitionOf, parseStep, type Step, STEP_NAMES, writtenOptionsOf } from './steps';
 import { checkOptions } from './table/check';
 import { unit } from './table/options';
@@ -23,17 +23,17 @@ const recipeOf = (step: z.ZodType) =>
     steps: z.array(step).describe('They run in order, each on the result of the one before.'),
   });
 
-function within<T>(place: string, work: () => T): T {
+function parseJson(text: string): Record<string, unknown> {
   try {
-    return work();
+    return Object(JSON.parse(text)) as Record<string, unknown>;
   } catch (error) {
-    throw new EngineError('usage', `${place}: ${toFailure(error).message}`);
+    throw new EngineError('usage', `is not JSON: ${toFailure(error).message}`);
   }
 }
 
 /** Refuses, with the step's number and the cause, a recipe that could not be run. */
 export function parseRecipe(text: string): Recipe {
-  const json = within('is not JSON', () => Object(JSON.parse(text)) as Record<string, unknown>);
+  const json = parseJson(text);
   if (typeof json.version === 'number' && json.version > VERSION) {
     throw new EngineError('usage', `is a recipe of version ${json.version}, which needs a newer Mesh Lens`);
   }
@@ -47,7 +47,7 @@ export function parseRecipe(text: string): Recipe {
   return {
     version: VERSION,
     ...(assumeUnit && { assumeUnit }),
-    steps: steps.map((step, index) => within(`step ${index + 1}`, () => parseStep(step))),
+    steps: steps.map((step, index) => at(`step ${index + 1}`, () => parseStep(step))),
   };
 }
 

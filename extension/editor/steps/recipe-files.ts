@@ -5,13 +5,13 @@ import * as vscode from 'vscode';
 import { replaceFile } from '../../engine/files/replace-file';
 import { readRecipe } from '../../engine/steps';
 import { commandLineOf } from '../../protocol/command-line';
-import { EngineError, toFailure } from '../../protocol/errors';
+import { at, EngineError, toFailure } from '../../protocol/errors';
 import { formatOfName, WRITABLE_EXTENSIONS } from '../../protocol/formats';
 import { formatRecipe, type Recipe, RECIPE_SUFFIX } from '../../protocol/recipe';
 import { suffixOf } from '../../protocol/step-words';
 import { withPaths } from '../../protocol/steps';
 import { fileName } from '../files';
-import { announceSaved, naming, offeredFolder, requireOnDisk, type SaveOrigin } from '../save';
+import { announceSaved, offeredFolder, requireOnDisk, type SaveOrigin } from '../save';
 
 const FILTERS = { 'Mesh Lens recipes': ['json'] };
 /** More would be no list to choose from, and Browse reaches any. */
@@ -45,7 +45,7 @@ export async function saveRecipeAs(origin: SaveOrigin, recipe: Recipe): Promise<
     throw new EngineError('usage', `${fileName(target)} exists. To replace it, choose that very name.`);
   }
   const text = formatRecipe(mapPaths(recipe, relativeTo(path.dirname(target.fsPath))));
-  await replaceFile(target.fsPath, (temporary) => writeFile(temporary, text)).catch(naming(target));
+  await at(fileName(target), () => replaceFile(target.fsPath, (temporary) => writeFile(temporary, text)));
   void announceSaved(target, []);
 }
 
@@ -73,7 +73,7 @@ export async function askForRecipe(title: string, near?: vscode.Uri): Promise<vs
 
 export async function openRecipe(uri: vscode.Uri): Promise<Recipe> {
   requireOnDisk(uri);
-  const recipe = await readRecipe(uri.fsPath).catch(naming(uri));
+  const recipe = await at(fileName(uri), () => readRecipe(uri.fsPath));
   return mapPaths(recipe, (file) => path.resolve(path.dirname(uri.fsPath), file));
 }
 

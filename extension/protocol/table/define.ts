@@ -68,4 +68,15 @@ export const defineOperation = <
 /** A value that has a type but no schema, such as a mesh or a layer. In a result, it stays out of the JSON. */
 export const opaque = <Type>() => z.custom<Type>();
 
+/** An array in a result, which stays out of the JSON and which the library hands to its caller. */
+export const typedArray = <Name extends keyof TypedArrays>(array: Name, description: string) =>
+  z.custom<TypedArrays[Name]>().meta({ array, description });
+
+interface TypedArrays {
+  Uint8Array: Uint8Array;
+  Uint32Array: Uint32Array;
+  Float32Array: Float32Array;
+  Float64Array: Float64Array;
+}
+
 export const noOptions = z.strictObject({});
