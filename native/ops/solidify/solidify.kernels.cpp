@@ -6,8 +6,8 @@
 #include "mesh/edit/editor_of.hpp"
 #include "mesh/findings/strays.hpp"
 #include "mesh/mend/close.hpp"
-#include "ops/solidify/joined.hpp"
-#include "ops/solidify/solid.hpp"
+#include "mesh/solid/joined.hpp"
+#include "mesh/solid/solid.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

@@ -1,4 +1,4 @@
-#include "ops/solidify/start.hpp"
+#include "mesh/solid/start.hpp"
 
 #include <utility>
 

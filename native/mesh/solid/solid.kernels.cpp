@@ -1,4 +1,4 @@
-#include "ops/solidify/solid.hpp"
+#include "mesh/solid/solid.hpp"
 
 #include "mesh/bvh.hpp"
 #include "mesh/components.hpp"

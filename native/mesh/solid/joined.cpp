@@ -1,4 +1,4 @@
-#include "ops/solidify/joined.hpp"
+#include "mesh/solid/joined.hpp"
 
 #include "exec/threads.hpp"
 #include "mesh/frame.hpp"

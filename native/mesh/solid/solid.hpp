@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/arrangement/choose.hpp"
-#include "ops/solidify/start.hpp"
+#include "mesh/solid/start.hpp"
 
 namespace meshlens::ML_BACKEND {
 
