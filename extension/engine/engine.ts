@@ -3,8 +3,9 @@ import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { type OperationName, OPERATIONS, type Params } from '../protocol/operations';
 import type { Addon } from './addon';
 import { blameSetting } from './blame';
+import { performWhole } from './documents/perform';
+import { Documents } from './documents/store';
 import { Gpu } from './gpu';
-import { perform } from './host-operations';
 import { loadAddon } from './load-addon';
 import { completeParams, type Table } from './params';
 import { TaskQueue } from './queue';
@@ -28,6 +29,7 @@ export class Engine implements MeshEngine {
   private readonly queue = new TaskQueue(() => this.rest());
   private readonly meshes = new Map<MeshId, MeshInfo>();
   private readonly solids = new Solids(this.meshes);
+  private readonly documents = new Documents(this.meshes);
   private readonly table: Table;
   private idleTimer?: NodeJS.Timeout;
 
@@ -45,25 +47,34 @@ export class Engine implements MeshEngine {
     clearTimeout(this.idleTimer);
     return this.queue.add(async (signal) => {
       const started = performance.now();
-      const request = new Request(this.addon, this.gpu, this.meshes, options, signal);
+      const request = new Request(this.addon, this.gpu, this.meshes, options, signal, (mesh) =>
+        this.documents.get(mesh),
+      );
       let kept: MeshInfo | undefined;
       try {
         const complete = await this.solids.substitute(
           request,
           completeParams(this.table, this.meshes, name, params),
         );
-        const result = await perform(request, name, complete, this.meshes);
+        const { document, ...result } = await performWhole(
+          request,
+          this.documents,
+          name,
+          complete,
+          this.meshes,
+        );
         kept = result.mesh;
         if (kept) {
           const source = 'mesh' in params ? this.meshes.get(params.mesh) : undefined;
           kept.up = result.up ?? source?.up ?? 'y';
           this.meshes.set(kept.id, kept);
+          if (document) this.documents.set(kept.id, document);
         }
         return { ...result, ...request.info, milliseconds: performance.now() - started } as Outcome<Name>;
       } catch (error) {
         throw blameSetting(error, options);
       } finally {
-        for (const { id } of request.made) if (id !== kept?.id) this.addon.release(id);
+        for (const id of request.made.keys()) if (id !== kept?.id) this.addon.release(id);
       }
     }, options);
   }
@@ -73,16 +84,12 @@ export class Engine implements MeshEngine {
   }
 
   release(mesh: MeshId): void {
-    this.queue.chore(() => {
-      for (const id of [mesh, ...this.solids.forget(mesh)]) {
-        this.meshes.delete(id);
-        this.addon.release(id);
-      }
-    });
+    this.queue.chore(() => this.free([mesh, ...this.solids.forget(mesh), ...this.documents.forget(mesh)]));
   }
 
   shrink(mesh: MeshId): void {
     this.queue.chore(() => {
+      this.free(this.documents.forgetPieces(mesh));
       this.addon.dropCaches('cpu', mesh);
       this.addon.dropCaches('cuda', mesh);
       return this.gpu.trim();
@@ -91,6 +98,10 @@ export class Engine implements MeshEngine {
 
   dispose(): void {
     for (const mesh of this.meshes.keys()) this.release(mesh);
+  }
+
+  private free(meshes: MeshId[]): void {
+    for (const id of meshes) if (this.meshes.delete(id)) this.addon.release(id);
   }
 
   private rest(): void {

@@ -3,6 +3,7 @@ import { FORMATS } from '../protocol/formats';
 import type { Axis, MeshId, MeshInfo } from '../protocol/mesh';
 import type { OperationName, Params } from '../protocol/operations';
 import { compare } from './compare';
+import type { SourceDocument } from './documents/document';
 import { inspectAs, openMesh, saveMesh } from './files';
 import type { HostCall } from './host-call';
 import { simplify } from './simplify';
@@ -11,6 +12,8 @@ import { simplify } from './simplify';
 export interface Made {
   mesh?: MeshInfo;
   up?: Axis;
+  /** The engine keeps it beside the mesh. */
+  document?: SourceDocument;
 }
 
 /** `params` are checked and complete. */

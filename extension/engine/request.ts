@@ -1,9 +1,10 @@
 import { stat, truncate } from 'node:fs/promises';
 
-import type { Backend, RunInfo, RunOptions } from '../protocol/engine';
+import type { Backend, Progress, RunInfo, RunOptions } from '../protocol/engine';
 import { EngineError } from '../protocol/errors';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { type Addon, callNative, type Place } from './addon';
+import type { SourceDocument } from './documents/document';
 import type { Gpu } from './gpu';
 import type { HostCall } from './host-call';
 import { type MemoryParams, neededBytes } from './memory';
@@ -33,7 +34,9 @@ export class Request implements HostCall {
     residentMilliseconds: 0,
     peakBytes: 0,
   };
-  readonly made: MeshInfo[] = [];
+  readonly made = new Map<MeshId, MeshInfo>();
+  /** The share of the whole that is done, and the share that the present work is. */
+  private part = { done: 0, size: 1 };
 
   constructor(
     private readonly addon: Addon,
@@ -41,6 +44,7 @@ export class Request implements HostCall {
     private readonly meshes: ReadonlyMap<MeshId, MeshInfo>,
     private readonly options: RunOptions,
     readonly signal: AbortSignal,
+    readonly documentOf: (mesh: MeshId) => SourceDocument | undefined,
   ) {}
 
   warn(message: string): void {
@@ -48,10 +52,16 @@ export class Request implements HostCall {
   }
 
   progress(stage: string, fraction: number): void {
-    this.options.onProgress?.({ stage, fraction });
+    this.options.onProgress?.({ stage, fraction: this.part.done + this.part.size * fraction });
   }
 
-  async run<Result>(name: string, params: SizedParams): Promise<Result> {
+  /** Reports the progress of `work` as that of one of `count` equal parts. */
+  async asPart<Result>(index: number, count: number, work: () => Promise<Result>): Promise<Result> {
+    this.part = { done: index / count, size: 1 / count };
+    return work().finally(() => (this.part = { done: 0, size: 1 }));
+  }
+
+  async run<Result>(name: string, params: object): Promise<Result> {
     if (this.options.backend === 'cuda') await this.gpu.require(this.options.device);
     if (this.addon.has(name, 'host')) return this.call(name, params, 'host');
     return (await this.chooseBackend(params)) === 'cuda'
@@ -73,7 +83,7 @@ export class Request implements HostCall {
 
   private trianglesIn({ mesh, other }: SizedParams): number {
     const triangles = (id?: MeshId): number =>
-      (this.meshes.get(id ?? 0) ?? this.made.find((made) => made.id === id))?.triangles ?? 0;
+      (this.meshes.get(id ?? 0) ?? this.made.get(id ?? 0))?.triangles ?? 0;
     return triangles(mesh) + triangles(other);
   }
 
@@ -108,7 +118,8 @@ export class Request implements HostCall {
   }
 
   private async call<Result>(name: string, params: SizedParams, backend: Place): Promise<Result> {
-    const { memoryLimit, onProgress } = this.options;
+    const { memoryLimit } = this.options;
+    const onProgress = ({ stage, fraction }: Progress) => this.progress(stage, fraction);
     const bytes = neededBytes(name, params, this.trianglesIn(params));
     if (bytes > 0 && backend !== 'host')
       await callNative(this.addon, { name: 'requireMemory', params: { bytes }, backend });
@@ -121,7 +132,7 @@ export class Request implements HostCall {
       this.info.peakBytes,
       reply.peakBytes[backend === 'cuda' ? 'device' : 'host'],
     );
-    if (reply.result?.mesh) this.made.push(reply.result.mesh);
+    if (reply.result?.mesh) this.made.set(reply.result.mesh.id, reply.result.mesh);
     return reply.result as Result;
   }
 }

@@ -16,7 +16,7 @@ export class Solids {
     if (!this.made.has(mesh)) {
       const options = completeParams(OPERATIONS, this.meshes, 'solidify', { mesh });
       const solid = (await request.run<Result<'solidify'>>('solidify', options)).mesh;
-      request.made.pop();
+      request.made.delete(solid.id);
       this.meshes.set(solid.id, solid);
       this.made.set(mesh, solid.id);
     }

@@ -4,6 +4,7 @@ import type { MeshFormat, WritableFormat } from '../../protocol/formats';
 import type { MeshId } from '../../protocol/mesh';
 import type { MeshData } from '../../protocol/mesh-data';
 import type { Params, Result } from '../../protocol/operations';
+import type { MeshInput, SourceDocument } from '../documents/document';
 import type { HostCall } from '../host-call';
 import type { MeshOutline } from './losses';
 import type { SideFilePlan } from './side-file-plan';
@@ -24,8 +25,12 @@ type Writer = (
 ) => Promise<(file: string) => Promise<void>>;
 
 export interface Reader {
-  /** Absent where native/io reads the format. */
-  read?(call: HostCall, bytes: Uint8Array, sideFiles: SideFiles): Promise<Params<'fromData'>['data']>;
+  /** Absent where native/io reads the format. With a `document`, the file comes back whole when it is saved. */
+  read?(
+    call: HostCall,
+    bytes: Uint8Array,
+    sideFiles: SideFiles,
+  ): Promise<MeshInput & { document?: SourceDocument }>;
   /** For a format that native/io/format.cpp cannot tell by its content. */
   byExtension?: boolean;
 }

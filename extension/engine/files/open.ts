@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { formatOfName, type MeshFormat } from '../../protocol/formats';
 import type { MeshInfo } from '../../protocol/mesh';
 import type { Params, Result } from '../../protocol/operations';
+import type { SourceDocument } from '../documents/document';
 import type { HostCall } from '../host-call';
 import { CODECS } from './codecs';
 import { checkLimit, LIMITS } from './limits';
@@ -18,6 +19,7 @@ interface Reading {
   materialLibraries?: string[];
   textureFiles?: string[];
   unusedVertices?: number;
+  document?: SourceDocument;
 }
 
 async function readWhole(file: string): Promise<Uint8Array> {
@@ -39,8 +41,8 @@ async function read(
       : await call.run<Reading>('readNative', { path, bytes, extension: named ?? '', countUnused });
   const { format, mesh } = reading;
   if (mesh) return { ...reading, mesh };
-  const data = await CODECS[format].read!(call, bytes ?? (await readWhole(path)), sideFiles);
-  return { format, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
+  const { document, ...data } = await CODECS[format].read!(call, bytes ?? (await readWhole(path)), sideFiles);
+  return { format, document, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
 }
 
 /** Reads back a file that we wrote, without its side files. */
@@ -56,8 +58,8 @@ export function openMesh(call: HostCall, params: Params<'open'>): Promise<Result
 
 async function readWithMaterials(call: HostCall, params: Params<'open'>, sideFiles: SideFiles) {
   const reading = await read(call, params, formatOfName(params.path), sideFiles);
-  const { format, mesh, materialLibraries, textureFiles, unusedVertices } = reading;
-  if (!materialLibraries || !textureFiles) return { format, mesh };
+  const { format, mesh, materialLibraries, textureFiles, unusedVertices, document } = reading;
+  if (!materialLibraries || !textureFiles) return { format, mesh, document };
 
   const materials =
     format === 'obj'

@@ -12,11 +12,13 @@ import {
 import type { MeshId, MeshInfo } from '../../protocol/mesh';
 import type { Params, Result } from '../../protocol/operations';
 import type { Inspection } from '../../protocol/operations/inspect';
+import { leaveDocument, type SourceDocument } from '../documents/document';
 import type { HostCall } from '../host-call';
 import { CODECS, type Saving } from './codecs';
 import { keptSound } from './keep-sound';
 import { lossesOf, type MeshOutline } from './losses';
 import { readGeometry } from './open';
+import { IDENTITY } from './scene';
 import { SideFilePlan } from './side-file-plan';
 import { planSize, type SizeOptions } from './size';
 
@@ -29,6 +31,22 @@ function formatToWrite(file: string): WritableFormat {
   );
 }
 
+/** The mesh's document at the size at which it will be written, if the format is its own. */
+async function prepareWhole(
+  call: HostCall,
+  format: WritableFormat,
+  options: SizeOptions & { mesh: MeshId; keepSound?: boolean },
+): Promise<{ document: SourceDocument; notes: string[] } | undefined> {
+  const source = call.documentOf(options.mesh);
+  if (!source?.formats.includes(format) || options.keepSound) return undefined;
+  const { outline, longestSide } = await call.run<MeshOutline>('outline', { mesh: options.mesh });
+  const { scale, unit, note } = planSize(format, { unit: outline.unit, longestSide }, options);
+  const scaling = IDENTITY.map((value) => value * scale);
+  const same = scale === 1 && (unit === null || unit === outline.unit);
+  const document = same ? source : source.placed(scaling, unit);
+  return document && { document, notes: note ? [note] : [] };
+}
+
 /** The mesh at the size and in the form in which it will be written, and sentences on what that changes. */
 async function prepare(
   call: HostCall,
@@ -36,7 +54,9 @@ async function prepare(
   options: SizeOptions & { mesh: MeshId; text?: boolean; keepSound?: boolean },
 ): Promise<Saving & { scale: number; mended: boolean; notes: string[] }> {
   const { name, holds, holdsAsText } = FORMATS[format];
-  let { mesh, text = false } = options;
+  const alone = await leaveDocument(call, options.mesh, `This ${name} file holds one plain mesh`);
+  let { mesh } = alone;
+  let { text = false } = options;
   let facts = await call.run<MeshOutline>('outline', { mesh });
   if (facts.faces === 0 && !holds.pointClouds) {
     const others = formatNames((other) => other.holds?.pointClouds);
@@ -72,7 +92,7 @@ async function prepare(
     text,
     scale: size.scale,
     mended: mesh !== resized,
-    notes: [...notes, ...lossesOf(format, text, facts)],
+    notes: [...notes, ...alone.notes, ...lossesOf(format, text, facts)],
   };
 }
 
@@ -94,7 +114,7 @@ export async function inspectAs(call: HostCall, params: Params<'inspectAs'>): Pr
   /** Formats that round alike are inspected once. */
   const known = new Map<string, Inspection | undefined>();
   for (const format of params.formats) {
-    if (capacityOf(format).positions === 'double') continue;
+    if (capacityOf(format).positions === 'double' || (await prepareWhole(call, format, params))) continue;
     const { mesh, text, fitsFloat, scale, mended } = await prepare(call, format, {
       ...params,
       keepSize: true,
@@ -118,11 +138,13 @@ export async function inspectAs(call: HostCall, params: Params<'inspectAs'>): Pr
 
 export async function saveMesh(call: HostCall, params: Params<'save'>): Promise<Result<'save'>> {
   const format = formatToWrite(params.path);
-  const saving = await prepare(call, format, params);
+  const saving = (await prepareWhole(call, format, params)) ?? (await prepare(call, format, params));
   saving.notes.forEach((note) => call.warn(note));
 
   const plan = new SideFilePlan(call, path.resolve(params.path));
-  const write = await CODECS[format].write(call, saving, plan);
+  const write = await ('document' in saving
+    ? saving.document.write(call, format, plan)
+    : CODECS[format].write(call, saving, plan));
   let inspection: Inspection | null = null;
   let checkMilliseconds = 0;
   await plan.write(async (temporary) => {

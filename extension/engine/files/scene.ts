@@ -35,6 +35,18 @@ export type FlatScene = Geometry & Pick<MeshData, 'faceParts'>;
 
 const isIdentity = (transform: Transform) => transform.every((value, at) => value === IDENTITY[at]);
 
+/** The most that a length can grow: the largest singular value, by the closed form of Smith 1961. */
+export function stretchOf(t: Transform): number {
+  const dot = (i: number, k: number) => t[i] * t[k] + t[i + 1] * t[k + 1] + t[i + 2] * t[k + 2];
+  const mean = (dot(0, 0) + dot(3, 3) + dot(6, 6)) / 3;
+  const [a, b, c] = [0, 3, 6].map((axis) => dot(axis, axis) / mean - 1);
+  const [d, e, f] = [dot(0, 3) / mean, dot(3, 6) / mean, dot(0, 6) / mean];
+  const spread = Math.sqrt((a * a + b * b + c * c + 2 * (d * d + e * e + f * f)) / 6);
+  if (!(spread > 1e-12)) return Math.sqrt(mean);
+  const cosine = (a * b * c + 2 * d * e * f - a * e * e - b * f * f - c * d * d) / (2 * spread ** 3);
+  return Math.sqrt(mean * (1 + 2 * spread * Math.cos(Math.acos(Math.min(Math.max(cosine, -1), 1)) / 3)));
+}
+
 /** The transposed inverse times the determinant, which still serves normals when there is no inverse. */
 function cofactors([a, b, c, d, e, f, g, h, i]: Transform): Transform {
   return [
@@ -53,7 +65,7 @@ function cofactors([a, b, c, d, e, f, g, h, i]: Transform): Transform {
   ];
 }
 
-function transformPoints(
+export function transformPoints(
   [a, b, c, d, e, f, g, h, i, tx, ty, tz]: Transform,
   points: Float32Array | Float64Array,
 ): void {

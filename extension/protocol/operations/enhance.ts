@@ -10,6 +10,7 @@ export const operations = {
     summary: 'Boost fine detail, or smooth it away.',
     inputs: ['mesh'],
     yields: 'mesh',
+    worksOn: 'pieces',
     options: z.strictObject({
       boost: z.number().min(-1).max(1000).default(1.5).describe('Above 0 sharpens, and down to -1 smooths.'),
     }),

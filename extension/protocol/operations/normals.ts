@@ -18,6 +18,7 @@ export const operations = {
     summary: "Compute unit normals, in place of the file's own.",
     inputs: ['mesh'],
     yields: 'mesh',
+    worksOn: 'pieces',
     options: normalOptions,
     result: z.object({ mesh: opaque<MeshInfo>(), ...normalOptions.shape }),
   }),

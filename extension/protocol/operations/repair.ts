@@ -47,6 +47,7 @@ export const operations = {
     summary: 'Weld cracks, drop bad faces, orient, and fill holes.',
     inputs: ['mesh'],
     yields: 'mesh',
+    worksOn: 'pieces',
     mends: true,
     options: repairOptions,
     prepare: ({ skip, ...options }) => ({

@@ -105,6 +105,7 @@ export const operations = {
     summary: 'Turn the up axis, convert the unit, scale, or set on the plate.',
     inputs: ['mesh'],
     yields: 'mesh',
+    worksOn: 'placement',
     options,
     alternatives: [{ of: ['scale', 'height', 'normalize'], optional: true }],
     prepare,

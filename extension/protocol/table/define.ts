@@ -41,6 +41,11 @@ export interface Operation<
   /** One sentence. */
   summary: string;
   yields: Yield;
+  /**
+   * What a step changes in a glTF or 3MF file: each of its meshes, in its own frame, or only where the whole is
+   * placed, by the result's `matrix`. Any other step flattens the file, and names what that loses.
+   */
+  worksOn?: 'pieces' | 'placement';
   /** It is meant to remove defects, so its findings before and after are part of its answer. */
   mends?: boolean;
   /** What it did, in short sentences, where its figures do not say that well. */

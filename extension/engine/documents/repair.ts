@@ -1,0 +1,63 @@
+import type { Vec3 } from '../../protocol/mesh';
+import type { Result } from '../../protocol/operations';
+import type { Highlight } from '../../protocol/operations/inspect';
+import { REPAIR_STEPS } from '../../protocol/repair-words';
+import { type Transform, transformPoints } from '../files/scene';
+import type { Piecework } from './piecewise';
+
+type Repaired = Result<'repair'>;
+
+/** As many as native/mesh/highlight.hpp shows. */
+const MOST_TRIANGLES = 20_000;
+
+function placeTriangles(copies: { highlight: Highlight; transform: Transform }[], origin: Vec3): Highlight {
+  const total = copies.reduce((sum, { highlight }) => sum + highlight.triangles.length / 9, 0);
+  const stride = Math.ceil(total / MOST_TRIANGLES);
+  const kept: number[] = [];
+  let seen = 0;
+  for (const { highlight, transform } of copies) {
+    for (let at = 0; at < highlight.triangles.length; at += 9) {
+      if (seen++ % stride !== 0) continue;
+      const corners = Float64Array.from(
+        highlight.triangles.subarray(at, at + 9),
+        (value, k) => value + highlight.origin[k % 3],
+      );
+      transformPoints(transform, corners);
+      kept.push(...corners.map((value, k) => value - origin[k % 3]));
+    }
+  }
+  const complete = stride <= 1 && copies.every(({ highlight }) => highlight.complete);
+  const none = new Float32Array();
+  return { origin, triangles: Float32Array.from(kept), lines: none, points: none, complete };
+}
+
+/** What was mended in a piece counts, and is marked, wherever the piece is placed. */
+export async function gatherRepair(work: Piecework<'repair'>): Promise<Repaired> {
+  const outcomes = await work.runEach();
+  const mesh = await work.assemble(outcomes);
+  const copies = work.pieces.flatMap(({ placements, scale }, index) => {
+    const outcome = outcomes[index];
+    return outcome ? placements.map((transform) => ({ outcome, transform, scale })) : [];
+  });
+  const marks = (kind: keyof Repaired['preview']) =>
+    placeTriangles(
+      copies.map(({ outcome, transform }) => ({ highlight: outcome.preview[kind], transform })),
+      work.before.bounds.min,
+    );
+  const counts = REPAIR_STEPS.map((step) => [
+    step,
+    copies.reduce((sum, { outcome }) => sum + outcome.steps[step], 0),
+  ]);
+  return {
+    mesh,
+    changed: outcomes.some((outcome) => outcome?.changed),
+    steps: Object.fromEntries(counts) as Repaired['steps'],
+    weldTolerance: copies.reduce(
+      (most, { outcome, scale }) => Math.max(most, scale * outcome.weldTolerance),
+      0,
+    ),
+    droppedParts: outcomes.flatMap((outcome) => outcome?.droppedParts ?? []),
+    deviation: await work.measure('deviationFrom', mesh),
+    preview: { added: marks('added'), flipped: marks('flipped'), removed: marks('removed') },
+  };
+}
