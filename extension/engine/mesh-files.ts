@@ -1,9 +1,14 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { formatOfName } from '../protocol/formats';
+import { formatOfName, FORMATS } from '../protocol/formats';
 
 export function isMeshFile(file: string): boolean {
   return formatOfName(file) !== undefined;
+}
+
+function isLikelyMesh(file: string): boolean {
+  const format = formatOfName(file);
+  return format !== undefined && !FORMATS[format].seldomMeshes;
 }
 
 /** step_2 before step_10. */
@@ -23,7 +28,7 @@ export async function findMeshFiles(paths: string[], signal?: AbortSignal): Prom
     const stats = await stat(entry).catch(() => undefined);
     if (stats?.isDirectory()) return walk(entry);
     // Opening a pipe or a device that happens to be named like a mesh would hang.
-    if (named || (isMeshFile(entry) && (stats?.isFile() ?? true))) files.add(entry);
+    if (named || (isLikelyMesh(entry) && (stats?.isFile() ?? true))) files.add(entry);
   }
 
   async function walk(folder: string): Promise<void> {
@@ -33,7 +38,7 @@ export async function findMeshFiles(paths: string[], signal?: AbortSignal): Prom
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => void files.add(folder));
     for (const entry of entries?.sort((a, b) => naturalOrder(a.name, b.name)) ?? []) {
       if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-      if (!entry.isFile() || isMeshFile(entry.name)) await visit(path.join(folder, entry.name), false);
+      if (!entry.isFile() || isLikelyMesh(entry.name)) await visit(path.join(folder, entry.name), false);
     }
   }
 

@@ -13,7 +13,8 @@ export interface Capacity {
   positions: 'float' | 'double';
   /** `textured` says whether one of the mesh's textures is written. */
   attribute(attribute: AttributeInfo, textured: boolean): boolean;
-  pointClouds?: boolean;
+  /** `only` where it holds no faces. */
+  pointClouds?: boolean | 'only';
   polygons?: boolean;
   parts?: boolean;
   /** `colours` keeps a material only as the colour of its faces. */
@@ -35,6 +36,8 @@ export interface Format {
   forSlicers?: boolean;
   /** People edit it by hand, so a click leaves it to the text editor. */
   opensAsText?: boolean;
+  /** Most such files are no meshes, so a click does not open one, and a folder's are not looked at. */
+  seldomMeshes?: boolean;
   /** Absent where the format is only read. */
   holds?: Capacity;
   /** Where the format has a text form that holds something else. */
@@ -134,6 +137,26 @@ const TABLE = {
       slots: ['colorTexture'],
       images: ['image/png', 'image/jpeg'],
     },
+  },
+  npz: {
+    name: 'NPZ',
+    extensions: ['npz'],
+    up: 'y',
+    unit: null,
+    seldomMeshes: true,
+    holds: {
+      positions: 'double',
+      attribute: ({ name, domain }) => (name === 'uv' ? domain === 'vertex' : domain !== 'corner'),
+      pointClouds: true,
+    },
+  },
+  npy: {
+    name: 'NPY',
+    extensions: ['npy'],
+    up: 'y',
+    unit: null,
+    seldomMeshes: true,
+    holds: { positions: 'double', attribute: () => false, pointClouds: 'only' },
   },
 } satisfies Record<string, Format>;
 

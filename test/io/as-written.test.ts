@@ -34,7 +34,7 @@ describe('the inspection of a mesh as it would be written', () => {
       const { inspection: own } = await run('inspect', { mesh });
       for (const unit of [null, 'inch']) {
         const { inspections } = await run('inspectAs', { mesh, formats: WRITABLE_FORMATS, unit });
-        for (const format of WRITABLE_FORMATS) {
+        for (const format of WRITABLE_FORMATS.filter((one) => one !== 'npy')) {
           const path = join(folderWith(), `mesh.${format}`);
           const { inspection } = await run('save', { mesh, path, unit, keepSize: true, inspect: true });
           assert.deepEqual({ ...(inspections[format] ?? own), unit }, { ...inspection, unit }, format);

@@ -11,7 +11,9 @@ describe('the table of formats', () => {
   const { contributes } = JSON.parse(readFileSync('package.json', 'utf8'));
 
   it("gives the manifest's selector", () => {
-    const opened = Object.values(FORMATS).flatMap((format) => (format.opensAsText ? [] : format.extensions));
+    const opened = Object.values(FORMATS).flatMap((format) =>
+      format.opensAsText || format.seldomMeshes ? [] : format.extensions,
+    );
     assert.deepEqual(contributes.customEditors[0].selector, [{ filenamePattern: `*.{${opened.join()}}` }]);
   });
 

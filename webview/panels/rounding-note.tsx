@@ -21,7 +21,7 @@ function describeRounding(own: Inspection, rounded: Inspection[]): string | unde
   const harms = [...namesByHarm].map(
     ([harm, names]) => `Saving as ${[...names].join(' or ')} rounds it, which gives it ${harm}.`,
   );
-  return `${harms.join(' ')} Saving as ${formatNames(({ holds }) => holds?.positions === 'double')} does not.`;
+  return `${harms.join(' ')} Saving as ${formatNames(({ holds, seldomMeshes }) => holds?.positions === 'double' && !seldomMeshes)} does not.`;
 }
 
 /** Says which formats would spoil a result that is in itself a solid. */

@@ -114,7 +114,9 @@ export function Page() {
       {shown > 0 && <Table />}
       {shown === 0 && (total > 0 || stage.value === 'done') && (
         <p class="nothing" role="status">
-          {total > 0 ? 'No mesh matches the filter.' : `There are no ${formatNames()} files here.`}
+          {total > 0
+            ? 'No mesh matches the filter.'
+            : `There are no ${formatNames(({ seldomMeshes }) => !seldomMeshes)} files here.`}
         </p>
       )}
     </main>

@@ -42,7 +42,7 @@ async function writeArray(
 }
 
 function normals(inputs: string[], output: OutputOptions, command: Command): Promise<void> {
-  checkExtension(output.output, ['npy', ...WRITABLE_EXTENSIONS]);
+  checkExtension(output.output, WRITABLE_EXTENSIONS);
   if (!/\.npy$/i.test(output.output)) return runStepCommand('normals', command);
   const method = checkOptions(normalLayer, givenOptions(command, normalLayer.options), flagOf);
   return Session.run(command, z.object({ shape: z.tuple([z.int(), z.int()]) }), (session) =>

@@ -63,4 +63,20 @@ export const CODECS: Record<MeshFormat, Reader> & Record<WritableFormat, { write
       return async (file) => write3mf(call, await dataAs(call, mesh, 'welded'), file);
     },
   },
+  npz: {
+    byExtension: true,
+    read: async (call, bytes) => (await import('./numpy/read')).readNpz(call, bytes),
+    async write(call, { mesh }) {
+      const { writeMeshNpz } = await import('./numpy/write');
+      return (file) => writeMeshNpz(call, mesh, file);
+    },
+  },
+  npy: {
+    byExtension: true,
+    read: async (_call, bytes) => (await import('./numpy/read')).readNpy(bytes),
+    async write(call, { mesh }) {
+      const { writeNpy } = await import('./numpy/write');
+      return (file) => writeNpy(call, mesh, file);
+    },
+  },
 };

@@ -62,6 +62,13 @@ async function prepare(
     const others = formatNames((other) => other.holds?.pointClouds);
     throw new EngineError('usage', `${name} cannot hold a point cloud. Save it as ${others}`);
   }
+  if (facts.faces > 0 && holds.pointClouds === 'only') {
+    const others = formatNames((other) => other.holds && other.holds.pointClouds !== 'only');
+    throw new EngineError(
+      'usage',
+      `${name} holds only points, and this mesh has faces. Save it as ${others}`,
+    );
+  }
 
   const size = planSize(format, { unit: facts.outline.unit, longestSide: facts.longestSide }, options);
   if (size.scale !== 1 || size.unit !== facts.outline.unit) {

@@ -1,12 +1,12 @@
 // A 3MF file's ZIP container, whose parts are streamed: the XML of a large model fits in no string.
 import path from 'node:path';
-import zlib from 'node:zlib';
 import { SaxesParser } from 'saxes';
 import { EngineError } from '../../../protocol/errors';
 import type { HostCall } from '../../host-call';
+import { Archive } from '../archive';
 import { checkLimit, LIMITS } from '../limits';
-import { briefCause, quoted, refuse, throwIfCancelled } from '../refuse';
-import { listZip, type ZipEntry } from './zip';
+import { briefCause, quoted, refuse } from '../refuse';
+import type { ZipEntry } from '../zip';
 
 export type Attributes = Record<string, string | undefined>;
 
@@ -16,7 +16,6 @@ export interface XmlHandler {
   close?(name: string): void;
 }
 
-const PIECE_BYTES = 1 << 20;
 const localName = (name: string) => name.slice(name.indexOf(':') + 1);
 
 /** Part names are compared in any letter case, and may or may not be escaped. */
@@ -29,13 +28,11 @@ function keyOf(name: string): string {
 
 export class Package {
   private readonly entries: Map<string, ZipEntry>;
-  private unpacked = 0;
+  private readonly archive: Archive;
 
-  constructor(
-    private readonly call: HostCall,
-    bytes: Uint8Array,
-  ) {
-    this.entries = new Map(listZip(bytes).map((entry) => [keyOf(entry.name), entry]));
+  constructor(call: HostCall, bytes: Uint8Array) {
+    this.archive = new Archive(call, bytes);
+    this.entries = new Map(this.archive.entries.map((entry) => [keyOf(entry.name), entry]));
   }
 
   /** The part's name as the archive has it, if it is there. */
@@ -61,9 +58,7 @@ export class Package {
   }
 
   async read(name: string): Promise<Uint8Array> {
-    const pieces = [];
-    for await (const piece of this.stream(name, LIMITS.fileBytes)) pieces.push(piece);
-    return Buffer.concat(pieces);
+    return this.archive.read(this.entry(name));
   }
 
   async parseXml(name: string, handler: XmlHandler): Promise<void> {
@@ -92,30 +87,12 @@ export class Package {
       }
     };
     const decoder = new TextDecoder();
-    for await (const piece of this.stream(name, LIMITS.unpackedBytes))
+    for await (const piece of this.archive.stream(this.entry(name), LIMITS.unpackedBytes))
       feed(decoder.decode(piece, { stream: true }));
     feed(null);
   }
 
-  private async *stream(name: string, limit: number): AsyncGenerator<Uint8Array> {
-    const entry = this.entries.get(keyOf(name)) ?? refuse(`${quoted(name)} is missing from the archive`);
-    checkLimit(entry.size, limit, `bytes in ${quoted(name)} once unpacked`);
-    checkLimit((this.unpacked += entry.size), LIMITS.unpackedBytes, 'bytes once unpacked');
-    const corrupt = (cause: string) =>
-      refuse(`${quoted(name)} is corrupt (byte ${entry.offset} on): ${cause}`);
-    let [size, checksum] = [0, 0];
-    try {
-      for await (const piece of entry.pieces(PIECE_BYTES)) {
-        throwIfCancelled(this.call.signal);
-        if ((size += piece.length) > entry.size) corrupt('it is larger than it says');
-        // Node has had this since 20.15.
-        checksum = zlib.crc32?.(piece, checksum) ?? entry.checksum;
-        if (entry.size > PIECE_BYTES) this.call.progress('Reading', size / entry.size);
-        yield piece;
-      }
-    } catch (error) {
-      throw error instanceof EngineError ? error : corrupt(briefCause(error));
-    }
-    if (size !== entry.size || checksum !== entry.checksum) corrupt('its checksum is wrong');
+  private entry(name: string): ZipEntry {
+    return this.entries.get(keyOf(name)) ?? refuse(`${quoted(name)} is missing from the archive`);
   }
 }

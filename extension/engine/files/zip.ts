@@ -1,8 +1,8 @@
 // The central directory of a ZIP archive (PKWARE's APPNOTE, 4.3). fflate can stream only by the local headers, which
 // slicers leave without sizes, so the parts are found here and inflated by Node.
 import { createInflateRaw } from 'node:zlib';
-import { checkLimit, LIMITS } from '../limits';
-import { quoted, refuse } from '../refuse';
+import { checkLimit, LIMITS } from './limits';
+import { quoted, refuse } from './refuse';
 
 export interface ZipEntry {
   name: string;
@@ -52,7 +52,7 @@ function entryAt(zip: Buffer, at: number): ZipEntry {
     const method = zip.readUInt16LE(at + 10);
     if (zip.readUInt16LE(at + 8) & 1) refuse(`${quoted(name)} is encrypted`);
     if (method !== STORED && method !== DEFLATED)
-      refuse(`${quoted(name)} is packed by ZIP method ${method}, which 3MF does not allow`);
+      refuse(`${quoted(name)} is packed by ZIP method ${method}, and only Deflate is read`);
     const start = offset + 30 + zip.readUInt16LE(offset + 26) + zip.readUInt16LE(offset + 28);
     const packed = zip.subarray(start, start + packedSize);
     if (method === DEFLATED) return createInflateRaw({ chunkSize: bytes }).end(packed);
