@@ -5,6 +5,7 @@ import { addCompare } from './commands/compare';
 import { addConvert } from './commands/convert';
 import { addDevices } from './commands/devices';
 import { addInspect } from './commands/inspect';
+import { addMeasure } from './commands/measure';
 import { addNormals } from './commands/normals';
 import { addRun } from './commands/run';
 import { addStep } from './commands/step';
@@ -15,6 +16,7 @@ import { reportFailure } from './errors';
 /** Every command: one for each step in the table of operations, and the few that are not steps. */
 const COMMANDS: Record<string, (program: Command) => unknown> = {
   inspect: addInspect,
+  measure: addMeasure,
   ...Object.fromEntries(STEP_NAMES.map((name) => [name, (program: Command) => addStep(program, name)])),
   normals: addNormals,
   run: addRun,

@@ -21,6 +21,7 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   normalLayer: 95,
   windingAtPoints: WITH_BVH,
   map: WITH_BVH,
+  measure: 190,
   compare: WITH_BVH,
   distanceMap: WITH_BVH,
   simplify: 215,

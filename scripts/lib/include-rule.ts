@@ -14,6 +14,8 @@ const mayInclude: Record<string, string[]> = {
 const mayIncludeOperation: Record<string, string[]> = {
   // A probe reads the maps at one point.
   probe: ['maps'],
+  // Its figures are sums over the maps.
+  measure: ['maps'],
 };
 
 /** Libraries that one folder alone may name, so that it alone changes for another platform. */

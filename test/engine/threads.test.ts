@@ -44,6 +44,7 @@ const callsOn = (other) => [
   ['transform', { normalize: 'sphere', up: 'z', onPlate: true }],
   ['enhance', {}],
   ['normals', {}],
+  ['measure', { minWall: 0.5 }],
   ['compare', { other }],
   ['windingOnGrid', { size: [48, 48, 48] }],
   ['windingOnGrid', { size: [16, 16, 16], signedDistance: true }],

@@ -6,6 +6,7 @@ import * as display from './display';
 import * as enhance from './enhance';
 import * as files from './files';
 import * as inspect from './inspect';
+import * as measure from './measure';
 import * as normals from './normals';
 import * as probe from './probe';
 import * as repair from './repair';
@@ -23,6 +24,7 @@ export const OPERATIONS = {
   ...transform.operations,
   ...enhance.operations,
   ...normals.operations,
+  ...measure.operations,
   ...compare.operations,
   ...winding.operations,
   ...probe.operations,

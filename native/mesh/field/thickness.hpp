@@ -17,10 +17,16 @@ struct Thickness {
   Distribution distribution;
   /// At the middle of each triangle.
   Array<float> atTriangles;
+  /// For each of the survey's readings: whether it could be the least, as `surveyThickness` decides that.
+  std::vector<bool> isWall;
+
+  static Thickness build(Exec& exec, const Mesh& mesh);
 };
 
 /// Any solid thins to nothing at an edge that is sharper than a right angle, however slightly. So the least
 /// is that of a wall, whose two sides face away from each other, unless such edges make up 1% of the surface.
 Thickness surveyThickness(Exec& exec, const Mesh& mesh);
+
+inline Thickness Thickness::build(Exec& exec, const Mesh& mesh) { return surveyThickness(exec, mesh); }
 
 }  // namespace meshlens::ML_BACKEND

@@ -146,19 +146,24 @@ Thickness surveyThickness(Exec& exec, const Mesh& mesh) {
   if (samples.hasLongTriangles) survey.read(crossings, sitesOfFeatures(exec, mesh));
   survey.read(crossings, extremeMiddles(surface, atTriangles));
 
+  bool edgesCount = false;
   if (const std::optional<SiteReading> most = survey.sharpened(surface, crossings, thickest)) {
     const std::optional<SiteReading> wall = survey.sharpened(surface, crossings, thinnestWall);
     const auto isThinner = [&](const SiteReading& sample) { return std::fabs(sample.value) < wall->value; };
     const auto isKnown = [](const SiteReading& sample) { return !std::isnan(sample.value); };
-    const bool edgesCount = !wall || std::ranges::count_if(survey.samples(), isThinner) >
-                                         kEdgeShare * std::ranges::count_if(survey.samples(), isKnown);
+    edgesCount = !wall || std::ranges::count_if(survey.samples(), isThinner) >
+                              kEdgeShare * std::ranges::count_if(survey.samples(), isKnown);
     survey.extremes = {edgesCount ? *survey.sharpened(surface, crossings, thinnest) : *wall, *most};
   }
-  for (SiteReading& reading : survey.readings) reading.value = std::fabs(reading.value);
+  std::vector<bool> isWall;
+  for (SiteReading& reading : survey.readings) {
+    isWall.push_back(edgesCount || !std::signbit(reading.value));
+    reading.value = std::fabs(reading.value);
+  }
   for (SiteReading& reading : survey.extremes) reading.value = std::fabs(reading.value);
   for (float& value : atTriangles) value = std::fabs(value);
   Distribution distribution = Distribution::of(survey.samples());
-  return {std::move(survey), std::move(distribution), atTriangles};
+  return {std::move(survey), std::move(distribution), atTriangles, std::move(isWall)};
 }
 
 }  // namespace meshlens::ML_BACKEND

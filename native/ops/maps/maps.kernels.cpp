@@ -144,7 +144,7 @@ Value rangeOf(const Array<float>& values) {
 }
 
 Value thicknessMap(Exec& exec, const Mesh& mesh) {
-  const auto [survey, distribution, atTriangles] = surveyThickness(exec, mesh);
+  const auto& [survey, distribution, atTriangles, isWall] = derive<Thickness>(exec, mesh);
   const HostSurface surface = HostSurface::of(exec.job, mesh);
   const Array<float> atFaces = mesh.faceStarts.empty() ? atTriangles : Array<float>(mesh.faceCount());
   for (Index face = 0; face + 1 < mesh.faceStarts.size(); ++face)

@@ -1,0 +1,129 @@
+#include "ops/measure/measure.hpp"
+
+#include "mesh/adjacency.hpp"
+#include "mesh/exact_surface.hpp"
+#include "mesh/field/thickness.hpp"
+#include "ops/maps/maps.hpp"
+
+namespace meshlens::ML_BACKEND {
+namespace {
+
+/// In degrees. A file's rounding tilts a small face this much, and a 45° chamfer is not to count as over 45°.
+constexpr double kAngleSlack = 0.01;
+constexpr double kSliverAngle = 10;
+constexpr double kDegrees = 180 / kPi;
+
+/// Of some values. `sum` may be of anything that goes with them.
+struct Tally {
+  double least = kInfinity, most = -kInfinity, sum = 0;
+
+  ML_DEVICE Tally merged(const Tally& other) const {
+    return {min(least, other.least), max(most, other.most), sum + other.sum};
+  }
+};
+
+std::optional<double> optionalNumber(const Value& value) {
+  return value.isNull() ? std::nullopt : std::optional(value.number());
+}
+
+Buffer<float> overhangOfFaces(Exec& exec, const Mesh& mesh, const Value& params) {
+  Vec3d up{0, 0, 0};
+  up[params["up"].choice<int>({"x", "y", "z"})] = 1;
+  return overhang(exec, mesh, {0, mesh.faceCount()}, up);
+}
+
+Value overhangFigures(Exec& exec, const Mesh& mesh, const Value& params, double area) {
+  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
+  const Buffer<float> angles = overhangOfFaces(exec, mesh, params);
+  const Buffer<Index> faces = exec.upload(triangulationOf(exec.job, mesh).faces);
+  const double limit = params["overhang"].number();
+  const Tally tally = exec.reduce(surface.triangles.size(), Tally{}, Merge{}, [=] ML_DEVICE(size_t t) {
+    const double angle = angles[faces.empty() ? t : faces[t]];
+    if (std::isnan(angle)) return Tally{};
+    return Tally{angle, angle, angle > limit + kAngleSlack ? surface.localCorners(t).area() : 0};
+  });
+  const double above = surface.frame.toWorldLength(surface.frame.toWorldLength(tally.sum));
+  return record({{"areaAbove", above},
+                 {"shareAbove", area > 0 ? above / area : 0},
+                 {"max", clamp(std::round(tally.most * 1000) / 1000, 0.0, 90.0)},
+                 {"limit", limit},
+                 {"up", params["up"]}});
+}
+
+Value angleFigures(Exec& exec, const Mesh& mesh) {
+  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
+  const Tally tally = exec.reduce(surface.triangles.size(), Tally{}, Merge{}, [=] ML_DEVICE(size_t t) {
+    const Triangle3d p = surface.localCorners(t);
+    const double twiceArea = length(p.areaVector());
+    if (twiceArea == 0) return Tally{0, 180, 1};
+    // The sides at each corner span the same area, so their dot products put the angles in order.
+    const Vec3d dots{dot(p.b - p.a, p.c - p.a), dot(p.c - p.b, p.a - p.b), dot(p.a - p.c, p.b - p.c)};
+    const double least = std::atan2(twiceArea, largestComponent(dots)) * kDegrees;
+    const double most = std::atan2(twiceArea, -largestComponent(-dots)) * kDegrees;
+    return Tally{least, most, least < kSliverAngle ? 1.0 : 0.0};
+  });
+  return record(
+      {{"min", tally.least}, {"max", tally.most}, {"shareUnder10", tally.sum / mesh.triangleCount()}});
+}
+
+Value edgeFigures(Exec& exec, const Mesh& mesh) {
+  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
+  const Edges& edges = derive<Edges>(exec, mesh);
+  if (edges.size() == 0) return record({{"min", 0}, {"mean", 0}, {"max", 0}});
+  const Tally tally = exec.reduce(edges.size(), Tally{}, Merge{}, [=] ML_DEVICE(size_t edge) {
+    const Index half = edges[edge][0];
+    const double size = length(surface.scaled(vertexAt(surface.triangles, half)) -
+                               surface.scaled(vertexAt(surface.triangles, nextAround(half))));
+    return Tally{size, size, size};
+  });
+  const double unit = surface.frame.toWorldLength(1);
+  return record(
+      {{"min", tally.least * unit}, {"mean", tally.sum / edges.size() * unit}, {"max", tally.most * unit}});
+}
+
+Value measure(Exec& exec, const Value& params) {
+  const Mesh& mesh = *params["mesh"].mesh();
+  requireFaces(mesh, "measure");
+  exec.job.progress("Measuring", 0);
+  Value result = massProperties(exec, mesh, optionalNumber(params["density"]));
+  const double area = result["area"].number();
+  result.set("massUnit", params["massUnit"]);
+  result.set("thickness", thicknessFigures(exec, mesh, area, optionalNumber(params["minWall"])));
+  result.set("overhang", overhangFigures(exec, mesh, params, area));
+  result.set("angles", angleFigures(exec, mesh));
+  result.set("edgeLength", edgeFigures(exec, mesh));
+  return result;
+}
+
+Value withMaps(Exec& exec, const Value& params) {
+  const Mesh& source = *params["mesh"].mesh();
+  requireFaces(source, "measure");
+  const Thickness& thickness = derive<Thickness>(exec, source);
+  const HostSurface surface = HostSurface::of(exec.job, source);
+  const Array<float> middle(source.faceCount()), least(source.faceCount());
+  for (Index face = 0; face < middle.size(); ++face)
+    least[face] = middle[face] = thickness.atTriangles[middleOfFace(surface, face).triangle];
+  const auto lower = [&](const SiteReading& reading) {
+    float& known = least[surface.cut.face(reading.site.triangle)];
+    known = std::fmin(known, static_cast<float>(reading.value));
+  };
+  std::ranges::for_each(thickness.survey.extremes, lower);
+  for (size_t i = 0; i < thickness.isWall.size(); ++i) {
+    if (thickness.isWall[i]) lower(thickness.survey.readings[i]);
+  }
+
+  Mesh mesh{source.positions, source.corners, source.faceStarts};
+  const Chunk faces{0, source.faceCount()}, vertices{0, source.vertexCount()};
+  mesh.attributes = {{"thickness", Domain::face, 1, middle},
+                     {"least_thickness", Domain::face, 1, least},
+                     {"overhang", Domain::face, 1, exec.download(overhangOfFaces(exec, source, params))},
+                     {"quality", Domain::face, 1, exec.download(triangleQuality(exec, source, faces))},
+                     {"curvature", Domain::vertex, 1, exec.download(meanCurvature(exec, source, vertices))}};
+  return record({{"mesh", share(std::move(mesh))}});
+}
+
+const Operation measureOperation("measure", measure);
+const Operation withMapsOperation("withMaps", withMaps);
+
+}  // namespace
+}  // namespace meshlens::ML_BACKEND
