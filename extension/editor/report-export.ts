@@ -9,6 +9,7 @@ const FIRST_KINDS = DEFECT_KINDS.filter((kind) => kind !== 'strayVertices');
 const CSV_COLUMNS = [
   ...['file', 'status', 'verdict', 'error', 'triangles', 'vertices', 'edges', 'components', 'cavities'],
   ...['closed', 'boundaryEdges', ...FIRST_KINDS, 'area', 'volume', ...SIZES, 'unit', 'strayVertices'],
+  'overlappingObjects',
 ];
 
 /** The fields of `meshlens inspect --json`, and the verdict's level as `status`. */

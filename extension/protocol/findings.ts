@@ -78,6 +78,12 @@ export const KINDS: Record<FindingKind, KindWords> = {
     element: ['triangle'],
     why: 'A triangle with no area has no normal, and makes solvers divide by zero.',
   },
+  overlappingObjects: {
+    title: 'Overlapping objects',
+    noun: ['overlapping object'],
+    element: ['triangle'],
+    why: 'Each is a solid of its own, so this is no defect. But the volume counts what they share twice, and a slicer fills it from only one of them.',
+  },
   components: {
     title: 'Parts',
     noun: ['part'],

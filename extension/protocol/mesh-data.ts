@@ -50,6 +50,7 @@ export interface MeshData {
   attributes: AttributeData[];
   parts: string[];
   faceParts: Uint32Array;
+  partSolids?: Uint32Array;
   materials: MaterialData[];
   faceMaterials: Uint32Array;
   textures: TextureData[];

@@ -39,6 +39,7 @@ function describeSolid(inspection: Inspection, unit: string | null): string {
   const { cavities, volume } = inspection;
   const few = (count: number, noun: Noun): string => (count === 1 ? `one ${noun[0]}` : counted(count, noun));
   const phrases = ['Watertight', few(partCount(inspection), ['part'])];
+  if (inspection.overlappingObjects > 0) phrases.push(describeCount(inspection, 'overlappingObjects'));
   if (cavities > 0) phrases.push(few(cavities, ['cavity', 'cavities']));
   if (volume !== null) phrases.push(`${unit ? '' : 'volume '}${formatMeasure(volume, 3, unit)}`);
   return phrases.join(', ');

@@ -114,6 +114,9 @@ void checkFaces(const Job& job, const Mesh& mesh) {
   require(mesh.faceParts.size() == (mesh.parts.size() < 2 ? 0 : faces) &&
               none(mesh.faceParts.size(), [&](size_t i) { return mesh.faceParts[i] >= mesh.parts.size(); }),
           "each face must have one of the parts");
+  require(mesh.partSolids.empty() || (mesh.partSolids.size() == mesh.parts.size() &&
+                                      std::ranges::max(mesh.partSolids) < mesh.parts.size()),
+          "each part must have a solid, and there cannot be more solids than parts");
   require(mesh.faceMaterials.size() == (mesh.materials.empty() ? 0 : faces) &&
               none(mesh.faceMaterials.size(),
                    [&](size_t i) {
@@ -147,6 +150,7 @@ Value toValue(const Mesh& mesh) {
        {"attributes", listOf(mesh.attributes, attributeValue)},
        {"parts", listOf(mesh.parts)},
        {"faceParts", mesh.faceParts},
+       {"partSolids", Array<Index>::adopt(std::vector(mesh.partSolids))},
        {"materials", listOf(mesh.materials, materialValue)},
        {"faceMaterials", mesh.faceMaterials},
        {"textures", listOf(mesh.textures, textureValue)},
@@ -193,6 +197,8 @@ Mesh meshFromValue(const Job& job, const Value& data) {
   for (const Value& part : data["parts"].items()) mesh.parts.push_back(part.text());
   setMaterials(mesh, data);
   if (mesh.parts.size() > 1) mesh.faceParts = optionalArray<Index>(data["faceParts"]);
+  if (mesh.parts.size() > 1)
+    std::ranges::copy(optionalArray<Index>(data["partSolids"]), std::back_inserter(mesh.partSolids));
   if (!mesh.materials.empty()) mesh.faceMaterials = optionalArray<Index>(data["faceMaterials"]);
   mesh.unit = orElse(data["unit"], "").text();
   checkFaces(job, mesh);

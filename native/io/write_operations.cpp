@@ -50,6 +50,13 @@ Value resized(Job&, const Value& params) {
   return record({{"mesh", share(std::move(mesh))}});
 }
 
+/// For a format that cannot keep solids apart.
+Value oneSurface(Job&, const Value& params) {
+  Mesh mesh = *params["mesh"].mesh();
+  mesh.partSolids.clear();
+  return record({{"mesh", share(std::move(mesh))}});
+}
+
 /// The triangles that a format of floats would hold, or null where that rounds nothing. With
 /// `aboutFirstVertex`, as in glTF, the floats are offsets from there.
 Value inFloats(Job& job, const Value& params) {
@@ -103,6 +110,7 @@ Value writeNative(Job& job, const Value& params) {
 
 const HostOperation outlineOperation("outline", outline);
 const HostOperation resizedOperation("resized", resized);
+const HostOperation oneSurfaceOperation("oneSurface", oneSurface);
 const HostOperation inFloatsOperation("inFloats", inFloats);
 const HostOperation toDataOperation("toData", toData);
 const HostOperation writeOperation("writeNative", writeNative);

@@ -2,6 +2,7 @@
 
 #include "core/bits.hpp"
 #include "mesh/same_place.hpp"
+#include "mesh/separate_solids.hpp"
 #include "mesh/triangulation.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -17,13 +18,15 @@ ML_DEVICE uint64_t hashOf(Vec3d position) {
 
 // Each place claims a slot of an open-addressed table, which then keeps the lowest index seen: so the result
 // does not depend on which thread came first.
-Buffer<Index> firstAtSamePlace(Exec& exec, const Source& source) {
+Buffer<Index> firstAtSamePlace(Exec& exec, const Source& source, const Buffer<Index>& solids) {
   const size_t count = source.vertexCount();
   const uint64_t slots = min<uint64_t>(2 * count, kNone);
   const Buffer<Index> table = exec.filled(slots, kNone);
   // Hashing in a pass of its own leaves the next one short enough to overlap its cache misses.
-  const Buffer<Index> slotOf = exec.tabulate<Index>(
-      count, [=] ML_DEVICE(size_t vertex) { return (hashOf(source.position(vertex)) >> 32) * slots >> 32; });
+  const Buffer<Index> slotOf = exec.tabulate<Index>(count, [=] ML_DEVICE(size_t vertex) {
+    const uint64_t hash = hashOf(source.position(vertex));
+    return ((solids.empty() ? hash : mix(hash + solids[vertex])) >> 32) * slots >> 32;
+  });
   exec.forEach(count, [=] ML_DEVICE(size_t vertex) {
     constexpr size_t kAhead = 16;
     if (vertex + kAhead < count) prefetch(&table[loadRelaxed(slotOf[vertex + kAhead])]);
@@ -33,7 +36,7 @@ Buffer<Index> firstAtSamePlace(Exec& exec, const Source& source) {
       Index holder = loadRelaxed(table[slot]);
       if (holder == kNone) holder = compareExchange(table[slot], kNone, vertex);
       if (holder == kNone) break;
-      if (source.position(holder) == position) {
+      if (source.position(holder) == position && (solids.empty() || solids[holder] == solids[vertex])) {
         if (vertex < holder) fetchMin(table[slot], vertex);
         break;
       }
@@ -54,7 +57,8 @@ Surface Surface::build(Exec& exec, const Mesh& mesh) {
   const Box3d bounds = boundsOf(exec.job, mesh);
   const Frame frame = Frame::around(bounds);
 
-  const Buffer<Index> first = firstAtSamePlace(exec, source);
+  const Buffer<Index> first =
+      firstAtSamePlace(exec, source, exec.upload(separateSolidsOf(exec.job, mesh).ofVertex));
   const Buffer<Index> corners = source.triangles.as<Index>();
   const Buffer<uint8_t> used = exec.zeroed<uint8_t>(first.size());
   exec.forEach(corners.size(),

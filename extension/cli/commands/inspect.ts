@@ -23,6 +23,7 @@ const COUNTS = [
   'edges',
   'components',
   'cavities',
+  'overlappingObjects',
 ] as const;
 type Count = (typeof COUNTS)[number];
 
@@ -52,6 +53,10 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
           : '';
     return [KINDS[kind].title, count(countOf(found, kind)) + remark, 'yellow'];
   });
+  const overlaps: Row[] =
+    found.overlappingObjects > 0
+      ? [['Overlaps', `${count(found.overlappingObjects)} objects; the volume counts what they share twice`]]
+      : [];
   return [
     ...(defects.length === 0 ? [verdictRow(found)] : defects),
     ['Triangles', count(found.triangles)],
@@ -64,6 +69,7 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
     ],
     ['Edges', count(found.edges) + (found.closed ? '' : `, ${count(found.boundaryEdges)} of them open`)],
     ['Parts', count(partCount(found))],
+    ...overlaps,
     ...box,
     ['Area', formatMeasure(found.area, 2, unit)],
     ['Volume', volume === null ? 'none: the surface is open or misoriented' : formatMeasure(volume, 3, unit)],

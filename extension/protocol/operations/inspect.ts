@@ -27,6 +27,9 @@ export const inspection = z.object({
   ),
   insideOutFaces: count().describe('Faces where that number is below −0.25.'),
   strayVertices: count().describe('Vertices at the tip of a spike, far from all the rest.'),
+  overlappingObjects: count().describe(
+    'Objects of a 3MF that share some of their inside with another. Each is a solid of its own, so this is no defect.',
+  ),
   closed: z.boolean().describe('There is no boundary edge.'),
   area: z.number().describe('Of all the triangles.'),
   volume: z
@@ -58,7 +61,7 @@ export const DEFECT_KINDS = [
 export type DefectKind = (typeof DEFECT_KINDS)[number];
 
 /** The rounding cracks are among the holes too. */
-export type FindingKind = DefectKind | 'components';
+export type FindingKind = DefectKind | 'overlappingObjects' | 'components';
 
 /** Findings of one kind that touch each other: one hole, one flipped patch, one part. */
 export interface Place {
@@ -99,7 +102,7 @@ export interface Highlight {
   complete: boolean;
 }
 
-const kind = z.enum([...DEFECT_KINDS, 'components']);
+const kind = z.enum([...DEFECT_KINDS, 'overlappingObjects', 'components']);
 
 export const operations = {
   /** The findings stay cached on the mesh, so the queries below are quick after it. */

@@ -3,6 +3,7 @@
 #include "mesh/bvh.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/topology.hpp"
+#include "mesh/separate_solids.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -14,6 +15,12 @@ struct RimPoints {
   Buffer<Index> pointOf;
   /// For each of the Surface's points, in its frame; zero off the rim.
   Buffer<float> reach;
+  /// For each of the file's vertices, or empty.
+  Buffer<Index> solidOf;
+
+  ML_DEVICE bool areOfOneSolid(Index a, Index b) const {
+    return solidOf.empty() || solidOf[surface.fileVertex[a]] == solidOf[surface.fileVertex[b]];
+  }
 
   /// Calls visit(other, distance) for the leaves near `leaf`, until it returns false.
   template <class Visit>
@@ -25,7 +32,7 @@ struct RimPoints {
     bool going = true;
     bvh.forEachLeaf([&](const Box3f& box) { return going && box.overlaps(around); },
                     [&](Index other) {
-                      if (!going || other == leaf) return;
+                      if (!going || other == leaf || !areOfOneSolid(point, pointOf[other])) return;
                       const double distance = length(surface.scaled(pointOf[other]) - surface.scaled(point));
                       if (distance <= min(reach[point], reach[pointOf[other]]))
                         going = visit(other, distance);
@@ -49,7 +56,8 @@ RimPoints rimPoints(Exec& exec, const Mesh& mesh, float most, float share) {
   const Buffer<Triangle> dots = exec.tabulate<Triangle>(
       points.size(), [=] ML_DEVICE(size_t i) { return Triangle{points[i], points[i], points[i]}; });
   const Bvh bvh = Bvh::of(exec, surface.points, dots, surface.box);
-  return {surface, bvh, exec.gather(points, bvh.triangleOf), reach.as<float>()};
+  return {surface, bvh, exec.gather(points, bvh.triangleOf), reach.as<float>(),
+          exec.upload(separateSolidsOf(exec.job, mesh).ofVertex)};
 }
 
 /// Chooses points to stay, no two of which are near each other (Luby's maximal independent set, 1986). Every

@@ -6,6 +6,7 @@
 #include "mesh/bvh.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/triangle_pair.hpp"
+#include "mesh/separate_solids.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -30,6 +31,8 @@ struct PairFinder {
   Intersections found;
   /// Where the pairs are wanted: how many there are so far, and those that there is room for.
   Buffer<uint64_t> listed, list;
+  /// For each triangle, or empty. Separate solids may meet.
+  Buffer<Index> solidOf;
 
   /// A leaf's corners from `start` on, which puts the shared ones first.
   struct Turned {
@@ -75,6 +78,7 @@ struct PairFinder {
   ML_DEVICE void test(Index leaf, Index other, int axis) const {
     const Triangle a = verticesOf[leaf], b = verticesOf[other];
     if (b.x == kNone) return;
+    if (!solidOf.empty() && solidOf[bvh.triangleOf[leaf]] != solidOf[bvh.triangleOf[other]]) return;
     const int inA = sharedCorners(a, b), inB = sharedCorners(b, a);
     // Two bits for each mask: how many it has set, and the corner at which their run starts.
     constexpr int kCounts = 0b11'10'10'01'10'01'01'00, kStarts = 0b00'01'10'10'00'01'00'00;
@@ -156,7 +160,8 @@ PairFinder findPairs(Exec& exec, const Mesh& mesh, const Buffer<uint64_t>& list)
     return leftOut ? Triangle{kNone, kNone, kNone} : surface.triangles[t];
   });
   const Intersections found{0, exec.filled(count, kNone), exec.zeroed<Index>(count)};
-  const PairFinder finder{surface, bvh, verticesOf, found, exec.zeroed<uint64_t>(1), list};
+  const Buffer<Index> solidOf = exec.upload(separateSolidsOf(exec.job, mesh).ofTriangle);
+  const PairFinder finder{surface, bvh, verticesOf, found, exec.zeroed<uint64_t>(1), list, solidOf};
 
   for (size_t first = 0; first < count; first += kSearchesPerLaunch) {
     const size_t leaves = min(count - first, size_t{kSearchesPerLaunch});

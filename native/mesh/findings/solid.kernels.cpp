@@ -2,8 +2,8 @@
 
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/intersections.hpp"
+#include "mesh/findings/overlaps.hpp"
 #include "mesh/findings/topology.hpp"
-#include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -96,7 +96,7 @@ FaceWinding FaceWinding::build(Exec& exec, const Mesh& mesh) {
       exec.countIf(count, [=] ML_DEVICE(size_t t) { return redundancy.degenerate[t] != 0; }) == 0 &&
       derive<Intersections>(exec, mesh).pairs == 0;
   if (simple || count == 0) return {exec.filled(count, volume > 0 ? 0.5f : -0.5f)};
-  return {windingAtFaces(exec, mesh)};
+  return {windingAtFacesOfEachSolid(exec, mesh)};
 }
 
 uint64_t countCavities(Exec& exec, const Mesh& mesh) {

@@ -2,43 +2,13 @@
 
 #include "mesh/bvh.hpp"
 #include "mesh/exact_surface.hpp"
+#include "mesh/findings/crossing_line.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/triangulation.hpp"
 #include "ops/inspect/places.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
-
-struct Segment {
-  Vec3d from, to;
-};
-
-/// Where `triangle` passes through the plane of `other`, ordered along `along`. False where it does not.
-ML_DEVICE bool chordOf(const Triangle3d& triangle, const Triangle3d& other, Vec3d along, Segment& chord) {
-  const Vec3d normal = other.areaVector();
-  int ends = 0;
-  for (int k = 0; k < 3; ++k) {
-    const Vec3d from = triangle[k], to = triangle[nextCorner(k)];
-    const double start = dot(from - other.a, normal), end = dot(to - other.a, normal);
-    if (start != 0 && start * end >= 0) continue;
-    const Vec3d point = start == 0 ? from : from + (to - from) * (start / (start - end));
-    if (ends == 0 || dot(point - chord.from, along) < 0) chord.from = point;
-    if (ends == 0 || dot(point - chord.to, along) > 0) chord.to = point;
-    ++ends;
-  }
-  return ends > 1;
-}
-
-/// Only for drawing, so it is not exact. False where the triangles are parallel to a millionth of a radian,
-/// or share a line that is shorter than a billionth of the mesh and so could never be seen.
-ML_DEVICE bool crossingOf(const Triangle3d& a, const Triangle3d& b, Segment& crossing) {
-  const Vec3d along = cross(normalized(a.areaVector()), normalized(b.areaVector()));
-  Segment inA{}, inB{};
-  if (squaredLength(along) < 1e-12 || !chordOf(a, b, along, inA) || !chordOf(b, a, along, inB)) return false;
-  crossing = {dot(inA.from - inB.from, along) > 0 ? inA.from : inB.from,
-              dot(inA.to - inB.to, along) < 0 ? inA.to : inB.to};
-  return dot(crossing.to - crossing.from, along) > 1e-9 * length(along);
-}
 
 /// A few of the lines along which each of the triangles at `corners` is crossed.
 void addCrossings(Exec& exec, const Mesh& mesh, const Buffer<Index>& corners, Highlight& highlight) {
@@ -47,7 +17,7 @@ void addCrossings(Exec& exec, const Mesh& mesh, const Buffer<Index>& corners, Hi
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Bvh& bvh = derive<Bvh>(exec, mesh);
   const Buffer<Index> partner = derive<Intersections>(exec, mesh).partner;
-  const Buffer<Segment> lines = exec.zeroed<Segment>(corners.size() * kLinesEach);
+  const Buffer<CrossingLine> lines = exec.zeroed<CrossingLine>(corners.size() * kLinesEach);
   exec.forEach(corners.size(), [=] ML_DEVICE(size_t i) {
     const Index t = corners[i] / 3;
     const Triangle3d own = surface.localCorners(t);
@@ -64,14 +34,14 @@ void addCrossings(Exec& exec, const Mesh& mesh, const Buffer<Index>& corners, Hi
                       const Triangle v = surface.triangles[t], w = surface.triangles[other];
                       int shared = 0;
                       for (int k = 0; k < 3; ++k) shared += v[k] == w.x || v[k] == w.y || v[k] == w.z;
-                      Segment line;
+                      CrossingLine line;
                       if (shared < 2 && crossingOf(own, theirs, line)) lines[i * kLinesEach + drawn++] = line;
                     });
   });
   const Buffer<Index> used =
       exec.select(lines.size(), [=] ML_DEVICE(size_t i) { return !(lines[i].from == lines[i].to); });
   const Frame frame = surface.frame;
-  for (const Segment& line : exec.download(exec.gather(lines, used)))
+  for (const CrossingLine& line : exec.download(exec.gather(lines, used)))
     highlight.addLine(line.from / frame.scale + frame.origin, line.to / frame.scale + frame.origin);
 }
 

@@ -1,5 +1,6 @@
 #include "mesh/findings/cracks.hpp"
 #include "mesh/findings/intersections.hpp"
+#include "mesh/findings/overlaps.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/findings/topology.hpp"
 #include "ops/inspect/places.hpp"
@@ -38,6 +39,7 @@ Value inspect(Exec& exec, const Value& params) {
                                    {"buriedFaces", count(Kind::buriedFaces)},
                                    {"insideOutFaces", count(Kind::insideOutFaces)},
                                    {"strayVertices", count(Kind::strayVertices)},
+                                   {"overlappingObjects", derive<Overlaps>(exec, mesh).solids},
                                    {"closed", topology.boundaryEdges.empty()},
                                    {"area", area},
                                    {"volume", topology.balanced ? Value(volume) : Value()},

@@ -19,13 +19,15 @@ enum class Kind {
   buriedFaces,
   duplicateTriangles,
   degenerateTriangles,
+  overlappingObjects,
   components
 };
 
 inline Kind kindNamed(const Value& name) {
   return name.choice<Kind>({"holes", "roundingCracks", "nonManifoldEdges", "misorientedEdges",
                             "nonManifoldVertices", "strayVertices", "selfIntersections", "insideOutFaces",
-                            "buriedFaces", "duplicateTriangles", "degenerateTriangles", "components"});
+                            "buriedFaces", "duplicateTriangles", "degenerateTriangles", "overlappingObjects",
+                            "components"});
 }
 
 /// How many vertices one finding has.

@@ -5,6 +5,7 @@
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/cracks.hpp"
 #include "mesh/findings/intersections.hpp"
+#include "mesh/findings/overlaps.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/findings/strays.hpp"
 #include "mesh/findings/topology.hpp"
@@ -23,6 +24,7 @@ Buffer<Index> crackEdges(Exec& exec, const Mesh& mesh) {
 Buffer<Index> trianglesOf(Exec& exec, const Mesh& mesh, Kind kind) {
   const size_t count = mesh.triangleCount();
   if (kind == Kind::components) return derive<Components>(exec, mesh).members;
+  if (kind == Kind::overlappingObjects) return derive<Overlaps>(exec, mesh).triangles;
   if (kind == Kind::selfIntersections) {
     const Buffer<Index> partner = derive<Intersections>(exec, mesh).partner;
     return exec.select(count, [=] ML_DEVICE(size_t t) { return partner[t] != kNone; });

@@ -6,6 +6,7 @@
 #include "mesh/edit/editor_of.hpp"
 #include "mesh/findings/strays.hpp"
 #include "mesh/mend/close.hpp"
+#include "mesh/separate_solids.hpp"
 #include "mesh/solid/joined.hpp"
 #include "mesh/solid/solid.hpp"
 
@@ -117,7 +118,7 @@ std::optional<Made> asItIs(Exec& exec, const MeshRef& mesh, Wanted wanted) {
 }
 
 Value solidify(Exec& exec, const Value& params) {
-  const MeshRef original = params["mesh"].mesh();
+  const MeshRef original = asOneSurface(params["mesh"].mesh());
   requireFaces(*original, "make solid");
   const Request request(params);
   std::optional<Made> solid = asItIs(exec, original, request.wanted);
@@ -169,7 +170,7 @@ std::optional<Audit> auditOfCleanOperands(Exec& exec, const Soup& soup, Index fi
 }
 
 MeshRef otherInFirstsUnit(Job& job, const Value& params) {
-  const MeshRef other = params["other"].mesh();
+  const MeshRef other = asOneSurface(params["other"].mesh());
   const std::string unit =
       other->unit.empty() && params.has("assumeUnit") ? params["assumeUnit"].text() : other->unit;
   const double scale = params["scales"].has(unit) ? params["scales"][unit].number() : 1;
@@ -186,7 +187,7 @@ MeshRef otherInFirstsUnit(Job& job, const Value& params) {
 }
 
 Value boolean(Exec& exec, const Value& params) {
-  const MeshRef first = params["mesh"].mesh(), second = otherInFirstsUnit(exec.job, params);
+  const MeshRef first = asOneSurface(params["mesh"].mesh()), second = otherInFirstsUnit(exec.job, params);
   requireFaces(*first, "combine");
   if (second->faceCount() == 0)
     throw Error(ErrorKind::input, "cannot be combined with a point cloud, which has no faces");

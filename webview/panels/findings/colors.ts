@@ -17,5 +17,6 @@ export const KIND_COLORS: Record<FindingKind, Rgba> = {
   buriedFaces: rgba('#12a873'),
   duplicateTriangles: rgba('#6fd3ff'),
   degenerateTriangles: rgba('#b4e61e'),
+  overlappingObjects: rgba('#c98a5e'),
   components: REGION_COLORS.inside,
 };

@@ -63,7 +63,8 @@ function Findings({ model }: ViewProps) {
   const inspection = useInspection(model);
   const defects = inspection ? defectsOf(inspection) : [];
   const verdict = inspection && verdictOf(inspection, unit.value);
-  const kinds: FindingKind[] = inspection?.components ? [...defects, 'components'] : defects;
+  const notes = (['overlappingObjects', 'components'] as const).filter((kind) => inspection?.[kind]);
+  const kinds: FindingKind[] = [...defects, ...notes];
   const { kind: open, index, found, drawn, step } = useSelection(model, kinds);
   const all = useJob(
     'Marking the defects',
@@ -79,7 +80,8 @@ function Findings({ model }: ViewProps) {
     { keys: ['n'], label: 'Next finding; with Shift, previous', run: (_, shift) => step(shift ? -1 : 1) },
     { keys: ['a'], label: 'Show all findings', run: showAll },
   ]);
-  const inside = !!drawn && (drawn.place.hidden || drawn.kind === 'buriedFaces');
+  const inside =
+    !!drawn && (drawn.place.hidden || drawn.kind === 'buriedFaces' || drawn.kind === 'overlappingObjects');
   const seeThrough = options.value.seeThrough || inside;
   const look = seeThrough ? { opacity: GHOST_OPACITY } : { backFaces: true, backColor: QUIET_BACK_FACE };
   const legend = legendOf(shown);

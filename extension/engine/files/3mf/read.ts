@@ -94,6 +94,7 @@ export async function read3mf(call: HostCall, bytes: Uint8Array): Promise<Omit<M
   return {
     ...flatten(placements),
     parts,
+    partSolids: Uint32Array.from(parts.keys()),
     materials: properties.materials,
     textures: properties.textureList.textures,
     unit,
