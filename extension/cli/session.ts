@@ -118,6 +118,11 @@ export class Session {
     process.exitCode ??= ExitCode.found; // a file that cannot be read outranks this
   }
 
+  /** Prints what is no input's answer, and so is held to no rule. */
+  conclude(fields: object, text: string): void {
+    if (!this.printer.readerLeft) this.printer.answer(fields, text);
+  }
+
   /** Returns how to count the input, or nothing if it could not be done. */
   private async answer(file: string, work: (task: Task) => Promise<Report>): Promise<string | undefined> {
     const { backend, device, memoryLimit, assumeUnit, json } = this.options;

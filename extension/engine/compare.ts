@@ -1,24 +1,39 @@
+import { EngineError } from '../protocol/errors';
+import { type Length, resolveLength } from '../protocol/length';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
-import { OPERATIONS, type Params, type Result } from '../protocol/operations';
+import { OPERATIONS, type OptionsOf, type Params, type Result } from '../protocol/operations';
 import { conversionBetween } from '../protocol/operations/compare';
 import type { HostCall } from './host-call';
 import { completeParams } from './params';
 
-/** Compares in the first mesh's unit. A converted copy of the other lasts only for the request. */
+type Prepared = Params<'compare'> & { toleranceAsWritten?: Length };
+
+/** Compares in the first mesh's unit. The moved copy of it, and the converted one of the other, last only for the request. */
 export async function compare(
   call: HostCall,
-  { mesh, other, ignoreUnits, assumeUnit = null }: Params<'compare'>,
+  { mesh, other, align, fitScale, oneWay, toleranceAsWritten, ignoreUnits, assumeUnit = null }: Prepared,
   meshes: ReadonlyMap<MeshId, MeshInfo>,
 ): Promise<Result<'compare'>> {
   const unitOf = (id: MeshId): string | null => meshes.get(id)?.unit ?? assumeUnit;
+  const transformed = async (mesh: MeshId, options: OptionsOf<'transform'>): Promise<MeshInfo> => {
+    const params = completeParams(OPERATIONS, meshes, 'transform', { mesh, ...options, assumeUnit });
+    return (await call.run<Result<'transform'>>('transform', params)).mesh;
+  };
+
   const converted = ignoreUnits ? null : conversionBetween(unitOf(other), unitOf(mesh));
-  if (converted) {
-    const params = completeParams(OPERATIONS, meshes, 'transform', {
-      mesh: other,
-      unit: converted.to,
-      assumeUnit,
-    });
-    other = (await call.run<Result<'transform'>>('transform', params)).mesh.id;
-  }
-  return { ...(await call.run<Result<'compare'>>('compare', { mesh, other })), converted };
+  // A scan's file seldom has a unit. Its numbers are then compared with the other's, and so are in that one's.
+  const unit = unitOf(mesh) ?? unitOf(other);
+  const second = converted ? await transformed(other, { unit: converted.to }) : meshes.get(other);
+  if (!second) throw new EngineError('usage', `there is no mesh ${other}`);
+  const reference = { bounds: second.bounds, unit };
+  const tolerance = toleranceAsWritten && resolveLength(toleranceAsWritten, reference);
+  other = second.id;
+
+  const pose =
+    align || fitScale
+      ? await call.run<Result<'alignment'>>('alignment', { mesh, other, fitScale })
+      : undefined;
+  if (pose) mesh = (await transformed(mesh, { matrix: pose.matrix })).id;
+  const figures = await call.run<Result<'compare'>>('compare', { mesh, other, oneWay, tolerance });
+  return { ...figures, converted, ...pose, reference };
 }

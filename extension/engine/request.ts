@@ -82,8 +82,11 @@ export class Request implements HostCall {
   }
 
   private trianglesIn({ mesh, other }: SizedParams): number {
-    const triangles = (id?: MeshId): number =>
-      (this.meshes.get(id ?? 0) ?? this.made.get(id ?? 0))?.triangles ?? 0;
+    const triangles = (id: MeshId = 0): number => {
+      const info = this.meshes.get(id) ?? this.made.get(id);
+      // Between two meshes, a cloud's point costs about what a triangle does.
+      return info?.triangles || (other && info?.vertices) || 0;
+    };
     return triangles(mesh) + triangles(other);
   }
 

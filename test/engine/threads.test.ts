@@ -46,6 +46,7 @@ const callsOn = (other) => [
   ['normals', {}],
   ['measure', { minWall: 0.5 }],
   ['compare', { other }],
+  ['alignment', { other, fitScale: true }],
   ['windingOnGrid', { size: [48, 48, 48] }],
   ['windingOnGrid', { size: [16, 16, 16], signedDistance: true }],
   ['display', { budget: 5000 }],

@@ -132,18 +132,70 @@ describeOnBackends('compare', (bound) => {
     assertClose((await bound.run('compare', { ...bare, assumeUnit: 'centimeter' })).max, 0, 1e-6);
   });
 
-  it('refuses a point cloud on either side', async () => {
-    const [cloud, solid] = [await bound.open(casePath('points-only.ply')), await bound.load(cube())];
-    await assert.rejects(bound.run('compare', { mesh: cloud, other: solid }), /is a point cloud/);
-    await assert.rejects(bound.run('compare', { mesh: solid, other: cloud }), /against a point cloud/);
+  it('gives signed extremes, percentiles and shares that follow from the shapes', async () => {
+    const pair = await pairOf(bound, cube([0.25, 0.25, 0.25], 0.5), cube());
+    const nested = await bound.run('compare', { ...pair, tolerance: 0.3 });
+    assertClose([nested.signedMin, nested.signedMax, nested.aToB.p99], [-0.25, -0.25, 0.25], 1e-6);
+    // On the outer cube, what is near enough is the inner face grown by the rest of the tolerance.
+    const margin = Math.sqrt(0.3 ** 2 - 0.25 ** 2);
+    const recall = 0.25 + 4 * 0.5 * margin + Math.PI * margin ** 2;
+    assertClose(
+      [nested.within, nested.bToA.within, nested.fScore],
+      [1, recall, (2 * recall) / (1 + recall)],
+      0.002,
+    );
+    assert.equal(nested.partial, null);
+
+    const offset = await compare(bound, cube([0.1, 0, 0]), cube());
+    assertClose([offset.signedMin, offset.signedMax], [-0.1, 0.1], 1e-6);
+    assert.deepEqual([offset.tolerance, offset.within, offset.fScore], [null, null, null]);
+  });
+
+  it('measures a cloud at its points, and to its points', async () => {
+    const points: Point[] = [
+      [0.5, 0.5, 0.9],
+      [0.5, 0.5, 1.2],
+      [0.5, 0.5, 1.3],
+      [2, 0.5, 0.5],
+    ];
+    const { mesh: cloud, other: solid } = await pairOf(bound, { points, faces: [] }, cube());
+    const from = await bound.run('compare', { mesh: cloud, other: solid, oneWay: true, tolerance: 0.25 });
+    assertClose([from.mean, from.max, from.p95, from.signedMin, from.within], [0.4, 1, 1, -0.1, 0.5], 1e-6);
+    assert.deepEqual(
+      [from.bToA, from.fScore, from.normalConsistency, from.volumeIoU],
+      [null, null, null, null],
+    );
+    const to = await bound.run('compare', { mesh: solid, other: cloud });
+    assertClose([to.aToB.max, to.bToA.mean], [Math.hypot(0.5, 0.5, 0.9), 0.4], 1e-5);
+    assert.deepEqual([to.signedMin, to.signedMax], [null, null]);
+    const { layer } = await bound.run('distanceMap', { mesh: solid, other: cloud, signed: true });
+    assert.equal(layer.meaning, 'distance');
+    assertClose(layer.values[0], Math.hypot(0.5, 0.5, 0.9), 1e-6);
+  });
+
+  it('knows a partial scan on either side, and takes no closed mesh for one', async () => {
+    const [part, whole] = [keepFaces(cube(), (_, face) => face >= 4), cube()];
+    const [first, second] = [await compare(bound, part, whole), await compare(bound, whole, part)];
+    assert.deepEqual([first.partial.side, second.partial.side], ['A', 'B']);
+    assertClose([first.partial.coverage, second.partial.coverage], [2 / 3, 2 / 3], 0.01);
+    assert.equal((await compare(bound, cube(), merge(cube(), cube([3, 0, 0])))).partial, null);
+  });
+
+  it("takes a tolerance's percentage of the second mesh, and its unit from either", async () => {
+    const [mesh, other] = [await bound.load(cube()), await bound.open(casePath('faults/cube-25.4-mm.3mf'))];
+    const resolved = async (tolerance) =>
+      (await bound.run('compare', { mesh, other, tolerance, oneWay: true })).tolerance;
+    assertClose([await resolved('10%'), await resolved('0.1in')], [2.54 * Math.sqrt(3), 2.54], 1e-5);
   });
 });
 
 describeAgreement('compare', (cpu, cuda) => {
   it('gives the same figures', async () => {
     const figures = async (bound: Bound) => {
-      const { rms, mean, max, volumeIoU } = await compare(bound, torus(60, 30), sphere(4));
-      return [rms, mean, max, volumeIoU];
+      const result = await compare(bound, torus(60, 30), sphere(4));
+      return ['rms', 'mean', 'max', 'volumeIoU', 'p95', 'signedMin', 'normalConsistency'].map(
+        (name) => result[name],
+      );
     };
     assertClose(await figures(cuda), await figures(cpu), 1e-5);
   });

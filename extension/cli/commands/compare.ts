@@ -1,43 +1,16 @@
 import type { Command } from 'commander';
 import { findInputs, type Input } from '../../engine/outputs';
-import { OPERATIONS, type OptionsOf } from '../../protocol/operations';
-import type { DistanceSummary } from '../../protocol/operations/compare';
+import { OPERATIONS, type Result } from '../../protocol/operations';
 import { checkOptions } from '../../protocol/table/check';
 import { flagOf } from '../../protocol/table/fields';
-import { figuresOf, formatShare, jsonOf } from '../../protocol/table/figures';
-import { formatMeasure, unitNamed } from '../../protocol/units';
+import { jsonOf } from '../../protocol/table/figures';
+import { comparisonRows, summaryOf } from '../comparison-rows';
 import { FileError } from '../errors';
 import { addOptions, givenOptions } from '../options';
-import { type Item, type Report, Session } from '../session';
-import type { Task } from '../task';
+import { type Item, Session } from '../session';
+import { block, count } from '../terminal/text';
 
 const definition = OPERATIONS.compare;
-
-function summary({ rms, mean, max }: DistanceSummary, unit: string | null): string {
-  const length = (x: number) => formatMeasure(x, 1, unit);
-  return `RMS ${length(rms)}, mean ${length(mean)}, largest ${length(max)}`;
-}
-
-async function comparePair(task: Task, a: string, b: string, options: OptionsOf<'compare'>): Promise<Report> {
-  const [mesh, other] = [await task.open(a), await task.open(b)];
-  const outcome = await task.run('compare', { ...options, mesh: mesh.id, other: other.id });
-  const { aToB, bToA, volumeIoU, converted } = outcome;
-  const [from, to] = [converted?.from, converted?.to].map((unit = '') => unitNamed(unit)?.symbol);
-  return {
-    title: `${a} ↔ ${b}`,
-    fields: { other: b, ...jsonOf(definition.result, outcome) },
-    rows: [
-      ...(converted ? [['Units', `the second was converted from ${from} to ${to}`] as [string, string]] : []),
-      ...figuresOf(definition.result, outcome, mesh),
-      ['First to second', summary(aToB, mesh.unit)],
-      ['Second to first', summary(bToA, mesh.unit)],
-      [
-        'Shared volume',
-        volumeIoU === null ? 'neither encloses any' : `${formatShare(volumeIoU)} of their union`,
-      ],
-    ],
-  };
-}
 
 const failing = (file: string, cause: string): Item => ({
   file,
@@ -62,18 +35,33 @@ function pairUp(firsts: Input[], seconds: Input[], compare: (a: string, b: strin
   ];
 }
 
-function compare(paths: string[], _options: object, command: Command): Promise<void> {
+function compare(paths: string[], { summary }: { summary?: boolean }, command: Command): Promise<void> {
   if (paths.length < 2) throw new Error('compare needs two meshes, or two folders');
   const options = checkOptions(definition, givenOptions(command, definition.options), flagOf);
   return Session.run(command, definition.result, async (session) => {
     const [firsts, seconds] = await Promise.all(
       [paths.slice(0, -1), paths.slice(-1)].map((side) => findInputs(side, session.signal)),
     );
+    const scored: { file: string; comparison: Result<'compare'> }[] = [];
     const item = (a: string, b: string): Item => ({
       file: a,
-      answer: (task) => comparePair(task, a, b, options),
+      async answer(task) {
+        const [mesh, other] = [await task.open(a), await task.open(b)];
+        const comparison = await task.run('compare', { ...options, mesh: mesh.id, other: other.id });
+        scored.push({ file: a, comparison });
+        const fields = { other: b, ...jsonOf(definition.result, comparison) };
+        return { title: `${a} ↔ ${b}`, fields, rows: comparisonRows(comparison) };
+      },
     });
-    await session.answerAll(pairUp(firsts, seconds, item), { matters: false });
+    const items = pairUp(firsts, seconds, item);
+    await session.answerAll(items, { matters: false });
+
+    if (!summary && (session.options.json || scored.length < 2)) return;
+    const { fields, rows } = summaryOf(scored);
+    session.conclude(
+      { summary: { pairs: scored.length, unscored: items.length - scored.length, ...fields } },
+      block(`Scores of ${count(scored.length)} of ${count(items.length)} pairs`, rows),
+    );
   });
 }
 
@@ -82,6 +70,8 @@ export function addCompare(program: Command): void {
     .command('compare')
     .description(definition.summary)
     .usage('[options] <a...> <b>')
-    .argument('<a...>', 'Meshes or folders. The last is what the others are compared with.');
-  addOptions(command, definition.options).action(compare);
+    .argument('<a...>', 'Meshes, point clouds or folders. The last is B, what the others are compared with.');
+  addOptions(command, definition.options)
+    .option('--summary', "End the JSON with each score's mean, median and worst, as the text does.")
+    .action(compare);
 }

@@ -7,7 +7,7 @@ import { flag, length, unit, valueOrFile } from '../table/options';
 import { formatMeasure, unitNamed, UNITS, unitScale } from '../units';
 
 const row = z.tuple([z.number(), z.number(), z.number(), z.number()]);
-const fourByFour = z.tuple([row, row, row, row]);
+export const fourByFour = z.tuple([row, row, row, row]);
 
 type Matrix = number[][];
 

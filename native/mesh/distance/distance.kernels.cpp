@@ -2,6 +2,8 @@
 #include "mesh/distance/distance.hpp"
 
 #include "core/bits.hpp"
+#include "mesh/distance/point_tree.hpp"
+#include "mesh/distance/readings.hpp"
 #include "mesh/distance/sampling.hpp"
 #include "mesh/winding/winding.hpp"
 
@@ -13,7 +15,7 @@ constexpr size_t kMostQueries = 1 << 22;
 /// About as many sites as a map reads.
 constexpr uint64_t kSitesOfMap = 1'000'000;
 
-/// A mesh's surface, to be asked about points in the files' coordinates.
+/// A mesh's surface, or a cloud's points, to be asked about points in the files' coordinates.
 struct Target {
   /// In the frame. From further away the whole mesh is a dot, and float32 would overflow.
   static constexpr double kFarthest = 1e8;
@@ -22,7 +24,7 @@ struct Target {
   Bvh bvh;
 
   static Target of(Exec& exec, const Mesh& mesh) {
-    return {derive<Surface>(exec, mesh).frame, derive<Bvh>(exec, mesh)};
+    return {Frame::around(boundsOf(exec.job, mesh)), treeToMeasureTo(exec, mesh)};
   }
 
   ML_DEVICE bool isFar(Vec3d point) const {
@@ -88,7 +90,7 @@ Array<Site> sitesOfFeatures(Exec& exec, const Mesh& from, const Mesh& to, double
   const Target own = Target::of(exec, from);
   const Surface& other = derive<Surface>(exec, to);
   const Buffer<SideSite> ours = sitesOnSides(exec, derive<Surface>(exec, from));
-  const Buffer<SideSite> theirs = sitesOnSides(exec, other);
+  const Buffer<SideSite> theirs = other.triangles.empty() ? Buffer<SideSite>() : sitesOnSides(exec, other);
   const Frame frame = other.frame;
   // What is wider than this, the samples find.
   const double widest = frame.toLocalLength(own.frame.toWorldLength(spacing));
@@ -106,35 +108,77 @@ Array<Site> sitesOfFeatures(Exec& exec, const Mesh& from, const Mesh& to, double
   return exec.download(sites);
 }
 
-/// The distance of the farthest vertex, or a lesser one where that is below `enough`.
-double farthestVertex(Exec& exec, const Surface& surface, const Target& target, double enough) {
-  double farthest = 0;
-  for (size_t first = 0; first < surface.points.size(); first += kMostQueries) {
-    const Buffer<double> distances(min(kMostQueries, surface.points.size() - first));
-    forEachQuery(exec, distances.size(), [=] ML_DEVICE(size_t i, Index& hint) {
-      distances[i] = target.distanceTo(surface.frame.toWorld(surface.points[first + i]), hint, enough);
+/// Takes the vertices into the extremes. A search ends as soon as it shows that its vertex is neither.
+void takeInVertices(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned, DistanceReadings& readings) {
+  const Surface& surface = derive<Surface>(exec, from);
+  const Target target = Target::of(exec, to);
+  const double enough = 0.999 * max(0.0, isSigned ? min(-readings.least, readings.most) : readings.most);
+  const WindingMethod method =
+      isSigned ? WindingMethod::choose(exec, to, surface.points.size()) : WindingMethod{false, kMostQueries};
+  const size_t step = clamp<uint64_t>(method.mostQueries, 1, kMostQueries);
+  for (size_t first = 0; first < surface.points.size(); first += step) {
+    const Buffer<double> all(min(step, surface.points.size() - first));
+    forEachQuery(exec, all.size(), [=] ML_DEVICE(size_t i, Index& hint) {
+      all[i] = target.distanceTo(surface.frame.toWorld(surface.points[first + i]), hint, enough);
     });
-    farthest =
-        exec.reduce(distances.size(), farthest, Max{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
+    const Buffer<Index> far = exec.select(all.size(), [=] ML_DEVICE(size_t i) { return all[i] >= enough; });
+    if (far.empty()) continue;
+    const Buffer<double> distances = exec.gather(all, far);
+    if (isSigned) {
+      const Buffer<Vec3f> points = exec.tabulate<Vec3f>(far.size(), [=] ML_DEVICE(size_t i) {
+        return target.toLocal(surface.frame.toWorld(surface.points[first + far[i]]));
+      });
+      signInside(exec, to, method, points, distances);
+    }
+    const auto distance = [=] ML_DEVICE(size_t i) { return distances[i]; };
+    readings.least = exec.reduce(far.size(), readings.least, Min{}, distance);
+    readings.most = exec.reduce(far.size(), readings.most, Max{}, distance);
   }
-  return farthest;
+}
+
+DistanceReadings readAtPoints(Exec& exec, const Mesh& cloud, const Mesh& to, bool isSigned) {
+  const Array<float> distances = vertexDistances(exec, cloud, to, isSigned);
+  const Array<double> values(distances.size());
+  std::ranges::copy(distances, values.begin());
+  const auto [least, most] = std::ranges::minmax(distances);
+  return {values, isSigned ? least : 0, most};
 }
 
 DistanceSummary distanceFrom(Exec& exec, const Mesh& from, const Mesh& to) {
-  const Survey survey = surveyDistance(exec, from, to, distanceField(exec, from, to, false));
-  const double largest = survey.extremes[0].value;
-  // In units of the largest, so that squares neither overflow nor vanish.
-  const double unit = largest > 0 ? largest : 1;
-  double sum = 0, squares = 0;
-  for (const SiteReading& sample : survey.samples())
-    sum += sample.value / unit, squares += (sample.value / unit) * (sample.value / unit);
-  const double vertices =
-      farthestVertex(exec, derive<Surface>(exec, from), Target::of(exec, to), largest * 0.999);
-  return {unit * std::sqrt(squares / survey.sampleCount), unit * sum / survey.sampleCount,
-          max(largest, vertices)};
+  const DistanceReadings readings = readDistances(exec, from, to, false);
+  const DistanceMeans means = meansOf(readings);
+  return {means.rms, means.mean, readings.most};
 }
 
 }  // namespace
+
+DistanceReadings readDistances(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned) {
+  if (from.faceCount() == 0) return readAtPoints(exec, from, to, isSigned);
+  const Field field = distanceField(exec, from, to, isSigned);
+  const Survey survey = surveyDistance(exec, from, to, field);
+  const double farthest = survey.extremes[0].value;
+  double opposite = 0;
+  if (isSigned) {
+    const Score lowest = [](double distance) { return -distance; };
+    const Score highest = [](double distance) { return distance; };
+    opposite =
+        survey.sharpened(HostSurface::of(exec.job, from), field, farthest < 0 ? highest : lowest)->value;
+  }
+  DistanceReadings readings{Array<double>(survey.sampleCount), min(farthest, opposite),
+                            max(farthest, opposite)};
+  std::ranges::transform(survey.samples(), readings.values.begin(), &SiteReading::value);
+  takeInVertices(exec, from, to, isSigned, readings);
+  return readings;
+}
+
+DistanceMeans meansOf(const DistanceReadings& readings) {
+  // In units of the largest, so that squares neither overflow nor vanish.
+  const double unit = readings.largest() > 0 ? readings.largest() : 1;
+  double sum = 0, squares = 0;
+  for (const double value : readings.values)
+    sum += std::fabs(value / unit), squares += (value / unit) * (value / unit);
+  return {unit * std::sqrt(squares / readings.values.size()), unit * sum / readings.values.size()};
+}
 
 Field distanceField(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned) {
   const auto signing = isSigned ? std::optional(WindingMethod::choose(exec, to, kSitesOfMap)) : std::nullopt;

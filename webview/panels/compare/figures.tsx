@@ -53,7 +53,7 @@ export function Distances({ outcome, stale, diagonal }: DistancesProps) {
               <tr key={way}>
                 <th scope="row">{way === 'aToB' ? 'A to B' : 'B to A'}</th>
                 {COLUMNS.map(([key]) => (
-                  <td key={key}>{formatNumber(outcome[way][key], 3)}</td>
+                  <td key={key}>{formatNumber(outcome[way]![key], 3)}</td>
                 ))}
               </tr>
             ))}
