@@ -69,6 +69,8 @@ export class Engine implements MeshEngine {
           kept.up = result.up ?? source?.up ?? 'y';
           this.meshes.set(kept.id, kept);
           if (document) this.documents.set(kept.id, document);
+          const helpers = document?.helpers?.() ?? [];
+          if (helpers.length > 0) kept.helpers = helpers;
         }
         return { ...result, ...request.info, milliseconds: performance.now() - started } as Outcome<Name>;
       } catch (error) {

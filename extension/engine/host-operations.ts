@@ -36,6 +36,8 @@ async function open(call: HostCall, params: Params<'open'>): Promise<Made> {
 
 const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> } = {
   compare,
+  helperShapes: (call, { mesh }) =>
+    Promise.resolve({ shapes: call.documentOf(mesh)?.helperShapes?.() ?? [] }),
   inspectAs,
   open,
   save: saveMesh,

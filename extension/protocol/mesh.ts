@@ -22,6 +22,15 @@ export interface AttributeInfo {
   width: number;
 }
 
+export type HelperRole = 'negative' | 'modifier' | 'supportBlocker' | 'supportEnforcer' | 'support' | 'other';
+
+/** A shape in a slicer's project that guides the printing, and is no part of the mesh or of its figures. */
+export interface HelperPart {
+  name: string;
+  role: HelperRole;
+  bounds: Bounds;
+}
+
 /** A mesh as its file has it, before any welding. */
 export interface MeshInfo {
   id: MeshId;
@@ -37,6 +46,7 @@ export interface MeshInfo {
   unit: string | null;
   /** Its format's usual up axis, until a step turns it. */
   up: Axis;
+  helpers?: HelperPart[];
 }
 
 /** What a layer's values mean, which picks its colour map and legend. */

@@ -6,6 +6,7 @@ import { clickListeners } from '../scene/navigation';
 import { type Pane, type PanePoint, viewport } from '../scene/viewport';
 import { appearance } from '../state/appearance';
 import { Facts } from './facts';
+import { HelperParts, helperLegend, useHelperMarks } from './helper-parts';
 import { Legends } from './legend';
 import { Parts } from './parts';
 
@@ -39,7 +40,13 @@ function PaneLabels({ panes }: { panes: Pane[] }) {
 }
 
 export function ViewFrame({ panes, legends = [], overlay, onClick, children }: ViewFrameProps) {
-  useLayoutEffect(() => void (viewport.panes.value = panes));
+  const helpers = [useHelperMarks(panes.at(0)), useHelperMarks(panes.at(1))];
+  useLayoutEffect(() => {
+    viewport.panes.value = panes.map((pane, index) => ({
+      ...pane,
+      objects: [...(pane.objects ?? []), helpers[index]],
+    }));
+  });
   useLayoutEffect(() => () => void (viewport.panes.value = []), []);
   useLayoutEffect(() => {
     if (!onClick) return;
@@ -52,12 +59,13 @@ export function ViewFrame({ panes, legends = [], overlay, onClick, children }: V
       <div class="overlay">
         <PaneLabels panes={panes} />
         {overlay}
-        <Legends legends={legends.filter((legend) => !!legend)} />
+        <Legends legends={[...legends, helperLegend(panes)].filter((legend) => !!legend)} />
       </div>
       <aside class="side" aria-label="Controls and facts" hidden={!appearance.value.sidePanel}>
         {children}
         <Facts />
         <Parts />
+        <HelperParts />
       </aside>
     </>
   );

@@ -213,7 +213,8 @@ class Viewport {
     this.root.matrix.copy(now.fileToView);
     this.root.updateMatrixWorld(true);
 
-    const drawn = unionOf([bounds, ...(pane?.surfaces ?? []).map(({ model }) => model.info.bounds)]);
+    const shapes = (pane?.surfaces ?? []).flatMap(({ model: { info } }) => [info, ...(info.helpers ?? [])]);
+    const drawn = unionOf([bounds, ...shapes.map((shape) => shape.bounds)]);
     const depth = EYE_DISTANCE - now.toView(centreOf(drawn)).z;
     const reach = (DEPTH_IN_DIAGONALS * diagonalOf(drawn)) / now.pose.radius + 1;
     const [right, top] = [now.lens.width, now.lens.height].map((side) => side / 2 / now.pixelsPerUnit);

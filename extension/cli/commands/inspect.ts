@@ -4,6 +4,7 @@ import { findInputs } from '../../engine/outputs';
 import { type MeshInfo, sidesOf } from '../../protocol/mesh';
 import { DEFECT_KINDS, type Inspection } from '../../protocol/operations/inspect';
 import { countOf, cracksAmongHoles, defectsOf, KINDS, partCount } from '../../protocol/findings';
+import { countHelpers } from '../../protocol/helper-parts';
 import { checkOptions } from '../../protocol/table/check';
 import { flagOf } from '../../protocol/table/fields';
 import { formatMeasure } from '../../protocol/units';
@@ -57,6 +58,7 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
     found.overlappingObjects > 0
       ? [['Overlaps', `${count(found.overlappingObjects)} objects; the volume counts what they share twice`]]
       : [];
+  const helpers: Row[] = listed.helpers ? [['Left out', countHelpers(listed.helpers).join(', ')]] : [];
   return [
     ...(defects.length === 0 ? [verdictRow(found)] : defects),
     ['Triangles', count(found.triangles)],
@@ -70,6 +72,7 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
     ['Edges', count(found.edges) + (found.closed ? '' : `, ${count(found.boundaryEdges)} of them open`)],
     ['Parts', count(partCount(found))],
     ...overlaps,
+    ...helpers,
     ...box,
     ['Area', formatMeasure(found.area, 2, unit)],
     ['Volume', volume === null ? 'none: the surface is open or misoriented' : formatMeasure(volume, 3, unit)],

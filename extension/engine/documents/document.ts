@@ -1,8 +1,9 @@
 // A glTF or 3MF file is more than its triangles. The engine keeps such a file, as a document, beside the flattened
 // mesh that the panel shows. Steps work on the document's pieces, and saving to its format writes it back.
 import type { WritableFormat } from '../../protocol/formats';
-import type { MeshId, MeshInfo } from '../../protocol/mesh';
+import type { HelperPart, MeshId, MeshInfo } from '../../protocol/mesh';
 import type { Params } from '../../protocol/operations';
+import type { Highlight } from '../../protocol/operations/inspect';
 import type { Transform } from '../files/scene';
 import type { SideFilePlan } from '../files/side-file-plan';
 import type { HostCall } from '../host-call';
@@ -35,6 +36,9 @@ export interface SourceDocument {
   flatten(call: HostCall): Promise<MeshInput>;
   /** The mesh to go on with when the document is left behind, where that is not the flattened one. */
   standalone?(call: HostCall, flattened: MeshId): Promise<MeshId>;
+  /** What it has for a slicer beside the mesh, and the shapes of those to draw. */
+  helpers?(): HelperPart[];
+  helperShapes?(): Highlight[];
   /** Plans the side files, and returns what writes the file itself. */
   write(call: HostCall, format: WritableFormat, plan: SideFilePlan): Promise<(file: string) => Promise<void>>;
 }

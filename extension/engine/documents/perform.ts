@@ -100,5 +100,13 @@ export async function performWhole(
   const alone = await leaveDocument(request, params.mesh!, `${title} makes one plain mesh`);
   for (const note of alone.notes) request.warn(note);
   const other = params.other && (await documents.get(params.other)?.standalone?.(request, params.other));
-  return perform(request, name, { ...params, mesh: alone.mesh, ...(other && { other }) }, meshes);
+  const result = await perform(
+    request,
+    name,
+    { ...params, mesh: alone.mesh, ...(other && { other }) },
+    meshes,
+  );
+  // The step saw only what was left, and may think that nothing has changed.
+  const subtractedParts = meshes.get(params.mesh!)?.helpers?.filter(({ role }) => role === 'negative').length;
+  return { ...result, ...(subtractedParts && 'changed' in result ? { changed: true, subtractedParts } : {}) };
 }

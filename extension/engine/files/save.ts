@@ -98,7 +98,7 @@ async function prepare(
     format,
     text,
     scale: size.scale,
-    mended: mesh !== resized,
+    mended: mesh !== resized || alone.mesh !== options.mesh,
     notes: [...notes, ...alone.notes, ...lossesOf(format, text, facts)],
   };
 }
@@ -121,18 +121,23 @@ export async function inspectAs(call: HostCall, params: Params<'inspectAs'>): Pr
   /** Formats that round alike are inspected once. */
   const known = new Map<string, Inspection | undefined>();
   for (const format of params.formats) {
-    if (capacityOf(format).positions === 'double' || (await prepareWhole(call, format, params))) continue;
+    // A mesh may change as it leaves its document, even for a format that rounds nothing.
+    if (capacityOf(format).positions === 'double' && !call.documentOf(params.mesh)) continue;
+    if (await prepareWhole(call, format, params)) continue;
     const { mesh, text, fitsFloat, scale, mended } = await prepare(call, format, {
       ...params,
       keepSize: true,
     });
-    if (capacityOf(format, text).positions === 'double') continue;
-    const rounding = `${scale} ${fitsFloat}`;
+    const exact = capacityOf(format, text).positions === 'double';
+    if (exact && !(mended && call.documentOf(params.mesh))) continue;
+    const rounding = exact ? 'exact' : `${scale} ${fitsFloat}`;
     if (!known.has(rounding)) {
-      const rounded = await call.run<{ mesh: MeshInfo } | null>('inFloats', {
-        mesh,
-        aboutFirstVertex: !fitsFloat,
-      });
+      const rounded = exact
+        ? null
+        : await call.run<{ mesh: MeshInfo } | null>('inFloats', {
+            mesh,
+            aboutFirstVertex: !fitsFloat,
+          });
       const written = rounded?.mesh.id ?? (mended ? mesh : undefined);
       const found =
         written === undefined ? undefined : await call.run<Result<'inspect'>>('inspect', { mesh: written });

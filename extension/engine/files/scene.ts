@@ -110,7 +110,8 @@ function allocate(placements: Placement[]): FlatScene {
   for (const geometry of new Set(placements.map((placement) => placement.geometry))) {
     for (const attribute of geometry.attributes) kinds.set(attribute.name, attribute);
   }
-  const sizeOf = ({ domain, width }: AttributeData) => width * (domain === 'vertex' ? vertices : corners);
+  const sizeOf = ({ domain, width }: AttributeData) =>
+    width * { vertex: vertices, corner: corners, face: corners / 3 }[domain];
   checkLimit(
     4 * [...kinds.values()].reduce((sum, kind) => sum + sizeOf(kind), 0),
     LIMITS.unpackedBytes,
@@ -162,7 +163,7 @@ export function flatten(placements: Placement[]): FlatScene {
     scene.faceParts.fill(part, corner / 3, (corner + corners.length) / 3);
 
     for (const { name, domain, width, values } of geometry.attributes) {
-      const placed = copy(targets.get(name)!, values, width * (domain === 'vertex' ? vertex : corner));
+      const placed = copy(targets.get(name)!, values, width * { vertex, corner, face: corner / 3 }[domain]);
       if (mirrored && domain === 'corner') turnOver(placed, width);
       if (!moved || name !== 'normal') continue;
       transformPoints(mirrored ? adjugate.map((value) => -value) : adjugate, placed);

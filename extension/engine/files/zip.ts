@@ -10,6 +10,8 @@ export interface ZipEntry {
   size: number;
   checksum: number;
   offset: number;
+  /** As it lies in the archive. */
+  packed(): { method: number; bytes: Uint8Array };
   pieces(bytes: number): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
@@ -48,19 +50,22 @@ function entryAt(zip: Buffer, at: number): ZipEntry {
     .map((field) => zip.readUInt32LE(at + field))
     .map((value) => (value === ELSEWHERE ? wider.next().value : value));
 
-  const pieces = (bytes: number) => {
+  const asPacked = () => {
     const method = zip.readUInt16LE(at + 10);
     if (zip.readUInt16LE(at + 8) & 1) refuse(`${quoted(name)} is encrypted`);
     if (method !== STORED && method !== DEFLATED)
       refuse(`${quoted(name)} is packed by ZIP method ${method}, and only Deflate is read`);
     const start = offset + 30 + zip.readUInt16LE(offset + 26) + zip.readUInt16LE(offset + 28);
-    const packed = zip.subarray(start, start + packedSize);
+    return { method, bytes: zip.subarray(start, start + packedSize) };
+  };
+  const pieces = (bytes: number) => {
+    const { method, bytes: packed } = asPacked();
     if (method === DEFLATED) return createInflateRaw({ chunkSize: bytes }).end(packed);
     return Array.from({ length: Math.ceil(packed.length / bytes) }, (_, piece) =>
       packed.subarray(piece * bytes, (piece + 1) * bytes),
     );
   };
-  return { name, size, checksum: zip.readUInt32LE(at + 16), offset, pieces };
+  return { name, size, checksum: zip.readUInt32LE(at + 16), offset, packed: asPacked, pieces };
 }
 
 export function listZip(bytes: Uint8Array): ZipEntry[] {

@@ -129,6 +129,13 @@ export const operations = {
     result: opaque<{ highlight: Highlight }>(),
   }),
 
+  /** One for each of the mesh's `helpers`: its triangles, and its sharp edges as lines. */
+  helperShapes: defineQuery({
+    inputs: ['mesh'],
+    options: noOptions,
+    result: opaque<{ shapes: Highlight[] }>(),
+  }),
+
   /** Self-intersections alone, computed afresh: the pairs, and the triangles that are in one, ascending. */
   selfIntersections: defineQuery({
     inputs: ['mesh'],

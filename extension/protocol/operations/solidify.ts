@@ -28,6 +28,9 @@ const solidResult = z.object({
   rebuiltParts: count().describe('Parts that could not be made sound exactly, and were rebuilt on a grid.'),
   thickenedSheets: count().describe('Sheets that enclosed nothing, and were given a thickness.'),
   thickness: z.number().describe('That thickness.'),
+  subtractedParts: count()
+    .optional()
+    .describe("For a slicer's project that has some: the negative parts that were cut out."),
   counts: z
     .object({ cut: count(), added: count(), flipped: count(), removed: count() })
     .describe(
@@ -44,9 +47,11 @@ function tell({
   thickenedSheets,
   thickness,
   rebuiltParts,
+  subtractedParts = 0,
 }: z.output<typeof solidResult>) {
   if (!changed) return ['Nothing was changed: it is a solid already'];
   const sentences: [number, string][] = [
+    [subtractedParts, `Cut out ${counted(subtractedParts, ['negative part'])}`],
     [
       thickenedSheets,
       `Thickened ${counted(thickenedSheets, ['sheet'])} to ${formatMeasure(thickness, 1, mesh.unit)}`,

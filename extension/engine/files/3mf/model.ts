@@ -21,6 +21,7 @@ export interface Reference {
 export interface ModelObject {
   id: string;
   name?: string;
+  type: string;
   /** The group and the index of the property that its triangles have by default. */
   group: number;
   index: number;
@@ -28,6 +29,12 @@ export interface ModelObject {
   corners: Growing<Uint32Array>;
   /** A group and three indices for each triangle, up to the last that has any. */
   properties: Growing<Int32Array>;
+  /** For each triangle up to the last that has any, its other attributes: 1 + an index into the model's `extras`. */
+  extras: Growing<Uint32Array>;
+  /** Each triangle set's ranges, as first and last triangles in turn. */
+  sets: number[][];
+  /** A beam lattice refers to its vertices by their numbers. */
+  hasLattice: boolean;
   components: Reference[];
 }
 
@@ -47,6 +54,10 @@ export interface Model {
   objects: Map<string, ModelObject>;
   groups: Map<number, PropertyGroup>;
   build: Reference[];
+  /** The distinct sets of attributes that triangles have beside the core's, such as a slicer's paint. */
+  extras: Attributes[];
+  /** Beside the name of the program that wrote it. */
+  hasMetadata: boolean;
   /** What it has that is not read. */
   skipped: Set<string>;
 }
@@ -99,10 +110,27 @@ const SKIPPED = new Map(
   }),
 );
 
+const CORE_ATTRIBUTES = new Set(['v1', 'v2', 'v3', 'pid', 'p1', 'p2', 'p3']);
+const KNOWN_EXTENSIONS =
+  /^http:\/\/schemas\.microsoft\.com\/3dmanufacturing\/(core|material|production|trianglesets)\/[\d/]+$/;
+
+/** The core specification forbids a reader to go on without an extension that the file requires. */
+function checkRequired(model: Attributes): void {
+  for (const prefix of model.requiredextensions?.match(/\S+/g) ?? []) {
+    const namespace = model[`xmlns:${prefix}`]?.trim() ?? prefix;
+    if (KNOWN_EXTENSIONS.test(namespace)) continue;
+    refuse(
+      `requires the 3MF extension ${quoted(namespace)}, which Mesh Lens does not read. Export it as a plain mesh`,
+    );
+  }
+}
+
 class ModelReader implements XmlHandler {
   readonly model: Model;
   private object?: ModelObject;
   private group?: PropertyGroup;
+  private inSet = false;
+  private readonly extraNumbers = new Map<string, number>();
   private readonly totals = { elements: 0, vertices: 0, triangles: 0, properties: 0, materials: 0 };
 
   constructor(path: string) {
@@ -112,6 +140,8 @@ class ModelReader implements XmlHandler {
       objects: new Map(),
       groups: new Map(),
       build: [],
+      extras: [],
+      hasMetadata: false,
       skipped: new Set(),
     };
   }
@@ -123,7 +153,13 @@ class ModelReader implements XmlHandler {
     if (this.group) return this.addProperty(this.group, attributes);
 
     if (SKIPPED.has(name)) model.skipped.add(SKIPPED.get(name)!);
-    if (name === 'model') model.unit = attributes.unit ?? model.unit;
+    if (object && name === 'beamlattice') object.hasLattice = true;
+    if (name === 'metadata' && attributes.name !== 'Application') model.hasMetadata = true;
+    if (object && this.inSet) return this.addToSet(object, attributes);
+    if (name === 'model') {
+      checkRequired(attributes);
+      model.unit = attributes.unit ?? model.unit;
+    } else if (object && name === 'triangleset') this.inSet = object.sets.push([]) > 0;
     else if (name === 'object') this.addObject(attributes);
     else if (name === 'item') model.build.push(this.referenceOf(attributes));
     else if (object && (name === 'component' || name === 'booleanshape'))
@@ -135,6 +171,7 @@ class ModelReader implements XmlHandler {
 
   close(name: string): void {
     if (name === 'object') this.object = undefined;
+    else if (name === 'triangleset') this.inSet = false;
     else if (name === this.group?.kind) this.group = undefined;
   }
 
@@ -148,16 +185,20 @@ class ModelReader implements XmlHandler {
     );
   }
 
-  private addObject({ id = '', name, pid, pindex }: Attributes): void {
+  private addObject({ id = '', name, type = 'model', pid, pindex }: Attributes): void {
     if (this.model.objects.has(id.trim())) refuse(`two objects have the id ${quoted(id)}`);
     this.object = {
       id: id.trim(),
       name,
+      type,
       group: Number(pid ?? UNSET),
       index: Number(pindex ?? 0),
       positions: new Growing(Float64Array),
       corners: new Growing(Uint32Array),
       properties: new Growing(Int32Array),
+      extras: new Growing(Uint32Array),
+      sets: [],
+      hasLattice: false,
       components: [],
     };
     this.model.objects.set(this.object.id, this.object);
@@ -189,10 +230,28 @@ class ModelReader implements XmlHandler {
     checkSceneSize(++this.totals.vertices, 0);
   }
 
-  private addTriangle(
-    { positions, corners, properties }: ModelObject,
-    { v1, v2, v3, pid, p1, p2, p3 }: Attributes,
-  ): void {
+  private addToSet({ sets }: ModelObject, { index, startindex = index, endindex = index }: Attributes): void {
+    sets.at(-1)?.push(Number(startindex), Number(endindex));
+  }
+
+  private addExtras({ corners, extras }: ModelObject, triangle: Attributes): void {
+    let own: Attributes | undefined;
+    for (const name in triangle) if (!CORE_ATTRIBUTES.has(name)) (own ??= {})[name] = triangle[name];
+    if (!own) return;
+    // A copy, since a piece of the XML's text would keep all of that alive.
+    const key = JSON.stringify(own);
+    if (!this.extraNumbers.has(key)) {
+      checkLimit(this.extraNumbers.size + 1, LIMITS.materials, 'or more ways to paint a triangle');
+      this.extraNumbers.set(key, this.model.extras.push(JSON.parse(key) as Attributes));
+    }
+    while (3 * extras.length < corners.length) extras.push(0);
+    extras.push(this.extraNumbers.get(key)!);
+  }
+
+  private addTriangle(object: ModelObject, triangle: Attributes): void {
+    const { positions, corners, properties } = object;
+    const { v1, v2, v3, pid, p1, p2, p3 } = triangle;
+    this.addExtras(object, triangle);
     if (pid !== undefined || p1 !== undefined) {
       while (3 * properties.length < 4 * corners.length) properties.push(UNSET);
       for (const text of [pid, p1, p2 ?? p1, p3 ?? p1]) properties.push(Number(text ?? UNSET));

@@ -16,7 +16,7 @@ export interface XmlHandler {
   close?(name: string): void;
 }
 
-const localName = (name: string) => name.slice(name.indexOf(':') + 1);
+export const localName = (name: string) => name.slice(name.indexOf(':') + 1);
 
 /** Part names are compared in any letter case, and may or may not be escaped. */
 function keyOf(name: string): string {
@@ -27,7 +27,7 @@ function keyOf(name: string): string {
 }
 
 export class Package {
-  private readonly entries: Map<string, ZipEntry>;
+  readonly entries: ReadonlyMap<string, ZipEntry>;
   private readonly archive: Archive;
 
   constructor(call: HostCall, bytes: Uint8Array) {
@@ -86,10 +86,14 @@ export class Package {
         refuse(`${quoted(name)}, line ${parser.line}: ${cause}`);
       }
     };
+    for await (const text of this.text(name)) feed(text);
+    feed(null);
+  }
+
+  async *text(name: string): AsyncGenerator<string> {
     const decoder = new TextDecoder();
     for await (const piece of this.archive.stream(this.entry(name), LIMITS.unpackedBytes))
-      feed(decoder.decode(piece, { stream: true }));
-    feed(null);
+      yield decoder.decode(piece, { stream: true });
   }
 
   private entry(name: string): ZipEntry {

@@ -13,7 +13,7 @@ interface Look {
   uv?: Float32Array;
 }
 
-const numbersOf = (text = '') => (text.match(/\S+/g) ?? []).map(Number);
+export const numbersOf = (text = '') => (text.match(/\S+/g) ?? []).map(Number);
 
 function wrapOf(style?: string): Wrap {
   return style === TILE_STYLES.mirror
@@ -21,6 +21,14 @@ function wrapOf(style?: string): Wrap {
     : style === TILE_STYLES.clamp || style === 'none'
       ? 'clamp'
       : 'repeat';
+}
+
+/** The group of colours or texture coordinates whose values a group shows, if it shows any. */
+export function valuesShownBy({ groups }: Model, id: number): number | undefined {
+  const group = groups.get(id);
+  const ids = group?.kind === 'multiproperties' ? numbersOf(group.attributes.pids).slice(0, 8) : [id];
+  const last = (kind: string) => ids.findLast((layer) => groups.get(layer)?.kind === kind);
+  return last('texture2dgroup') ?? last('colorgroup');
 }
 
 export class Properties {

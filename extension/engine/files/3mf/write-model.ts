@@ -4,16 +4,13 @@ import { type Part, partsOf } from '../grouping';
 import { UNPAINTED } from '../materials';
 import { floatText } from '../mtl';
 import { TILE_STYLES } from './model';
+import { DECLARATION, escape } from './xml';
 
 const [MATERIALS_ID, COLORS_ID] = [1, 2];
 const imageId = (texture: number) => 3 + 2 * texture;
 const uvsId = (texture: number) => 4 + 2 * texture;
 
-/** XML cannot hold control characters even as references. */
-const escape = (text: string) =>
-  text.replace(/[\p{Cc}\ufffe\uffff]/gu, ' ').replace(/[&<>"]/g, (c) => `&#${c.charCodeAt(0)};`);
-
-function hexOf(color: ArrayLike<number>): string {
+export function hexOf(color: ArrayLike<number>): string {
   const bytes = Uint8ClampedArray.from(color, (value) => value * 255);
   return `#${Buffer.from(bytes).toString('hex').toUpperCase()}`;
 }
@@ -54,7 +51,7 @@ export class ModelWriter {
   }
 
   *lines(): Generator<string> {
-    yield '<?xml version="1.0" encoding="UTF-8"?>';
+    yield DECLARATION;
     yield (
       `<model unit="${escape(this.data.unit ?? 'millimeter')}" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"` +
       ' xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02">'
