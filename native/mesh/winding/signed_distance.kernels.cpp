@@ -1,20 +1,20 @@
-#include "mesh/bvh.hpp"
+#include "mesh/distance/nearest.hpp"
 #include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
 
 struct SignedDistance {
-  Bvh bvh;
+  Nearest nearest;
   float unit;
 
   static SignedDistance of(Exec& exec, const Mesh& mesh) {
-    return {derive<Bvh>(exec, mesh), static_cast<float>(derive<Surface>(exec, mesh).frame.toWorldLength(1))};
+    return {derive<Nearest>(exec, mesh), static_cast<float>(derive<Surface>(exec, mesh).frame.toWorldLength(1))};
   }
 
   /// Returns the nearest leaf, as a hint for the next query.
   ML_DEVICE Index replace(float& winding, Vec3f point, Index hint) const {
-    const Bvh::Closest closest = bvh.closestTo(point, kInfinity, hint);
+    const Bvh::Closest closest = nearest.to(point, hint);
     winding = std::sqrt(closest.squaredDistance) * (winding > 0.5f ? -unit : unit);
     return closest.leaf;
   }
