@@ -8,6 +8,7 @@ import { addInspect } from './commands/inspect';
 import { addMeasure } from './commands/measure';
 import { addNormals } from './commands/normals';
 import { addRun } from './commands/run';
+import { addSample } from './commands/sample';
 import { addStep } from './commands/step';
 import { addWinding } from './commands/winding';
 import { addCommonOptions } from './common-options';
@@ -23,6 +24,7 @@ const COMMANDS: Record<string, (program: Command) => unknown> = {
   convert: addConvert,
   compare: addCompare,
   winding: addWinding,
+  sample: addSample,
   devices: addDevices,
 };
 

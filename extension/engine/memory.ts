@@ -31,6 +31,9 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   rebuild: 200,
   solidify: 200,
   boolean: 200,
+  offset: 200,
+  hollow: 200,
+  cut: 200,
 };
 const WITH_SURFACE = 25;
 /** Below this, running out part of the way through wastes no time worth saving. */

@@ -115,5 +115,5 @@ export function warnOfLyingDown(steps: readonly object[], { up }: MeshInfo, outp
 /** Whether the steps made a solid, and none since has reshaped it. Saving is then to keep it sound. */
 export function endsSolid(steps: readonly { operation: StepName }[]): boolean {
   const last = steps.findLast(({ operation }) => operation !== 'transform' && operation !== 'normals');
-  return last?.operation === 'solidify' || last?.operation === 'boolean';
+  return !!last && isStepName(last.operation) && !!definitionOf(last.operation).makesSolid;
 }

@@ -34,7 +34,7 @@ const digestOf = (value) =>
     )
     .digest('hex');
 
-const callsOn = (other) => [
+const callsOn = (other, solid = 0) => [
   ['inspect', {}],
   ['solidify', {}],
   ['boolean', { other, kind: 'difference' }],
@@ -42,6 +42,10 @@ const callsOn = (other) => [
   ['rebuild', { resolution: 32 }],
   ['simplify', { ratio: 0.1 }],
   ['transform', { normalize: 'sphere', up: 'z', onPlate: true }],
+  ['offset', { mesh: solid, distance: 0.1, cellSize: 0.1 }],
+  ['hollow', { mesh: solid, wall: 0.2, drain: 0.2, cellSize: 0.1 }],
+  ['cut', { mesh: solid, plane: 'x=0.5' }],
+  ['sample', { surface: 5000, near: 5000, uniform: 5000 }],
   ['enhance', {}],
   ['normals', {}],
   ['measure', { minWall: 0.5 }],
@@ -67,8 +71,9 @@ describe('results on 1, 2 and 7 threads', () => {
       assert.equal((await client.devices({ backend: 'cpu' })).threads, threads);
       const mesh = (await run('open', { path })).mesh.id;
       const other = (await run('transform', { mesh, up: 'x' })).mesh.id;
+      const solid = (await run('solidify', { mesh })).mesh.id;
       const digests = [];
-      for (const [name, params] of callsOn(other)) {
+      for (const [name, params] of callsOn(other, solid)) {
         const outcome = await run(name, { mesh, ...params });
         const made = outcome.mesh && (await run('toData', { mesh: outcome.mesh.id }));
         digests.push(`${name} ${digestOf([outcome, made])}`);

@@ -9,6 +9,7 @@ const drawing = (outline: string, filled?: string) => (
 
 const CIRCLE = 'M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 1 0 0-13z';
 const HEXAGON = 'M8 1.5l5.8 3.2v6.6L8 14.5l-5.8-3.2V4.7z';
+const SHELL = 'M6.5 14.5h-5V1.5h13v13h-5v-3h2v-7h-7v7h2z';
 
 export const DRAWINGS = {
   shaded: drawing(`${HEXAGON}M2.2 4.7L8 8l5.8-3.3M8 8v6.5`, 'M8 8l5.8-3.3v6.6L8 14.5z'),
@@ -18,6 +19,12 @@ export const DRAWINGS = {
   solid: drawing(`${HEXAGON}M5.3 8.2l1.9 1.9 3.6-4`, HEXAGON),
   rebuild: drawing('M1.5 14.5v-4.3h4.3V5.8h4.4V1.5h4.3v13zM5.8 14.5v-4.3h8.7M10.2 14.5V5.8h4.3'),
   boolean: drawing('M1.5 1.5h9v9h-9zM5.5 5.5h9v9h-9z', 'M5.5 5.5h5v5h-5z'),
+  offset: drawing(
+    'M5.5 5.5h5v5h-5zM5.5 1.5h5a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5a4 4 0 0 1-4-4v-5a4 4 0 0 1 4-4z',
+    'M5.5 5.5h5v5h-5z',
+  ),
+  hollow: drawing(SHELL, SHELL),
+  cut: drawing('M2.5 6a5.5 4.5 0 0 1 11 0zM2.5 10a5.5 4.5 0 0 0 11 0zM.5 8h2M4.8 8h2M9.2 8h2M13.5 8h2'),
   orthographic: drawing('M1.5 5.5h9v9h-9zM1.5 5.5l4-4h9v9l-4 4M10.5 5.5l4-4'),
   wireframe: drawing('M2 2.5h12v11H2zM2 8h12M8 2.5v11M2 8l6-5.5M2 13.5l12-11M8 13.5L14 8'),
   flat: drawing(`${HEXAGON}M8 4.5l3.5 6h-7zM8 1.5v3M11.5 10.5l2.3.8M4.5 10.5l-2.3.8`, 'M8 4.5l3.5 6h-7z'),

@@ -3,8 +3,10 @@ import { type LookId, type ViewId, viewOfStep } from '../../extension/protocol/v
 import { DRAWINGS } from '../controls/drawings';
 import type { View } from '../frame/view';
 import { compare } from './compare';
+import { Cut } from './cut';
 import { Enhance } from './enhance';
 import { findings } from './findings';
+import { Hollow } from './hollow';
 import { insideOutside } from './inside-outside';
 import { normals } from './normals';
 import { probe } from './probe';
@@ -25,6 +27,12 @@ const TAILORED: Partial<Record<string, Partial<View>>> = {
   enhance: { icon: 'sparkle', Component: Enhance },
   normals: { icon: DRAWINGS.normals },
   boolean: { icon: DRAWINGS.boolean },
+  offset: {
+    icon: DRAWINGS.offset,
+    Component: ({ model }) => <StepView model={model} operation="offset" suggested={{ distance: '1%' }} />,
+  },
+  hollow: { icon: DRAWINGS.hollow, Component: Hollow },
+  cut: { icon: DRAWINGS.cut, Component: Cut },
   transform: { icon: 'move', worksOnPoints: true },
 };
 

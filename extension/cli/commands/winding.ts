@@ -23,6 +23,7 @@ interface Options extends OutputOptions {
   points?: string;
   grid?: Vec3;
   bounds?: Bounds;
+  cubic?: boolean;
 }
 
 const fields = z.object({
@@ -59,7 +60,7 @@ function gridBounds(text: string): Bounds {
 async function writeField(
   task: Task,
   job: Job,
-  { points: pointsFile, grid, bounds }: Options,
+  { points: pointsFile, grid, bounds, cubic }: Options,
   method: z.output<typeof fieldOptions>,
 ): Promise<Written> {
   const points = pointsFile
@@ -75,7 +76,7 @@ async function writeField(
   const field = await writeWhole<Field & { bounds?: Bounds }>(job.output, header, (streamTo) => {
     const query = { mesh: mesh.id, ...method, streamTo };
     return grid
-      ? task.run('windingOnGrid', { ...query, size: grid, bounds })
+      ? task.run('windingOnGrid', { ...query, size: grid, bounds, cubic })
       : task.run('windingAtPoints', { ...query, points });
   });
 
@@ -109,13 +110,18 @@ export function addWinding(program: Command): void {
     .description('Compute generalized winding numbers: 1 inside, 0 outside.')
     .argument('<in...>', INPUTS)
     .addOption(
-      new Option('--points <file>', 'At the rows of an (n, 3) .npy array.').conflicts(['grid', 'bounds']),
+      new Option('--points <file>', 'At the rows of an (n, 3) .npy array.').conflicts([
+        'grid',
+        'bounds',
+        'cubic',
+      ]),
     )
     .option('--grid <n|nx,ny,nz>', 'At the centres of the cells of a grid.', gridSize)
     .option(
       '--bounds <x0,y0,z0,x1,y1,z1>',
       "The grid's box. By default, the mesh's, grown by 5% a side.",
       gridBounds,
-    );
+    )
+    .option('--cubic', 'Grow that box about its centre until the cells are cubes.');
   addOutputOptions(addOptions(command, fieldOptions), 'The .npy array to write.').action(winding);
 }

@@ -10,6 +10,8 @@ import * as measure from './measure';
 import * as normals from './normals';
 import * as probe from './probe';
 import * as repair from './repair';
+import * as sample from './sample';
+import * as shape from './shape';
 import * as simplify from './simplify';
 import * as solidify from './solidify';
 import * as transform from './transform';
@@ -22,11 +24,13 @@ export const OPERATIONS = {
   ...repair.operations,
   ...simplify.operations,
   ...transform.operations,
+  ...shape.operations,
   ...enhance.operations,
   ...normals.operations,
   ...measure.operations,
   ...compare.operations,
   ...winding.operations,
+  ...sample.operations,
   ...probe.operations,
   ...display.operations,
   ...files.operations,

@@ -19,12 +19,13 @@ const solidOptions = {
   rounds: count().max(16).default(12),
 };
 
+export const precisionResult = () =>
+  z.enum(['single', 'double']).describe('With `double`, the result may not be sound as STL or glTF.');
+
 const solidResult = z.object({
   mesh: opaque<MeshInfo>(),
   changed: z.boolean().describe('False where the mesh was sound already, and every face is as it was.'),
-  precision: z
-    .enum(['single', 'double'])
-    .describe('With `double`, the result may not be sound as STL or glTF.'),
+  precision: precisionResult(),
   rebuiltParts: count().describe('Parts that could not be made sound exactly, and were rebuilt on a grid.'),
   thickenedSheets: count().describe('Sheets that enclosed nothing, and were given a thickness.'),
   thickness: z.number().describe('That thickness.'),
@@ -81,6 +82,7 @@ export const operations = {
     inputs: ['mesh'],
     yields: 'mesh',
     mends: true,
+    makesSolid: true,
     options: z.strictObject({
       ...solidOptions,
       maxDeviation: length().optional().describe('Fail if the outer surface would move by more than this.'),
@@ -95,6 +97,7 @@ export const operations = {
     inputs: ['mesh', 'other'],
     yields: 'mesh',
     mends: true,
+    makesSolid: true,
     options: z.strictObject({
       kind: choice(['union', 'difference', 'intersection']).meta({
         positional: true,

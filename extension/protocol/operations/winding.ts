@@ -28,10 +28,17 @@ export const operations = {
     result: opaque<Field>(),
   }),
 
-  /** At cell centres, z fastest. Without bounds, the grid is the mesh's box grown by 5% on each side. */
+  /**
+   * At cell centres, z fastest. Without bounds, the grid is the mesh's box grown by 5% on each side. `cubic` grows
+   * either until the cells are cubes.
+   */
   windingOnGrid: defineQuery({
     inputs: ['mesh'],
-    options: fieldOptions.extend({ size: z.tuple([cells, cells, cells]), bounds: box().optional() }),
+    options: fieldOptions.extend({
+      size: z.tuple([cells, cells, cells]),
+      bounds: box().optional(),
+      cubic: flag(),
+    }),
     result: opaque<Field & { bounds: Bounds }>(),
   }),
 

@@ -48,6 +48,8 @@ export interface Operation<
   worksOn?: 'pieces' | 'placement';
   /** It is meant to remove defects, so its findings before and after are part of its answer. */
   mends?: boolean;
+  /** Its result is a proved solid, which saving is to keep sound. */
+  makesSolid?: boolean;
   /** What it did, in short sentences, where its figures do not say that well. */
   tell?(result: z.output<Answer>): string[];
 }

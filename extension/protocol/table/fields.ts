@@ -1,6 +1,7 @@
 // An operation's options as plain descriptions, from which commands, forms and the manual are made.
 import * as z from 'zod';
 import type { Options } from './define';
+import type { LengthRange } from './options';
 
 interface Described {
   /** In camel case, as a recipe has it. */
@@ -28,7 +29,7 @@ export type Field =
   | NumberField
   | (Described &
       (
-        | { kind: 'length'; default?: number | string; range: 'positive' | 'nonnegative' | 'any' }
+        | { kind: 'length'; default?: number | string; range: LengthRange }
         | { kind: 'flag'; default?: boolean }
         | { kind: 'choice'; default?: string; choices: string[] }
         /** Any number of the choices. */
@@ -95,7 +96,7 @@ export function expectationOf(field: Field): string {
     case 'number':
       return `a ${field.whole ? 'whole ' : ''}number${rangeOf(field)}`;
     case 'length':
-      return `a length${{ positive: ' above 0', nonnegative: ' of 0 or more', any: '' }[field.range]}, such as 0.8, 0.8mm or 2%`;
+      return `a length${{ positive: ' above 0', nonnegative: ' of 0 or more', nonzero: ' other than 0', any: '' }[field.range]}, such as 0.8, 0.8mm or 2%`;
     case 'flag':
       return 'true or false';
     case 'choice':

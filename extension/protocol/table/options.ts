@@ -16,10 +16,13 @@ export const vec3 = () => z.tuple([z.number(), z.number(), z.number()]);
 
 export const box = () => z.strictObject({ min: vec3(), max: vec3() });
 
+export type LengthRange = 'positive' | 'nonnegative' | 'nonzero' | 'any';
+
 /** `0.8`, `0.8mm`, or `2%` of the diagonal. Native code gets a number in the mesh's own unit. */
-export function length(range: 'positive' | 'nonnegative' | 'any' = 'nonnegative') {
+export function length(range: LengthRange = 'nonnegative') {
   const inRange = (value = NaN) =>
-    Number.isFinite(value) && (range === 'any' || value > 0 || (value === 0 && range === 'nonnegative'));
+    Number.isFinite(value) &&
+    { positive: value > 0, nonnegative: value >= 0, nonzero: value !== 0, any: true }[range];
   return z
     .union([z.number(), z.string().regex(LENGTH_PATTERN)])
     .refine((given) => inRange(parseLength(given)?.value))

@@ -3,7 +3,8 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// One thread goes through all of a node's leaves. Larger nodes are few and seldom flat, and keep their boxes.
+/// One thread goes through all of a node's leaves. Larger nodes are few and seldom flat, and keep their
+/// boxes.
 constexpr Index kMostLeaves = 4096;
 /// Any axis gives a true bound, and this many leaves give a good one.
 constexpr Index kLeavesForAxis = 16;

@@ -1,6 +1,7 @@
 #include "mesh/distance/sampling.hpp"
 
 #include "core/bits.hpp"
+#include "mesh/distance/areas_before.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -29,13 +30,7 @@ struct Extent {
 
 Buffer<Site> samplesOn(Exec& exec, const Surface& surface, size_t count) {
   const size_t triangles = surface.triangles.size();
-  const float largest =
-      exec.reduce(triangles, 0.0f, Max{}, [=] ML_DEVICE(size_t t) { return surface.corners(t).area(); });
-  // Whole numbers, whose sums do not depend on their order.
-  const Buffer<uint64_t> areaBefore = exec.offsets<uint64_t>(triangles, [=] ML_DEVICE(size_t t) {
-    return largest > 0 ? surface.corners(t).area() / largest * 0x1p31f : 0x1p31f;
-  });
-
+  const Buffer<uint64_t> areaBefore = areasBefore(exec, surface);
   return exec.tabulate<Site>(count, [=] ML_DEVICE(size_t i) {
     const uint64_t stratum = areaBefore[triangles] / count;
     const uint64_t place = i * stratum + mix(i + 1) % stratum;

@@ -25,8 +25,11 @@ struct Solid {
 /// grid.
 Solid solidOf(Exec& exec, const Soup& soup, const Audit& audit, Rule rule, Precision precision, int rounds);
 
-/// A solid in floats, with the input's own doubles wherever it stays sound with them. So it is sound both as
-/// it is and when it is rounded.
-Soup withOwnDigits(Exec& exec, const Start& start, const Soup& solid);
+void warnOfRebuilding(Job& job, uint64_t parts);
+
+/// The solid as a mesh. Left to itself, one in floats keeps the input's own doubles wherever it stays sound
+/// with them. So it is sound both as it is and when it is rounded.
+Revision revisedToSolid(Exec& exec, const Start& start, const Soup& solid, Precision precision,
+                        Wanted wanted);
 
 }  // namespace meshlens::ML_BACKEND

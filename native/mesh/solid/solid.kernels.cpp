@@ -50,6 +50,33 @@ uint64_t rebuildParts(Exec& exec, Soup& whole, const Buffer<Index>& faulty, Prec
   return exec.countIf(isFaulty.size(), [=] ML_DEVICE(size_t point) { return isFaulty[point] != 0; });
 }
 
+Soup withOwnDigits(Exec& exec, const Start& start, const Soup& solid) {
+  constexpr int kAttempts = 4;
+  const Source& source = derive<Source>(exec, *start.mesh);
+  Soup restored = solid;
+  const Buffer<Vec3d> points = restored.points =
+      exec.tabulate<Vec3d>(solid.points.size(), [=] ML_DEVICE(size_t point) {
+        return point < solid.firstNewPoint ? source.position(point) : solid.points[point];
+      });
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const Audit audit = Audit::of(exec, restored);
+    const Buffer<Index> faulty = audit.faulty(exec);
+    if (faulty.empty()) {
+      const Precision wide = Precision::of(solid.bounds, false);
+      return boundaryOf(exec, restored, audit, {Rule::positive}, wide).size() == solid.size() ? restored
+                                                                                              : solid;
+    }
+    const Buffer<uint8_t> reverts = exec.zeroed<uint8_t>(points.size());
+    exec.forEach(3 * faulty.size(), [=] ML_DEVICE(size_t i) {
+      storeRelaxed(reverts[solid.triangles[faulty[i / 3]][i % 3]], 1);
+    });
+    exec.forEach(points.size(), [=] ML_DEVICE(size_t point) {
+      if (reverts[point]) points[point] = solid.points[point];
+    });
+  }
+  return solid;
+}
+
 }  // namespace
 
 Precision precisionFor(const Job& job, const Mesh& mesh, Wanted wanted) {
@@ -99,31 +126,19 @@ Solid solidOf(Exec& exec, const Soup& soup, const Audit& audit, Rule rule, Preci
   return {result.soup, rebuiltParts};
 }
 
-Soup withOwnDigits(Exec& exec, const Start& start, const Soup& solid) {
-  constexpr int kAttempts = 4;
-  const Source& source = derive<Source>(exec, *start.mesh);
-  Soup restored = solid;
-  const Buffer<Vec3d> points = restored.points =
-      exec.tabulate<Vec3d>(solid.points.size(), [=] ML_DEVICE(size_t point) {
-        return point < solid.firstNewPoint ? source.position(point) : solid.points[point];
-      });
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    const Audit audit = Audit::of(exec, restored);
-    const Buffer<Index> faulty = audit.faulty(exec);
-    if (faulty.empty()) {
-      const Precision wide = Precision::of(solid.bounds, false);
-      return boundaryOf(exec, restored, audit, {Rule::positive}, wide).size() == solid.size() ? restored
-                                                                                              : solid;
-    }
-    const Buffer<uint8_t> reverts = exec.zeroed<uint8_t>(points.size());
-    exec.forEach(3 * faulty.size(), [=] ML_DEVICE(size_t i) {
-      storeRelaxed(reverts[solid.triangles[faulty[i / 3]][i % 3]], 1);
-    });
-    exec.forEach(points.size(), [=] ML_DEVICE(size_t point) {
-      if (reverts[point]) points[point] = solid.points[point];
-    });
-  }
-  return solid;
+void warnOfRebuilding(Job& job, uint64_t parts) {
+  if (parts == 0) return;
+  job.warn(
+      "Parts that could not be made sound exactly, and were rebuilt on a grid without their fine detail: " +
+      formatCount(parts) + ".");
+}
+
+Revision revisedToSolid(Exec& exec, const Start& start, const Soup& solid, Precision precision,
+                        Wanted wanted) {
+  const bool keepsDigits =
+      precision.single && wanted == Wanted::automatic && !start.mesh->positions.wide.empty();
+  return start.revisedTo(exec, keepsDigits ? withOwnDigits(exec, start, solid) : solid,
+                         precision.single && !keepsDigits);
 }
 
 }  // namespace meshlens::ML_BACKEND

@@ -9,7 +9,8 @@ struct SignedDistance {
   float unit;
 
   static SignedDistance of(Exec& exec, const Mesh& mesh) {
-    return {derive<Nearest>(exec, mesh), static_cast<float>(derive<Surface>(exec, mesh).frame.toWorldLength(1))};
+    return {derive<Nearest>(exec, mesh),
+            static_cast<float>(derive<Surface>(exec, mesh).frame.toWorldLength(1))};
   }
 
   /// Returns the nearest leaf, as a hint for the next query.

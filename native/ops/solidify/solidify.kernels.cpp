@@ -60,10 +60,7 @@ Made made(Exec& exec, const Revision& source, const Start& start, const Audit& a
                 : rule.kind == Rule::firstOnly ? "lies within the other mesh, so nothing would be left"
                                                : "encloses nothing. Give its sheets a greater thickness.");
   }
-  const bool keepsDigits =
-      precision.single && request.wanted == Wanted::automatic && !start.mesh->positions.wide.empty();
-  if (keepsDigits) soup = withOwnDigits(exec, start, soup);
-  return {composed(source, start.revisedTo(exec, soup, precision.single && !keepsDigits)), precision.single,
+  return {composed(source, revisedToSolid(exec, start, soup, precision, request.wanted)), precision.single,
           rebuiltParts};
 }
 
@@ -76,11 +73,7 @@ Value answer(Job& job, const Mesh& original, const Made& solid, const Request& r
         "shows: " +
         formatCount(solid.thickenedSheets) + ". To have them covered instead, repair the mesh first.");
   }
-  if (solid.rebuiltParts > 0) {
-    job.warn(
-        "Parts that could not be made sound exactly, and were rebuilt on a grid without their fine detail: " +
-        formatCount(solid.rebuiltParts) + ".");
-  }
+  warnOfRebuilding(job, solid.rebuiltParts);
   return record({{"mesh", solid.revision.mesh},
                  {"changed", !solid.revision.lineage.empty()},
                  {"precision", solid.single ? "single" : "double"},

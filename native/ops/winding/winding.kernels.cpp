@@ -1,7 +1,8 @@
 // The three requests of extension/protocol/operations/winding.ts: their checks, chunks and results.
 #include "mesh/winding/winding.hpp"
-#include "mesh/distance/sight.hpp"
 #include "mesh/layer.hpp"
+#include "mesh/winding/grid_box.hpp"
+#include "mesh/winding/misleading.hpp"
 #include "mesh/winding/ray.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -15,29 +16,6 @@ constexpr uint64_t kMostValuesInMemory = (uint64_t{1} << 29) - 1;
 /// number.
 uint64_t mostDistancesInLaunch(const Mesh& mesh) {
   return clamp(0x1p30 / std::sqrt(mesh.triangleCount()), 0x1p17, 0x1p22);
-}
-
-/// What makes the nearest face a wrong measure of depth. From samples, which cost little beside a grid.
-struct Misleading {
-  bool buried, insideOut;
-
-  static Misleading build(Exec& exec, const Mesh& mesh) {
-    const Buffer<Site> sites = samplesOn(exec, derive<Surface>(exec, mesh), 2048);
-    const Buffer<float> front = windingBeside(exec, mesh, sites, 1),
-                        back = windingBeside(exec, mesh, sites, -1);
-    // Around holes the numbers take any value between.
-    return {0 < exec.countIf(sites.size(),
-                             [=] ML_DEVICE(size_t i) { return front[i] > 0.75f && back[i] > 0.75f; }),
-            0 < exec.countIf(sites.size(), [=] ML_DEVICE(size_t i) { return front[i] < -0.75f; })};
-  }
-};
-
-void warnIfMisleading(Exec& exec, const Mesh& mesh) {
-  const auto [buried, insideOut] = derive<Misleading>(exec, mesh);
-  const std::string wayOut = " Measure to the solid instead (--to-solid).";
-  if (buried) exec.job.warn("Shells overlap, so some distances are to buried faces." + wayOut);
-  if (insideOut)
-    exec.job.warn("Some of the surface is inside out, so what it encloses counts as outside." + wayOut);
 }
 
 /// What the three requests share.
@@ -117,16 +95,6 @@ uint64_t cellsOnAxis(const Value& value) {
                                     " cells on an axis, not " + formatCount(cells));
 }
 
-/// A flat mesh gets some thickness, or every cell would lie in its plane.
-Box3d withMargin(Box3d box) {
-  Vec3d size = box.size();
-  const double largest = largestComponent(size) > 0 ? largestComponent(size) : 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (size[axis] == 0) size[axis] = largest;
-  }
-  return box.grown(size * 0.05);
-}
-
 template <class T>
 Buffer<Vec3f> localPoints(Exec& exec, Frame frame, const Array<Vec3<T>>& all, Chunk chunk) {
   const Buffer<Vec3<T>> points = exec.upload(all.slice(chunk.first, chunk.count));
@@ -164,11 +132,12 @@ Value onGrid(Exec& exec, const Value& params) {
   if (sizes.size() != 3) throw Error(ErrorKind::usage, "a grid has three sizes");
   const Vec3<uint64_t> size{cellsOnAxis(sizes[0]), cellsOnAxis(sizes[1]), cellsOnAxis(sizes[2])};
   const Value given = params["bounds"];
-  const Box3d bounds = given.isNull() ? withMargin(boundsOf(exec.job, *params["mesh"].mesh()))
-                                      : Box3d{given["min"].vector(), given["max"].vector()};
+  Box3d bounds = given.isNull() ? withMargin(boundsOf(exec.job, *params["mesh"].mesh()))
+                                : Box3d{given["min"].vector(), given["max"].vector()};
   if (!(lowest(bounds.low, bounds.high) == bounds.low)) {
     throw Error(ErrorKind::usage, "the bounds' first corner must not be above their second on any axis");
   }
+  if (params["cubic"].flag()) bounds = withCubicCells(bounds, size);
   FieldRequest request(exec, params, size.x * size.y * size.z);
   Value result = request.runOn("grid", Lattice::grid(exec, request.frame, bounds, size));
   result.set("bounds", record({{"min", bounds.low}, {"max", bounds.high}}));

@@ -16,9 +16,10 @@ import { capitalized, sentence } from '../../format';
 import { beforeAndAfter } from '../../frame/before-after';
 import { ResultActions } from '../../frame/result-actions';
 import type { ViewProps } from '../../frame/view';
-import { ViewFrame } from '../../frame/view-frame';
+import { ViewFrame, type ViewFrameProps } from '../../frame/view-frame';
 import { CLAY, rgba } from '../../layers/palette';
 import { camera } from '../../scene/camera';
+import type { Pane } from '../../scene/viewport';
 import { sourceUp } from '../../state/appearance';
 import { useAsSaved } from '../../state/as-saved';
 import { draftOf } from '../../state/drafts';
@@ -67,6 +68,10 @@ interface StepViewProps<Name extends StepName> extends ViewProps {
   controls?(preview: Preview<Name>): ComponentChildren;
   /** In place of the definition's sentences on what was done. */
   remarks?(preview: Preview<Name>, after: Inspection | undefined): ComponentChildren;
+  /** Options that hold until the user sets them, so that there is a result to start from. */
+  suggested?: Record<string, string>;
+  /** Changes to the picture, whose panes are the mesh before and the mesh after. */
+  picture?(panes: Pane[], preview: Preview<Name>): Pick<ViewFrameProps, 'panes' | 'legends' | 'overlay'>;
 }
 
 export function StepView<Name extends StepName>({
@@ -74,6 +79,8 @@ export function StepView<Name extends StepName>({
   operation,
   controls,
   remarks,
+  suggested,
+  picture,
 }: StepViewProps<Name>) {
   const { title, summary, mends, result: schema } = definitionOf(operation);
   const fallbacks = useMemo(() => fallbacksFor(operation), [sourceUp.value]);
@@ -81,7 +88,7 @@ export function StepView<Name extends StepName>({
   const { fromUp, ...others } = fallbacks;
   const implied = fromUp && fromUp !== model.info.up ? fallbacks : others;
   const { operation: _, ...chosen } = draftOf(operation).value;
-  const step = { operation, ...implied, ...chosen } as unknown as Step<Name>;
+  const step = { operation, ...implied, ...suggested, ...chosen } as unknown as Step<Name>;
   const lack = useMemo(() => lackOf(step), [JSON.stringify(step)]);
   const own = usePreview(title, model, lack ? null : step, { live: false });
   const preview = own as Preview;
@@ -122,12 +129,13 @@ export function StepView<Name extends StepName>({
     <ViewFrame
       panes={shown}
       legends={[legend, second && { swatches: [{ color: SECOND_MESH, label: 'second mesh' }] }]}
+      {...picture?.(shown, own)}
     >
       <Section title={title}>
         {controls?.(own) ?? (
           <>
             <Note>{summary}</Note>
-            <Form operation={operation} fallbacks={fallbacks} />
+            <Form operation={operation} fallbacks={{ ...fallbacks, ...suggested }} />
           </>
         )}
       </Section>
