@@ -20,6 +20,8 @@ const forbid = (folder, folders, modules = []) => ({
   },
 });
 
+const FRONT_ENDS = ['library', 'tools', 'editor', 'commands', 'cli'];
+
 /** The folders of webview/, lowest first. Each may import only from those before it. */
 const WEBVIEW = [
   'host',
@@ -36,7 +38,7 @@ const WEBVIEW = [
 
 /** Of the extension, a webview may import only the protocol. */
 const forbidInWebview = (folder, folders = [], modules = []) =>
-  forbid(folder, ['engine', 'editor', 'commands', 'cli', ...folders], ['^vscode$', '^node:', ...modules]);
+  forbid(folder, ['engine', ...FRONT_ENDS, ...folders], ['^vscode$', '^node:', ...modules]);
 
 export default defineConfig(
   globalIgnores(['build', 'dist', '.gpu', '.vscode-test']),
@@ -49,8 +51,10 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },
   },
-  forbid('extension/protocol', ['engine', 'editor', 'commands', 'cli', 'webview'], ['^vscode$', '^node:']),
-  forbid('extension/engine', ['editor', 'commands', 'cli', 'webview'], ['^vscode$']),
+  forbid('extension/protocol', ['engine', ...FRONT_ENDS, 'webview'], ['^vscode$', '^node:']),
+  forbid('extension/engine', [...FRONT_ENDS, 'webview'], ['^vscode$']),
+  forbid('extension/library', [...FRONT_ENDS, 'webview'], ['^vscode$']),
+  forbid('extension/tools', [...FRONT_ENDS, 'webview'], ['^vscode$']),
   forbid('extension/editor', ['cli', 'webview']),
   forbid('extension/commands', ['cli', 'webview']),
   forbid('extension/cli', ['editor', 'commands', 'webview'], ['^vscode$']),

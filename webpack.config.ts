@@ -30,12 +30,16 @@ export function configurations(release: boolean): Configuration[] {
     ...shared,
     name: 'host',
     target: 'node20',
-    entry: entries({
-      extension: './extension/extension.ts',
-      engine: './extension/engine/process.ts',
-      images: './extension/engine/image-worker.ts',
-      cli: './extension/cli/main.ts',
-    }),
+    entry: {
+      ...entries({
+        extension: './extension/extension.ts',
+        engine: './extension/engine/process.ts',
+        images: './extension/engine/image-worker.ts',
+        cli: './extension/cli/main.ts',
+      }),
+      // Node finds the names in this form of CommonJS, so one file serves `import` too.
+      'library/index': { import: './extension/library/index.ts', library: { type: 'commonjs-static' } },
+    },
     output: { path: dist, chunkFilename: 'chunks/[name].js', library: { type: 'commonjs2' } },
     externals: { vscode: 'commonjs vscode' },
     node: { __dirname: false },

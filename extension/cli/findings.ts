@@ -1,19 +1,10 @@
 // An inspection as a command prints it.
-import * as z from 'zod';
 import { countOf, KINDS } from '../protocol/findings';
-import { DEFECT_KINDS, type Inspection, inspection } from '../protocol/operations/inspect';
+import { DEFECT_KINDS, type Inspection } from '../protocol/operations/inspect';
 import { verdictOf } from '../protocol/verdict';
 import { count, type Row } from './terminal/text';
 
-export const findingFields = inspection.extend({
-  sound: z.boolean().describe('The verdict is "Watertight": there are faces, and no defect of any kind.'),
-  verdict: z.string().describe('All this in a few words, for people.'),
-});
-
-export function withVerdict(found: Inspection): z.output<typeof findingFields> {
-  const { level, text } = verdictOf(found);
-  return { ...found, sound: level === 'sound', verdict: text };
-}
+export { findingFields, withVerdict } from '../protocol/verdict';
 
 export function verdictRow(found: Inspection): Row {
   const { level, text } = verdictOf(found);

@@ -5,6 +5,7 @@ import { addCompare } from './commands/compare';
 import { addConvert } from './commands/convert';
 import { addDevices } from './commands/devices';
 import { addInspect } from './commands/inspect';
+import { addMcp } from './commands/mcp';
 import { addMeasure } from './commands/measure';
 import { addNormals } from './commands/normals';
 import { addRun } from './commands/run';
@@ -26,6 +27,7 @@ const COMMANDS: Record<string, (program: Command) => unknown> = {
   winding: addWinding,
   sample: addSample,
   devices: addDevices,
+  mcp: addMcp,
 };
 
 /** Where `wanted` is a command's name, the program has that one alone, since each takes time to build. */

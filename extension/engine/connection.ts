@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { rm } from 'node:fs/promises';
+import type { Socket } from 'node:net';
 
 import type { EngineReply, EngineRequest, RunOptions } from '../protocol/engine';
 import { cancelled, EngineError, fromFailure } from '../protocol/errors';
@@ -61,9 +62,11 @@ export class Connection {
     signal?.addEventListener('abort', cancel);
     return new Promise<Result>((resolve, reject) => {
       this.pending.set(id, { resolve, reject, onProgress });
+      this.holdParent('ref');
       this.tell({ ...question, id, options });
     }).finally(() => {
       this.pending.delete(id);
+      if (this.pending.size === 0) this.holdParent('unref');
       signal?.removeEventListener('abort', cancel);
     });
   }
@@ -79,6 +82,12 @@ export class Connection {
     this.death = reason;
     for (const request of this.pending.values()) request.reject(reason);
     if (this.child.connected) this.child.disconnect();
+  }
+
+  /** An idle engine does not keep its parent from ending, and ends with it. */
+  private holdParent(how: 'ref' | 'unref'): void {
+    for (const handle of [this.child, this.child.channel, this.child.stderr as Socket | null])
+      handle?.[how]();
   }
 
   private receive(reply: EngineReply): void {

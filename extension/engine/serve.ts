@@ -47,6 +47,9 @@ export function serve(options: EngineOptions = {}): void {
     else engine?.[request.type](request.mesh);
   });
 
+  // Ctrl-C reaches a terminal's whole group of processes. It is for the parent, whose end is handled below.
+  process.on('SIGINT', () => undefined);
+
   process.on('disconnect', () => {
     if (running.size === 0) process.exit();
     for (const controller of running.values()) controller.abort();

@@ -19,7 +19,7 @@ import {
 import { checkOptions } from '../protocol/table/check';
 import { fileReaderOf } from '../protocol/table/options';
 import { briefCause, refuse } from './files/refuse';
-import { liesInside } from './files/roots';
+import { liesInside, OUTSIDE_ROOTS } from './files/roots';
 import type { Job } from './outputs';
 
 export type StepEngine = Pick<MeshEngine, 'run' | 'release'>;
@@ -62,7 +62,7 @@ export async function locate(reference: string, { folder, sideFileRoots }: Surro
   const file = path.resolve(folder, reference.replaceAll('\\', '/')); // as a recipe from Windows may have it
   const real = await realpath(file).catch(unreadable);
   if (sideFileRoots && !(await liesInside(sideFileRoots, real))) {
-    throw new EngineError('input', "is outside the mesh's folder and the workspace, which is not trusted");
+    throw new EngineError('input', OUTSIDE_ROOTS);
   }
   return file;
 }
@@ -128,6 +128,15 @@ export async function makeFolderFor({ output, makeFolder }: Job): Promise<void> 
   );
 }
 
+/** How the result of these steps is saved: at its real size, and sound if they made it so. */
+export function savingAfter(steps: readonly Pick<ReadyStep, 'operation' | 'options'>[], assumeUnit?: string) {
+  const unit = unitForSaving(
+    steps.map(({ options }) => options),
+    assumeUnit,
+  );
+  return { unit, keepSize: true, keepSound: endsSolid(steps) };
+}
+
 export interface Applied {
   /** Each step's outcome, with the mesh that it was given. Their meshes have been released. */
   steps: { source: MeshInfo; outcome: Outcome<StepName> }[];
@@ -162,15 +171,7 @@ export async function applySteps(
     }
     const saved = await at(job.output, async () => {
       await makeFolderFor(job);
-      const unit = unitForSaving(stepOptions, assumeUnit);
-      const params = {
-        mesh: mesh.id,
-        path: job.output,
-        unit,
-        keepSize: true,
-        keepSound: endsSolid(steps),
-        inspect: true,
-      };
+      const params = { ...savingAfter(steps, assumeUnit), mesh: mesh.id, path: job.output, inspect: true };
       return engine.run('save', params, options);
     });
     const warnings = [opened, ...done.map(({ outcome }) => outcome), saved].flatMap((info) => info.warnings);

@@ -1,6 +1,7 @@
 // A whole inspection in one line, for the panel, the folder report and the command line.
+import * as z from 'zod';
 import { defectsOf, describeCount, partCount, wideHoles } from './findings';
-import type { DefectKind, Inspection } from './operations/inspect';
+import { type DefectKind, type Inspection, inspection as inspectionFields } from './operations/inspect';
 import { formatMeasure } from './units';
 import { counted, type Noun } from './words';
 
@@ -43,4 +44,14 @@ function describeSolid(inspection: Inspection, unit: string | null): string {
   if (cavities > 0) phrases.push(few(cavities, ['cavity', 'cavities']));
   if (volume !== null) phrases.push(`${unit ? '' : 'volume '}${formatMeasure(volume, 3, unit)}`);
   return phrases.join(', ');
+}
+
+export const findingFields = inspectionFields.extend({
+  sound: z.boolean().describe('The verdict is "Watertight": there are faces, and no defect of any kind.'),
+  verdict: z.string().describe('All this in a few words, for people.'),
+});
+
+export function withVerdict(found: Inspection): z.output<typeof findingFields> {
+  const { level, text } = verdictOf(found);
+  return { ...found, sound: level === 'sound', verdict: text };
 }

@@ -6,6 +6,7 @@ import { recipeSchema } from '../../extension/protocol/recipe';
 import { configurations } from '../../webpack.config';
 import { teapot } from '../sample/teapot';
 import { writeSample } from '../sample/write';
+import { declarations } from './declarations';
 import { writeNotices } from './notices';
 import { root } from './shell';
 
@@ -17,7 +18,7 @@ function bundledFiles({ stats }: MultiStats): string[] {
   );
 }
 
-/** Bundles the extension, the engine process, the command line and the webview into dist/, and writes the sample. */
+/** Bundles the extension, the engine process, the command line, the library and the webview into dist/, and writes the sample. */
 export async function buildJs({ release = false } = {}): Promise<void> {
   if (release) rmSync(path.join(root, 'dist/chunks'), { recursive: true, force: true });
   const stats = await compile(configurations(release));
@@ -29,6 +30,7 @@ export async function buildJs({ release = false } = {}): Promise<void> {
   const decoder = 'draco_decoder_gltf.wasm';
   copyFileSync(require.resolve(`draco3dgltf/${decoder}`), path.join(root, 'dist/chunks', decoder));
   writeFileSync(path.join(root, 'dist/recipe.schema.json'), JSON.stringify(recipeSchema()));
+  writeFileSync(path.join(root, 'dist/library/index.d.ts'), await declarations());
   const cli = path.join(root, 'dist/cli.js');
   if (existsSync(cli)) chmodSync(cli, 0o755);
   writeSample(teapot());

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { LIMITS } from './limits';
 import { briefCause, quoted, refuse } from './refuse';
-import { liesInside } from './roots';
+import { liesInside, OUTSIDE_ROOTS } from './roots';
 import type { Store } from './store';
 
 export interface SideFile {
@@ -46,9 +46,7 @@ export class SideFiles {
       check(bytes.length);
       return { path: candidate, bytes };
     }
-    return fail(
-      outside ? "is outside the mesh's folder and the workspace, which is not trusted" : this.store.absence,
-    );
+    return fail(outside ? OUTSIDE_ROOTS : this.store.absence);
   }
 
   /** Files often name a path on their author's machine, or spell it as only that machine forgives. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Bounds, Vec3 } from '../mesh';
+import type { Vec3 } from '../mesh';
 import { defineQuery, noOptions, opaque } from '../table/define';
-import { count, vec3 } from '../table/options';
+import { box, count, vec3 } from '../table/options';
 
 /** The fields of `meshlens inspect --json`. docs/methods/findings.md says how each is found. */
 export const inspection = z.object({
@@ -64,32 +64,32 @@ export type DefectKind = (typeof DEFECT_KINDS)[number];
 export type FindingKind = DefectKind | 'overlappingObjects' | 'components';
 
 /** Findings of one kind that touch each other: one hole, one flipped patch, one part. */
-export interface Place {
-  /** Among the kind's places, of which the largest comes first. Among holes, cracks come last. */
-  index: number;
-  /**
-   * Its edges (holes, cracks, non-manifold and misoriented edges), vertices (stray and non-manifold ones), pairs
-   * (self-intersections) or triangles (the rest).
-   */
-  count: number;
-  /** May have no size, as around a vertex. */
-  bounds: Bounds;
-  /** Of a ball about the centre of `bounds` that shows the place with some of its surroundings. Never zero. */
-  radius: number;
-  /** From the place towards a camera that sees it. Of unit length. */
-  direction: Vec3;
-  /** No direction that was tried sees a third of it from outside the mesh. */
-  hidden: boolean;
-  /** The first few of its faces and vertices, by their index in the file, from 0. */
-  faces: number[];
-  vertices: number[];
-  /** Of its edges, for the kinds that are edges. */
-  length: number | null;
-  /** Of its triangles, for the kinds that are triangles. */
-  area: number | null;
-  /** For a component that encloses one. Negative for a cavity, or a shell that is inside out. */
-  volume: number | null;
-}
+export const place = z.object({
+  index: count().describe(
+    "Among the kind's places, of which the largest comes first. Among holes, cracks come last.",
+  ),
+  count: count().describe(
+    'Its edges (holes, cracks, non-manifold and misoriented edges), vertices (stray and non-manifold ones), pairs (self-intersections) or triangles (the rest).',
+  ),
+  bounds: box().describe('May have no size, as around a vertex.'),
+  radius: z
+    .number()
+    .describe(
+      'Of a ball about the centre of `bounds` that shows the place with some of its surroundings. Never zero.',
+    ),
+  direction: vec3().describe('From the place towards a camera that sees it. Of unit length.'),
+  hidden: z.boolean().describe('No direction that was tried sees a third of it from outside the mesh.'),
+  faces: z.array(count()).describe('The first few of its faces, by their index in the file, from 0.'),
+  vertices: z.array(count()).describe('The same for its vertices.'),
+  length: z.number().nullable().describe('Of its edges, for the kinds that are edges.'),
+  area: z.number().nullable().describe('Of its triangles, for the kinds that are triangles.'),
+  volume: z
+    .number()
+    .nullable()
+    .describe('For a component that encloses one. Negative for a cavity, or a shell that is inside out.'),
+});
+
+export type Place = z.output<typeof place>;
 
 /** Geometry to draw over the mesh. A point's place in the file's coordinates is `origin` plus its three values. */
 export interface Highlight {
@@ -102,7 +102,7 @@ export interface Highlight {
   complete: boolean;
 }
 
-const kind = z.enum([...DEFECT_KINDS, 'overlappingObjects', 'components']);
+export const findingKind = z.enum([...DEFECT_KINDS, 'overlappingObjects', 'components']);
 
 export const operations = {
   /** The findings stay cached on the mesh, so the queries below are quick after it. */
@@ -115,7 +115,7 @@ export const operations = {
   /** A page of a kind's places, of at most 1,000. */
   findings: defineQuery({
     inputs: ['mesh'],
-    options: z.strictObject({ kind, first: count().default(0), count: count().default(50) }),
+    options: z.strictObject({ kind: findingKind, first: count().default(0), count: count().default(50) }),
     result: opaque<{ total: number; places: Place[] }>(),
   }),
 
@@ -125,7 +125,7 @@ export const operations = {
    */
   highlight: defineQuery({
     inputs: ['mesh'],
-    options: z.strictObject({ kind, place: count().optional(), limit: count().default(20_000) }),
+    options: z.strictObject({ kind: findingKind, place: count().optional(), limit: count().default(20_000) }),
     result: opaque<{ highlight: Highlight }>(),
   }),
 

@@ -47,6 +47,12 @@ export const wordsOf = (name: string): string =>
 
 export const flagOf = (name: string): string => `--${wordsOf(name).replaceAll(' ', '-')}`;
 
+/** A description or a message for those who call from code: `--min-wall` becomes `minWall`. */
+export const withoutFlags = (text: string): string =>
+  text.replace(/(?<=[ `(])--([a-z][a-z-]*)/g, (_, name: string) =>
+    name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()),
+  );
+
 export const sentenceCase = (text: string): string => text[0].toUpperCase() + text.slice(1);
 
 function kindOf(schema: Schema): object | undefined {
@@ -82,6 +88,13 @@ export function fieldsOf({ options }: { options: Options }): Field[] {
     };
     return [{ ...described, ...kind, default: schema.default } as Field];
   });
+}
+
+/** Without the options that only our own views and tests may give. */
+export function publicOptionsOf({ options }: { options: Options }): Options {
+  return z.strictObject(
+    Object.fromEntries(fieldsOf({ options }).map(({ name }) => [name, options.shape[name]])),
+  );
 }
 
 function rangeOf({ min, above, max }: NumberField): string {
