@@ -1,29 +1,11 @@
 import { type Bounds, sidesOf } from '../extension/protocol/mesh';
-import { unitNamed } from '../extension/protocol/units';
+import { formatCount, formatLength, formatNumber, unitSymbol } from '../extension/protocol/numbers';
 
-export const unitSymbol = (unit: string | null) => unitNamed(unit)?.symbol;
-
-export const formatCount = (count: number) => Math.round(count).toLocaleString('en-US');
+export { formatCount, formatLength, formatNumber, unitSymbol };
 
 /** "1 part", "1,024 parts". */
 export const formatCountOf = (count: number, one: string, many = `${one}s`) =>
   `${formatCount(count)} ${count === 1 ? one : many}`;
-
-/** To that many significant digits, but never fewer than the whole part has. */
-export function formatNumber(value: number, digits = 4): string {
-  const size = Math.abs(value);
-  const text =
-    size !== 0 && (size < 1e-4 || size >= 1e9)
-      ? value.toExponential(digits - 1).replace(/\.?0+e/, 'e')
-      : size >= 10 ** digits
-        ? formatCount(value)
-        : (value + 0).toLocaleString('en-US', { maximumSignificantDigits: digits });
-  return text.replace(/^-/, '−');
-}
-
-export function formatLength(value: number, unit: string | null, digits = 4): string {
-  return `${formatNumber(value, digits)} ${unitSymbol(unit) ?? ''}`.trim();
-}
 
 /** "3 × 3 × 2 mm" */
 export function formatSize(bounds: Bounds, unit: string | null): string {

@@ -75,6 +75,7 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     'meshlens.inspect': inspect,
     'meshlens.inspectFolder': async () => showReport(await askForFolder(), services),
     'meshlens.probe': inPanel({ type: 'showView', view: 'probe' }),
+    'meshlens.measure': inPanel({ type: 'showView', view: 'measure' }),
     ...Object.fromEntries(STEP_NAMES.map((name) => [`meshlens.${name}`, addStep(name)])),
     'meshlens.addStep': inPanel({ type: 'command', command: 'listSteps' }),
     'meshlens.saveRecipe': inPanel({ type: 'command', command: 'saveRecipe' }),

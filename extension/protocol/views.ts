@@ -2,7 +2,15 @@
 import { STEP_NAMES, type StepName } from './steps';
 
 /** In the order of their tabs. */
-export const LOOK_IDS = ['shaded', 'normals', 'insideOutside', 'findings', 'probe', 'compare'] as const;
+export const LOOK_IDS = [
+  'shaded',
+  'normals',
+  'insideOutside',
+  'findings',
+  'probe',
+  'measure',
+  'compare',
+] as const;
 export type LookId = (typeof LOOK_IDS)[number];
 
 export type ViewId = LookId | StepName | `${LookId & StepName}Step`;

@@ -49,22 +49,30 @@ describe('meshlens measure', () => {
       assertAgrees(ours[i].overhang.areaAbove, theirs[i].overhang, 1e-6, `overhang of ${file}`);
     });
 
-    const { thickness, least_thickness, overhang, quality } = theirs.at(-1).faceProperties;
-    const roof = [6, 7];
+    const { watertight, volume, middles, areas, faceProperties } = theirs.at(-1);
+    const { thickness, overhang, quality, source_face: source, red, green } = faceProperties;
+    assert.ok(watertight);
+    assertAgrees(volume, 999, 1e-12, 'the volume of the map');
+    const roof = middles.flatMap(([, y], face) => (y === 10 ? [face] : []));
+    const thin = roof.filter((face) => thickness[face] < 1);
     assertAgrees(
-      roof.map((face) => thickness[face]),
-      [10, 10],
+      thin.reduce((sum, face) => sum + areas[face], 0),
+      1,
+      0.1,
+      'the thin area',
+    );
+    assert.ok(thin.every((face) => Math.abs(thickness[face] - 0.5) < 1e-5 && red[face] > 2 * green[face]));
+    assert.deepEqual(new Set(roof.map((face) => source[face])), new Set([6, 7]));
+    assert.deepEqual(
+      [4, 6, 18].map((face) => overhang[source.indexOf(face)]),
+      [null, -90, 90],
+    );
+    assertAgrees(
+      quality,
+      quality.map(() => Math.sqrt(3) / 2),
       1e-6,
-      'thickness',
+      'quality',
     );
-    assertAgrees(
-      roof.map((face) => least_thickness[face]),
-      [0.5, 0.5],
-      1e-5,
-      'least thickness',
-    );
-    assert.deepEqual([overhang[4], overhang[6], overhang[18]], [null, -90, 90]);
-    assertAgrees(quality, Array(24).fill(Math.sqrt(3) / 2), 1e-6, 'quality');
   });
 
   it('gates on thickness, and says where it is thin', () => {

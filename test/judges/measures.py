@@ -17,6 +17,7 @@ def figures(path):
     lengths = mesh.edges_unique_length
     lowest = mesh.triangles[:, :, 1].max(axis=1) <= mesh.bounds[0, 1]
     leaning = (-mesh.face_normals[:, 1] > np.sin(np.radians(45.01))) & ~lowest
+    middles = mesh.triangles_center.tolist() if raw else None
     faces = raw["face"]["data"] if raw else None
     return {
         "area": mesh.area,
@@ -28,10 +29,13 @@ def figures(path):
         "angles": [angles.min(), angles.max(), (angles.min(axis=1) < 10).mean()],
         "edgeLength": [lengths.min(), lengths.mean(), lengths.max()],
         "overhang": mesh.area_faces[leaning].sum(),
+        "watertight": mesh.is_watertight,
+        "middles": middles,
+        "areas": mesh.area_faces.tolist() if raw else None,
         "faceProperties": {
             name: [None if np.isnan(value) else value for value in faces[name].tolist()]
             for name in (faces.dtype.names if raw else [])
-            if faces[name].dtype.kind == "f"
+            if faces[name].dtype.kind in "fu"
         },
     }
 

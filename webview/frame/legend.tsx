@@ -1,6 +1,8 @@
 import { ColorChip } from '../controls/layout';
 import type { ColorScale, Legend } from '../layers/color-scale';
 import { toCss } from '../layers/palette';
+import type { Look } from '../scene/surface';
+import { Histogram } from './histogram';
 
 const GRADIENT_STOPS = 24;
 
@@ -17,7 +19,8 @@ const Ends = ({ texts, class: name }: { texts: [string, string]; class: string }
   </div>
 );
 
-export function Legends({ legends }: { legends: Legend[] }) {
+/** A bar that is the scale of one of `looks` gets that map's histogram. */
+export function Legends({ legends, looks }: { legends: Legend[]; looks: Look[] }) {
   if (legends.length === 0) return null;
   return (
     <div class="legend floating" role="group" aria-label="Legend">
@@ -26,6 +29,7 @@ export function Legends({ legends }: { legends: Legend[] }) {
           {title && <p class="legend-title">{title}</p>}
           {bar && (
             <>
+              <Histogram bar={bar} look={looks.find(({ paint }) => paint?.scale === bar.scale)} />
               <div class="legend-bar" style={{ background: cssGradient(bar.scale) }} />
               <Ends class="legend-ends" texts={bar.ends} />
               {bar.words && <Ends class="legend-ends words" texts={bar.words} />}

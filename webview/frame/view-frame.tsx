@@ -59,7 +59,10 @@ export function ViewFrame({ panes, legends = [], overlay, onClick, children }: V
       <div class="overlay">
         <PaneLabels panes={panes} />
         {overlay}
-        <Legends legends={[...legends, helperLegend(panes)].filter((legend) => !!legend)} />
+        <Legends
+          legends={[...legends, helperLegend(panes)].filter((legend) => !!legend)}
+          looks={panes.flatMap(({ surfaces }) => surfaces)}
+        />
       </div>
       <aside class="side" aria-label="Controls and facts" hidden={!appearance.value.sidePanel}>
         {children}

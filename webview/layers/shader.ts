@@ -1,10 +1,9 @@
 // What a shader needs in order to read a layer and colour it.
 import { DataTexture, FloatType, HalfFloatType, LinearFilter, RedFormat, RGFormat, Vector2 } from 'three';
 import type { PackedLayer } from '../../extension/protocol/operations/display';
-import type { ColorScale } from './color-scale';
+import { type ColorScale, RAMP_STEPS, rampOf } from './color-scale';
 
 const ROW = 4096;
-const RAMP_STEPS = 1024;
 
 /** GLSL. Values stay as they were packed, without the layer's offset and scale. */
 export const LAYER_VALUES = /* glsl */ `
@@ -57,13 +56,7 @@ export class LayerUniforms {
       this.layer = layer;
     }
     const span = scale.max - scale.min;
-    for (let step = 0; step < RAMP_STEPS; step++) {
-      const color = scale.colorAt(scale.min + (span * (step + 0.5)) / RAMP_STEPS);
-      ramp.value.image.data!.set(
-        color.map((channel) => Math.round(channel * 255)),
-        step * 4,
-      );
-    }
+    ramp.value.image.data!.set(rampOf(scale).colors.map((channel) => Math.round(channel * 255)));
     ramp.value.needsUpdate = true;
     toRamp.value.set(layer.scale / span, (layer.offset - scale.min) / span);
   }

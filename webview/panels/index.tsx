@@ -8,6 +8,7 @@ import { Enhance } from './enhance';
 import { findings } from './findings';
 import { Hollow } from './hollow';
 import { insideOutside } from './inside-outside';
+import { measure } from './measure';
 import { normals } from './normals';
 import { probe } from './probe';
 import { Rebuild } from './rebuild';
@@ -16,7 +17,7 @@ import { shaded } from './shaded';
 import { Simplify } from './simplify';
 import { StepView } from './step';
 
-const LOOKS: Record<LookId, View> = { shaded, normals, insideOutside, findings, probe, compare };
+const LOOKS: Record<LookId, View> = { shaded, normals, insideOutside, findings, probe, measure, compare };
 
 /** A step that is not here still has a view: a plain form, under a plain icon. */
 const TAILORED: Partial<Record<string, Partial<View>>> = {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { findInputs, type Job } from '../../engine/outputs';
+import { rampOf, thicknessColors } from '../../protocol/color-scale';
 import { OPERATIONS, type OptionsOf, type Result } from '../../protocol/operations';
 import { checkOptions } from '../../protocol/table/check';
 import { flagOf } from '../../protocol/table/fields';
@@ -83,7 +84,11 @@ async function measureFile(
 ): Promise<Written> {
   const { id: mesh, unit } = await task.open(file);
   const measures = await task.run('measure', { mesh, ...options });
-  if (job) await saveMesh(task, job, (await task.run('withMaps', { mesh, up: options.up })).mesh, {});
+  if (job) {
+    const { min, max, minWall } = measures.thickness;
+    const ramp = rampOf(thicknessColors([min ?? 0, max ?? 1], minWall, unit).scale);
+    await saveMesh(task, job, (await task.run('withMaps', { mesh, up: options.up, ramp })).mesh, {});
+  }
   return {
     fields: { ...jsonOf(definition.result, measures), unit },
     rows: [

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Ramp } from '../color-scale';
 import { parseDensity, resolveDensity } from '../density';
 import { AXES, type MeshInfo } from '../mesh';
 import { defineOperation, defineQuery, opaque } from '../table/define';
@@ -99,12 +100,12 @@ export const operations = {
     }),
   }),
 
-  /** The same vertices and faces, with the maps as their only attributes. */
+  /** The same surface with the maps on its faces, which are cut where one value would be false. `ramp` colours the thickness. */
   withMaps: defineQuery({
     inputs: ['mesh'],
     hostOnly: true,
-    options: z.strictObject({ up }),
-    prepare: ({ up }, source) => ({ up: up ?? source.up }),
+    options: z.strictObject({ up, ramp: opaque<Ramp>() }),
+    prepare: ({ up, ramp }, source) => ({ ramp, up: up ?? source.up }),
     result: opaque<{ mesh: MeshInfo }>(),
   }),
 };

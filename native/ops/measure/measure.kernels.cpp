@@ -2,7 +2,9 @@
 
 #include "mesh/adjacency.hpp"
 #include "mesh/exact_surface.hpp"
+#include "mesh/field/map_mesh.hpp"
 #include "mesh/field/thickness.hpp"
+#include "mesh/ramp.hpp"
 #include "ops/maps/maps.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -95,31 +97,33 @@ Value measure(Exec& exec, const Value& params) {
   return result;
 }
 
+/// Of the thickness: finer steps would not be told apart in its colours.
+constexpr double kMapTolerance = 0.1;
+
 Value withMaps(Exec& exec, const Value& params) {
   const Mesh& source = *params["mesh"].mesh();
   requireFaces(source, "measure");
-  const Thickness& thickness = derive<Thickness>(exec, source);
-  const HostSurface surface = HostSurface::of(exec.job, source);
-  const Array<float> middle(source.faceCount()), least(source.faceCount());
-  for (Index face = 0; face < middle.size(); ++face)
-    least[face] = middle[face] = thickness.atTriangles[middleOfFace(surface, face).triangle];
-  const auto lower = [&](const SiteReading& reading) {
-    float& known = least[surface.cut.face(reading.site.triangle)];
-    known = std::fmin(known, static_cast<float>(reading.value));
+  MapMesh map =
+      mapMeshOf(exec.job, HostSurface::of(exec.job, source), thicknessField(exec, source),
+                derive<Thickness>(exec, source).survey, {.domain = Domain::face, .share = kMapTolerance});
+  const auto onPieces = [&](const Buffer<float>& onFaces) {
+    return exec.download(exec.gather(onFaces, exec.upload(map.sourceFaces)));
   };
-  std::ranges::for_each(thickness.survey.extremes, lower);
-  for (size_t i = 0; i < thickness.isWall.size(); ++i) {
-    if (thickness.isWall[i]) lower(thickness.survey.readings[i]);
-  }
-
-  Mesh mesh{source.positions, source.corners, source.faceStarts};
-  const Chunk faces{0, source.faceCount()}, vertices{0, source.vertexCount()};
-  mesh.attributes = {{"thickness", Domain::face, 1, middle},
-                     {"least_thickness", Domain::face, 1, least},
-                     {"overhang", Domain::face, 1, exec.download(overhangOfFaces(exec, source, params))},
-                     {"quality", Domain::face, 1, exec.download(triangleQuality(exec, source, faces))},
-                     {"curvature", Domain::vertex, 1, exec.download(meanCurvature(exec, source, vertices))}};
-  return record({{"mesh", share(std::move(mesh))}});
+  Attribute faces{"source_face",
+                  Domain::face,
+                  1,
+                  Array<float>(map.values.size()),
+                  ScalarType::uint32,
+                  Array<double>(map.values.size())};
+  std::ranges::copy(map.sourceFaces, faces.values.begin());
+  std::ranges::copy(map.sourceFaces, faces.exact.begin());
+  map.mesh.attributes = {
+      colorAttribute(map.values, Domain::face, Ramp::of(params["ramp"])),
+      {"thickness", Domain::face, 1, map.values},
+      {"overhang", Domain::face, 1, onPieces(overhangOfFaces(exec, source, params))},
+      {"quality", Domain::face, 1, onPieces(triangleQuality(exec, source, {0, source.faceCount()}))},
+      faces};
+  return record({{"mesh", share(std::move(map.mesh))}});
 }
 
 const Operation measureOperation("measure", measure);

@@ -19,7 +19,16 @@ describe('setting up a step', () => {
   });
 
   it('starts from a list that is searched by keyboard, beside the tabs that look', async () => {
-    const tabs = ['Shaded', 'Normals', 'Inside/Outside', 'Findings', 'Probe', 'Compare', 'Simplify'];
+    const tabs = [
+      'Shaded',
+      'Normals',
+      'Inside/Outside',
+      'Findings',
+      'Probe',
+      'Measure',
+      'Compare',
+      'Simplify',
+    ];
     assert.deepEqual(await panel.frame.locator('[role=tab] .tab-title').allTextContents(), tabs);
     await panel.press('/');
     const titles = STEP_NAMES.map((name) => definitionOf(name).title);

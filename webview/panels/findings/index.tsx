@@ -19,7 +19,7 @@ import { useInspection } from '../../state/inspection';
 import { useShortcuts } from '../../state/shortcuts';
 import { storedOptions } from '../../state/stored';
 import { useJob } from '../../state/use-job';
-import { KIND_COLORS, QUIET_BACK_FACE } from './colors';
+import { KIND_COLORS, QUIET_BACK_FACE } from '../../../extension/protocol/palette';
 import { type KindMark, legendOf, markDefects, markOf, showsBacks } from './overview';
 import { Places } from './places';
 import { type Found, select, showAll, useSelection } from './selection';

@@ -5,7 +5,7 @@ import type { Legend } from '../../layers/color-scale';
 import type { Model } from '../../model/model';
 import { inspect } from '../../state/inspection';
 import type { Work } from '../../state/work';
-import { KIND_COLORS } from './colors';
+import { KIND_COLORS } from '../../../extension/protocol/palette';
 
 export interface KindMark extends Mark {
   kind: FindingKind;

@@ -6,6 +6,7 @@ import { Figure, Figures, Note, Section } from '../../controls/layout';
 import { ReachSlider } from '../../controls/reach-slider';
 import { formatNumber, formatPercent, unitSymbol } from '../../format';
 import { type Legend, THINNER, thinnerThanScale } from '../../layers/color-scale';
+import { MISSING } from '../../layers/palette';
 import { usePaint } from '../../layers/use-paint';
 import type { Model } from '../../model/model';
 import { unit, upAxis } from '../../state/appearance';
@@ -90,7 +91,7 @@ export function useMap(model: Model) {
   const missing = kind && incomplete && MAPS[kind].missing;
   const legend: Legend | undefined = paint && {
     ...paint.legend,
-    swatches: missing ? [{ color: [0.5, 0.5, 0.5, 1], label: missing }] : undefined,
+    swatches: missing ? [{ color: MISSING, label: missing }] : undefined,
   };
   const text = (value: number) => `${formatNumber(value, 3)} ${suffixOf(kind!)}`.replace(' °', '°').trim();
 
