@@ -1,12 +1,56 @@
+import type { MeshInfo } from '../protocol/mesh';
 import type { Params, Result } from '../protocol/operations';
+import { counted } from '../protocol/words';
 import { bakeTextures } from './bake';
+import { quoted } from './files/refuse';
 import type { HostCall } from './host-call';
 
-export async function simplify(call: HostCall, params: Params<'simplify'>): Promise<Result<'simplify'>> {
-  const { needsBaking, ...result } = await call.run<Result<'simplify'> & { needsBaking: boolean }>(
-    'simplify',
-    params,
+export type SimplifyOptions = Pick<Params<'simplify'>, 'triangles' | 'ratio' | 'method' | 'measure'> & {
+  maxError?: number;
+};
+
+/** What native code answers. */
+export interface Simplified extends Omit<Result<'simplify'>, 'reachedTarget'> {
+  /** The triangles that it had. */
+  before: number;
+  needsBaking: boolean;
+  lostMaterials: string[];
+  /** Of the original, where it is one of many. */
+  area: number;
+}
+
+/** There is none for a largest error. */
+export const targetOf = ({ triangles, ratio }: Omit<SimplifyOptions, 'maxError'>, before: number): number | undefined =>
+  ratio === undefined ? triangles : Math.round(ratio * before);
+
+/** Whether `after` is the target, or at most `slack` fewer. If not, it says why. */
+export function checkTarget(
+  call: HostCall,
+  { before, after, target, slack = 1 }: { before: number; after: number; target?: number; slack?: number },
+): boolean {
+  if (target === undefined) return true;
+  const [got, wanted] = [counted(after, ['triangle']), target.toLocaleString('en-US')];
+  // The least that a two-sided sheet can give up is four triangles.
+  const why = after + 4 > target ? 'no smaller step was left' : 'the others had no area';
+  if (after > target) {
+    call.warn(
+      `Stopped at ${got}, short of ${wanted}: any further collapse would change the topology or turn a face over.`,
+    );
+  } else if (after + slack < Math.min(target, before)) call.warn(`Gave ${got}, fewer than ${wanted}: ${why}.`);
+  return after <= target && after + slack >= target;
+}
+
+export function warnOfLostMaterials(call: HostCall, names: string[]): void {
+  if (names.length === 0) return;
+  const more = names.length > 3 ? ` and ${names.length - 3} more` : '';
+  call.warn(
+    `Materials that vanished from a mesh: ${names.slice(0, 3).map(quoted).join(', ')}${more}. Ask for more triangles, or for a largest error.`,
   );
-  if (!needsBaking) return result;
-  return { ...result, mesh: await bakeTextures(call, params.mesh, result.mesh) };
+}
+
+export async function simplify(call: HostCall, params: Params<'simplify'>): Promise<Result<'simplify'>> {
+  const { mesh, error, before, needsBaking, lostMaterials } = await call.run<Simplified>('simplify', params);
+  const reachedTarget = checkTarget(call, { before, after: mesh.triangles, target: targetOf(params, before) });
+  warnOfLostMaterials(call, lostMaterials);
+  return { mesh: needsBaking ? await bakeTextures(call, params.mesh, mesh) : mesh, reachedTarget, error };
 }

@@ -40,6 +40,8 @@ export interface AttributeData extends AttributeInfo {
   values: Float32Array;
   /** Whether the file held it in bytes, and so may again. */
   eightBit?: boolean;
+  /** Its values are labels, which are never blended. native/mesh/roles.hpp has the names that mean more. */
+  whole?: boolean;
 }
 
 /** A whole mesh as plain values. native/mesh/mesh.hpp describes each field. */

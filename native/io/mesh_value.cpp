@@ -2,6 +2,7 @@
 
 #include "io/assembly.hpp"
 #include "io/limits.hpp"
+#include "mesh/roles.hpp"
 
 namespace meshlens::io {
 namespace {
@@ -89,6 +90,7 @@ Attribute attributeOf(const Value& value, const Mesh& mesh) {
   attribute.domain = value["domain"].choice<Domain>(kDomains);
   const uint64_t width = value["width"].count();
   attribute.values = value["values"].array<float>();
+  if (orElse(value["whole"], false).flag()) attribute.stored = ScalarType::int32;
   if (orElse(value["eightBit"], false).flag()) attribute.stored = ScalarType::uint8;
   const std::string& name = attribute.name;
   const uint64_t meant = name == "normal"  ? 3
@@ -129,11 +131,13 @@ void checkFaces(const Job& job, const Mesh& mesh) {
 
 Value toValue(const Mesh& mesh) {
   const auto attributeValue = [](const Attribute& attribute) {
-    return record({{"name", attribute.name},
+    Value value = record({{"name", attribute.name},
                    {"domain", nameOf(attribute.domain, kDomains)},
                    {"width", attribute.width},
                    {"values", attribute.values},
                    {"eightBit", attribute.stored == ScalarType::uint8}});
+    if (isLabel(attribute)) value.set("whole", true);
+    return value;
   };
   const auto textureValue = [](const Texture& texture) {
     return record({{"name", texture.name},

@@ -4,6 +4,8 @@
 #include <unordered_map>
 
 #include "mesh/pick_rows.hpp"
+#include "mesh/roles.hpp"
+#include "mesh/skin.hpp"
 #include "mesh/triangulation.hpp"
 
 namespace meshlens {
@@ -60,10 +62,17 @@ class Assembly {
     next.faceStarts = allTriangles ? Array<Index>() : Array<Index>::adopt(std::move(faceStarts_));
     next.faceParts = pickRows(job_, old_.faceParts, 1, faceRows_);
     next.faceMaterials = pickRows(job_, old_.faceMaterials, 1, faceRows_);
+    const Skin skin = blendedSkin();
     for (Attribute& attribute : next.attributes) {
       const std::vector<Index>& rows = attribute.domain == Domain::vertex ? vertexRows_
                                        : attribute.domain == Domain::face ? faceRows_
                                                                           : cornerRows_;
+      if (is(attribute, "joints", skin.influences) || is(attribute, "weights", skin.influences)) {
+        attribute.values = pickRows(job_, attribute.values, attribute.width, rows,
+                                    attribute.name == "joints" ? skin.joints : skin.weights);
+        attribute.exact = {};
+        continue;
+      }
       const auto carry = [&](auto& values) {
         values = pickRows(job_, values, attribute.width, rows, blended(attribute, values));
       };
@@ -133,14 +142,38 @@ class Assembly {
     lineage_.push_back(from);
   }
 
+  struct Skin {
+    int influences;
+    Array<float> joints, weights;
+  };
+
+  /// The blends' rows of "joints" and "weights", which only make sense together.
+  Skin blendedSkin() const {
+    const int count = influencesOf(old_);
+    if (count == 0) return {0};
+    const size_t width = count, size = editor_.blends_.size() * width;
+    const Skin skin{count, Array<float>(size), Array<float>(size)};
+    const Attribute &joints = *old_.attribute("joints"), &weights = *old_.attribute("weights");
+    const auto at = [&](Index source) -> Influences {
+      if (source >= firstBlend_)
+        return {&skin.joints[(source - firstBlend_) * width], &skin.weights[(source - firstBlend_) * width], count};
+      const size_t first = rowIn(cut_, joints.domain, source) * width;
+      return {&joints.values[first], &weights.values[first], count};
+    };
+    for (size_t i = 0; i < editor_.blends_.size(); ++i) {
+      const auto& blend = editor_.blends_[i];
+      const Influences of[3] = {at(blend.of[0]), at(blend.of[1]), at(blend.of[2])};
+      blendInfluences(of, blend.weights, &skin.joints[i * width], &skin.weights[i * width]);
+    }
+    return skin;
+  }
+
   /// The rows of the blends. `values` is the attribute's, at either precision.
   template <class T>
   Array<T> blended(const Attribute& attribute, const Array<T>& values) const {
     if (values.empty() || attribute.domain == Domain::face) return {};
     const size_t width = attribute.width;
-    const bool isUv = attribute.name == "uv";
-    // Other whole numbers are labels.
-    const bool mixes = attribute.stored >= ScalarType::float32 || isUv || attribute.name == "color";
+    const bool isUv = isUvSet(attribute), mixes = !isLabel(attribute);
     const Array<T> rows(editor_.blends_.size() * width);
     const auto at = [&](Index source) {
       return source < firstBlend_ ? &values[rowIn(cut_, attribute.domain, source) * width]
@@ -159,6 +192,10 @@ class Assembly {
         }
         rows[i * width + k] = change == 0 ? heaviest[k] : heaviest[k] + change;
       }
+      if (!isTangent(attribute)) continue;
+      float blend[4];
+      std::copy_n(&rows[4 * i], 4, blend);
+      for (int k = 0; k < 4; ++k) rows[4 * i + k] = tangentComponent(blend, k);
     }
     return rows;
   }

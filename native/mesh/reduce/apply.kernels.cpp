@@ -34,25 +34,60 @@ Buffer<Index> mergeWedges(Exec& exec, const Wedges& wedges, const Stars& stars,
   return merged;
 }
 
-/// Gives a wedge the values that the old face at `corner` has nearest to `point`.
-ML_DEVICE void resample(const Draft& draft, Index corner, Vec3f point, const Wedges& result, Index wedge) {
-  const Triangle3f face = draft.corners(corner / 3);
-  const Vec3f weights = barycentric(face, face.closestTo(point));
-  const Triangle from = draft.wedges.triangles[corner / 3];
-  const Index nearest = from[largestAxis(weights)];
-  result.sourceCorner[wedge] = draft.wedges.sourceCorner[nearest];
-  for (int channel = 0; channel < result.width; ++channel) {
-    // About the nearest value, so that equal values stay equal, and NaN does not spread.
-    const float base = draft.wedges.valuesOf(nearest)[channel];
-    float change = 0;
-    for (int k = 0; k < 3; ++k) change += weights[k] * (draft.wedges.valuesOf(from[k])[channel] - base);
-    result.valuesOf(wedge)[channel] = std::fabs(change) < kInfinity ? base + change : base;
-  }
+/// About the nearest value, so that equal values stay equal, and NaN does not spread.
+ML_DEVICE float blendOf(const Wedges& old, Triangle from, Vec3f weights, int channel) {
+  const float base = old.valuesOf(from[largestAxis(weights)])[channel];
+  float change = 0;
+  for (int k = 0; k < 3; ++k) change += weights[k] * (old.valuesOf(from[k])[channel] - base);
+  return std::fabs(change) < kInfinity ? base + change : base;
 }
 
-Wedges carryWedges(Exec& exec, const Draft& draft, const Stars& stars, const Buffer<Collapse>& collapses,
-                   const Buffer<Index>& survivors) {
-  const Wedges old = draft.wedges;
+ML_DEVICE void blendSkin(const Wedges& old, Triangle from, Vec3f weights, float* values) {
+  if (old.influences == 0) return;
+  const Influences of[3] = {old.influencesOf(from.x), old.influencesOf(from.y), old.influencesOf(from.z)};
+  blendInfluences(of, weights, values + old.morphEnd, values + old.morphEnd + old.influences);
+}
+
+/// Gives a wedge the values that the old face at `corner` has nearest to `point`.
+ML_DEVICE void resample(const Draft& draft, const Wedges& old, Index corner, Vec3f point, const Wedges& result, Index wedge) {
+  const Triangle3f face = draft.corners(corner / 3);
+  const Vec3f weights = barycentric(face, face.closestTo(point));
+  const Triangle from = old.triangles[corner / 3];
+  result.sourceCorner[wedge] = old.sourceCorner[from[largestAxis(weights)]];
+  for (int channel = 0; channel < old.width; ++channel)
+    result.valuesOf(wedge)[channel] = blendOf(old, from, weights, channel);
+  blendSkin(old, from, weights, result.valuesOf(wedge));
+}
+
+/// Values that have no seam at either end are taken along the edge itself, which gives every wedge the same.
+/// Were a skin to differ across a seam of the texture, the posed mesh would crack there.
+ML_DEVICE void keepSeamless(const Draft& draft, const Wedges& old, const Collapse& collapse, EdgeCorners corners,
+                            float* values) {
+  const Index kept = old.at(corners[0]), gone = old.at(corners[corners.kept.size]);
+  const auto isSeamless = [&](const auto& agree) {
+    bool all = true;
+    for (Index i = 0; all && i < corners.size(); ++i) {
+      const Index wedge = old.at(corners[i]), first = i < corners.kept.size ? kept : gone;
+      all = wedge == first || agree(wedge, first);
+    }
+    return all;
+  };
+  const Vec3f start = draft.points[collapse.kept], edge = draft.points[collapse.gone] - start;
+  const float along = clamp(dot(collapse.point - start, edge) / (squaredLength(edge) + 1e-37f), 0.0f, 1.0f);
+  const Triangle from{kept, gone, gone};
+  const Vec3f weights{1 - along, along, 0};
+  for (int channel = old.uvEnd; channel < old.width; ++channel) {
+    if (channel >= old.morphEnd && channel < old.skinEnd()) continue;
+    if (isSeamless([&](Index a, Index b) { return old.valuesOf(a)[channel] == old.valuesOf(b)[channel]; }))
+      values[channel] = blendOf(old, from, weights, channel);
+  }
+  if (isSeamless([&](Index a, Index b) { return old.influencesOf(a).distanceTo(old.influencesOf(b)) == 0; }))
+    blendSkin(old, from, weights, values);
+}
+
+/// `old` is either side of the draft.
+Wedges carryWedges(Exec& exec, const Draft& draft, const Wedges& old, const Stars& stars,
+                   const Buffer<Collapse>& collapses, const Buffer<Index>& survivors) {
   const Buffer<Index> merged = mergeWedges(exec, old, stars, collapses);
   const Buffer<Index> place = exec.zeroed<Index>(merged.size() + 1);
   exec.forEach(survivors.size(), [=] ML_DEVICE(size_t t) {
@@ -78,6 +113,7 @@ Wedges carryWedges(Exec& exec, const Draft& draft, const Stars& stars, const Buf
   exec.forEach(collapses.size(), [=] ML_DEVICE(size_t c) {
     const Collapse collapse = collapses[c];
     const EdgeCorners corners{stars[collapse.kept], stars[collapse.gone]};
+    const bool onSeam = stars.vertices[collapse.kept].hasSeam || stars.vertices[collapse.gone].hasSeam;
     for (Index i = 0; i < corners.size(); ++i) {
       const Index wedge = merged[old.at(corners[i])];
       Index first = 0;
@@ -93,7 +129,8 @@ Wedges carryWedges(Exec& exec, const Draft& draft, const Stars& stars, const Buf
       }
       const bool stays = i < corners.kept.size && collapse.point == draft.points[collapse.kept];
       if (!stays || old.at(corners[i]) != wedge)
-        resample(draft, nearest, collapse.point, result, place[wedge]);
+        resample(draft, old, nearest, collapse.point, result, place[wedge]);
+      if (onSeam) keepSeamless(draft, old, collapse, corners, result.valuesOf(place[wedge]));
     }
   });
   return result;
@@ -133,7 +170,11 @@ Draft applyCollapses(Exec& exec, const Draft& draft, const Stars& stars, const B
     const Triangle v = triangles[survivors[t]];
     return Triangle{place[v.x], place[v.y], place[v.z]};
   });
-  if (!draft.wedges.empty()) result.wedges = carryWedges(exec, draft, stars, collapses, survivors);
+  if (!draft.wedges.empty()) result.wedges = carryWedges(exec, draft, draft.wedges, stars, collapses, survivors);
+  if (!draft.backs.empty()) {
+    result.backs = carryWedges(exec, draft, draft.backs, stars, collapses, survivors);
+    result.backCount = exec.countIf(survivors.size(), [=] ML_DEVICE(size_t t) { return result.sidesOf(t) == 2; });
+  }
   return result;
 }
 

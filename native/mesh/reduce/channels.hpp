@@ -1,13 +1,10 @@
 // How each of a mesh's attributes is carried through simplification.
 #pragma once
 
-#include "mesh/surface.hpp"
+#include "mesh/reduce/draft.hpp"
+#include "mesh/roles.hpp"
 
 namespace meshlens::ML_BACKEND {
-
-inline bool is(const Attribute& attribute, std::string_view name, int width) {
-  return attribute.name == name && attribute.width == width;
-}
 
 /// How an attribute reaches the result.
 enum class Route {
@@ -19,15 +16,16 @@ enum class Route {
   recomputed,
 };
 
-struct Channels {
+struct Channels : ChannelLayout {
   struct Entry {
     Route route;
     /// Where its values start among a wedge's, or −1.
     int channel = -1;
+    /// It labels whole stretches of faces, as paint does, whose borders are held like those of materials.
+    bool marksRegions = false;
   };
   /// One for each attribute.
   std::vector<Entry> entries;
-  int width = 0, uvEnd = 0, colourEnd = 0;
   /// Nearly every face is a UV island of its own. Holding so many seams would ruin the shape and still not
   /// save the texture, so they are ignored.
   bool hasScatteredUvs = false;

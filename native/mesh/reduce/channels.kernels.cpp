@@ -16,53 +16,69 @@ bool isFaceted(Exec& exec, const Mesh& mesh, const Attribute& normals) {
   });
 }
 
-/// Whether the average vertex is in more than three UV islands, where an ordinary atlas has little over one.
-/// Only 16 corners at a vertex are compared, since the work is their square.
-bool isScattered(Exec& exec, const Mesh& mesh, const Attribute& uvs) {
-  if (uvs.domain == Domain::face) return false;
-  const Column column = Column::of(exec, mesh, uvs);
+/// How many different values meet at the average vertex. Only 16 corners at a vertex are compared, since the
+/// work is their square.
+double valuesAtVertex(Exec& exec, const Mesh& mesh, const Attribute& attribute) {
+  const Column column = Column::of(exec, mesh, attribute);
   const Groups corners = derive<VertexCorners>(exec, mesh);
-  const uint64_t islands = exec.reduce(corners.size(), uint64_t{0}, Sum{}, [=] ML_DEVICE(size_t point) {
+  const uint64_t total = exec.reduce(corners.size(), uint64_t{0}, Sum{}, [=] ML_DEVICE(size_t point) {
     const Groups::Members mine = corners[point];
     Index count = 0;
     for (Index i = 0; i < min<Index>(mine.size(), 16); ++i) {
-      const float* uv = column.at(mine[i]);
       Index first = 0;
-      while (first < i && (column.at(mine[first])[0] != uv[0] || column.at(mine[first])[1] != uv[1])) ++first;
+      while (first < i && !column.agrees(mine[first], mine[i])) ++first;
       count += first == i;
     }
     return count;
   });
-  return islands > 3 * uint64_t{corners.size()};
+  return static_cast<double>(total) / corners.size();
+}
+
+/// Whether each face has one value, and mostly that of its neighbours. A number for each face marks nothing.
+bool marksRegions(Exec& exec, const Mesh& mesh, const Attribute& labels) {
+  const Column column = Column::of(exec, mesh, labels);
+  const uint64_t mixed = exec.countIf(mesh.triangleCount(), [=] ML_DEVICE(size_t t) {
+    return !column.agrees(3 * t, 3 * t + 1) || !column.agrees(3 * t, 3 * t + 2);
+  });
+  return mixed == 0 && valuesAtVertex(exec, mesh, labels) <= 2;
 }
 
 }  // namespace
 
 Channels Channels::build(Exec& exec, const Mesh& mesh) {
   Channels carried;
+  carried.influences = influencesOf(mesh);
+  carried.morphScale = min(derive<Surface>(exec, mesh).frame.scale, 1e30);
+  const auto isSkin = [&](const Attribute& attribute, std::string_view name) {
+    return is(attribute, name, carried.influences);
+  };
   for (const Attribute& attribute : mesh.attributes) {
-    if (is(attribute, "uv", 2)) carried.hasScatteredUvs = isScattered(exec, mesh, attribute);
-    const bool normal = is(attribute, "normal", 3);
-    const bool continuous = normal || is(attribute, "uv", 2) || is(attribute, "color", 4) ||
-                            attribute.stored == ScalarType::float32 ||
-                            attribute.stored == ScalarType::float64;
-    carried.entries.push_back({normal && isFaceted(exec, mesh, attribute)       ? Route::recomputed
-                               : continuous && attribute.domain != Domain::face ? Route::blended
-                                                                                : Route::nearest});
+    // An ordinary atlas has little over one island at a vertex.
+    if (is(attribute, "uv", 2) && attribute.domain != Domain::face)
+      carried.hasScatteredUvs = valuesAtVertex(exec, mesh, attribute) > 3;
+    const bool label = isLabel(attribute) && !isSkin(attribute, "joints") && !isSkin(attribute, "weights");
+    const Route route = is(attribute, "normal", 3) && isFaceted(exec, mesh, attribute) ? Route::recomputed
+                        : label || attribute.domain == Domain::face                    ? Route::nearest
+                                                                                       : Route::blended;
+    carried.entries.push_back({route, -1, label && marksRegions(exec, mesh, attribute)});
   }
   const auto allot = [&](const auto& wanted) {
     for (size_t i = 0; i < mesh.attributes.size(); ++i) {
-      if (carried.entries[i].channel >= 0 || !wanted(i)) continue;
+      if (carried.entries[i].channel >= 0 || !wanted(mesh.attributes[i], carried.entries[i])) continue;
       carried.entries[i].channel = carried.width;
       carried.width += mesh.attributes[i].width;
     }
     return carried.width;
   };
+  carried.uvEnd = allot([&](const Attribute& attribute, Entry) {
+    return isUvSet(attribute) && !(carried.hasScatteredUvs && attribute.name == "uv");
+  });
   // Colours on faces have channels too, so that the lines between them count as seams.
-  carried.uvEnd =
-      allot([&](size_t i) { return is(mesh.attributes[i], "uv", 2) && !carried.hasScatteredUvs; });
-  carried.colourEnd = allot([&](size_t i) { return is(mesh.attributes[i], "color", 4); });
-  allot([&](size_t i) { return carried.entries[i].route == Route::blended; });
+  carried.colourEnd = allot([](const Attribute& attribute, Entry) { return is(attribute, "color", 4); });
+  carried.morphEnd = allot([](const Attribute& attribute, Entry) { return isMorph(attribute); });
+  allot([&](const Attribute& attribute, Entry) { return isSkin(attribute, "joints"); });
+  allot([&](const Attribute& attribute, Entry) { return isSkin(attribute, "weights"); });
+  allot([](const Attribute&, Entry entry) { return entry.route == Route::blended; });
   return carried;
 }
 

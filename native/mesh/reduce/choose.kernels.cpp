@@ -7,9 +7,6 @@ namespace {
 /// Each pass finds winners among the edges that the earlier ones left free, and so finds fewer. It must stay
 /// below 17, since a bid holds it in four bits.
 constexpr int kPasses = 4;
-/// A key is a cost's exponent and first bits, and then a hash. Were costs compared in full, they would fall
-/// in long chains across smooth regions, and each chain has one winner a pass.
-constexpr int kCostBits = 10, kHashBits = 18;
 /// The share of the edges, cheapest first, that may compete. More would take fewer rounds, but let dear edges
 /// go while cheap ones remain. Rough rounds can afford that.
 constexpr double kShare = 0.2, kRoughShare = 0.4;
@@ -51,6 +48,18 @@ Buffer<uint32_t> priceEdges(Exec& exec, const Rules& rules, const RoundPlan& pla
     }
   });
   return keys;
+}
+
+/// Takes the keys from the edges whose faces are more than `most` triangles.
+void passOverLarger(Exec& exec, const Draft& draft, const Stars& stars, const Buffer<uint32_t>& keys, size_t most) {
+  exec.forEach(keys.size(), [=] ML_DEVICE(size_t slot) {
+    if (keys[slot] == kNone) return;
+    const Star star = stars[vertexAt(draft.triangles, stars.corners.members[slot])];
+    Index removed = 0;
+    for (Index i = 0; i < star.size; ++i)
+      removed += star.spokes[i].has(stars.spokes[slot].next) ? draft.sidesOf(star.corners[i] / 3) : 0;
+    if (removed > most) keys[slot] = kNone;
+  });
 }
 
 /// The dearest key that may compete, estimated from a sample.
@@ -126,18 +135,18 @@ Buffer<Vec3f> compete(Exec& exec, const Rules& rules, const Buffer<Candidate>& c
   return places;
 }
 
-/// The cheapest collapses that remove `excess` triangles, or one more.
-Buffer<Collapse> firstToRemove(Exec& exec, const Buffer<Collapse>& collapses, size_t excess) {
+/// The cheapest collapses that remove `excess` triangles, or one more. The very cheapest is always taken.
+Buffer<Collapse> firstToRemove(Exec& exec, const Draft& draft, const Buffer<Collapse>& collapses, size_t excess) {
   const size_t count = collapses.size();
-  if (2 * count <= excess + 1) return collapses;
+  if ((draft.backCount > 0 ? 4 : 2) * count <= excess + 1) return collapses;
   Buffer<uint32_t> keys =
       exec.tabulate<uint32_t>(count, [=] ML_DEVICE(size_t i) { return collapses[i].key; });
   Buffer<Index> order = exec.tabulate<Index>(count, [] ML_DEVICE(size_t i) { return i; });
   exec.sortPairs(keys, order, kCostBits + kHashBits);
   const Buffer<Collapse> sorted = exec.gather(collapses, order);
   const Buffer<Index> removedBefore = exec.offsets(
-      count, [=] ML_DEVICE(size_t i) { return sorted[i].wings[0] == sorted[i].wings[1] ? 1 : 2; });
-  return sorted.slice(0, exec.countIf(count, [=] ML_DEVICE(size_t i) { return removedBefore[i] < excess; }));
+      count, [=] ML_DEVICE(size_t i) { return sorted[i].removedFrom(draft); });
+  return sorted.slice(0, exec.countIf(count, [=] ML_DEVICE(size_t i) { return i == 0 || (removedBefore[i] < excess && removedBefore[i + 1] <= excess + 1); }));
 }
 
 }  // namespace
@@ -148,6 +157,7 @@ Choice chooseCollapses(Exec& exec, const Draft& draft, const Stars& stars, const
       (plan.pricing == Pricing::rough   ? priceEdges<Pricing::rough>
        : plan.pricing == Pricing::exact ? priceEdges<Pricing::exact>
                                         : priceEdges<Pricing::careful>)(exec, rules, plan);
+  if (plan.mustFit) passOverLarger(exec, draft, stars, keys, plan.excess + 1);
   const uint32_t dearest = dearestKey(exec, keys, plan);
   const Buffer<Index> slots =
       exec.select(keys.size(), [=] ML_DEVICE(size_t slot) { return keys[slot] <= dearest; });
@@ -171,7 +181,7 @@ Choice chooseCollapses(Exec& exec, const Draft& draft, const Stars& stars, const
     return Collapse{
         edge.a, edge.b, point, edge.key, {star.corners[wings.atA[0]] / 3, star.corners[wings.atA[1]] / 3}};
   });
-  return {firstToRemove(exec, collapses, plan.excess), candidates.size()};
+  return {firstToRemove(exec, draft, collapses, plan.excess), candidates.size()};
 }
 
 }  // namespace meshlens::ML_BACKEND

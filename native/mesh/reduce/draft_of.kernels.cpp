@@ -49,20 +49,26 @@ void findWedges(Exec& exec, const Surface& surface, const Buffer<uint64_t>& hash
 }
 
 Buffer<uint64_t> regionsOf(Exec& exec, const Mesh& mesh) {
-  if (mesh.faceParts.empty() && mesh.faceMaterials.empty()) return {};
+  std::vector<Column> labels;
+  for (size_t i = 0; i < mesh.attributes.size(); ++i) {
+    if (derive<Channels>(exec, mesh).entries[i].marksRegions)
+      labels.push_back(Column::of(exec, mesh, mesh.attributes[i]));
+  }
+  if (mesh.faceParts.empty() && mesh.faceMaterials.empty() && labels.empty()) return {};
+  const Buffer<uint64_t> hashes = hashCorners(exec, labels.empty() ? 0 : 3 * mesh.triangleCount(), labels);
   const Elements& elements = derive<Elements>(exec, mesh);
   const Buffer<Index> parts = exec.upload(mesh.faceParts), materials = exec.upload(mesh.faceMaterials);
   return exec.tabulate<uint64_t>(mesh.triangleCount(), [=] ML_DEVICE(size_t t) {
     const size_t face = elements.at(Domain::face, 3 * t);
-    return uint64_t{parts.empty() ? 0 : parts[face]} << 32 | (materials.empty() ? 0 : materials[face]);
+    return (uint64_t{parts.empty() ? 0 : parts[face]} << 32 | (materials.empty() ? 0 : materials[face])) ^
+           (hashes.empty() ? 0 : hashes[3 * t]);
   });
 }
 
 Wedges wedgesOf(Exec& exec, const Mesh& mesh, const Buffer<Index>& sourceTriangle) {
   const Channels& carried = derive<Channels>(exec, mesh);
   const auto isRecomputed = [](const Channels::Entry& entry) { return entry.route == Route::recomputed; };
-  Wedges wedges{
-      {}, sourceTriangle, regionsOf(exec, mesh), {}, carried.width, carried.uvEnd, carried.colourEnd, {}};
+  Wedges wedges{carried, {}, sourceTriangle, regionsOf(exec, mesh)};
   if (wedges.regions.empty() && std::ranges::all_of(carried.entries, isRecomputed)) return {};
 
   std::vector<Column> columns;

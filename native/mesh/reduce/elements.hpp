@@ -35,6 +35,12 @@ struct Column {
   }
 
   ML_DEVICE const float* at(Index corner) const { return &values[elements.at(domain, corner) * width]; }
+  ML_DEVICE bool agrees(Index corner, Index other) const {
+    const float *mine = at(corner), *theirs = at(other);
+    bool same = true;
+    for (int k = 0; k < width; ++k) same &= mine[k] == theirs[k];
+    return same;
+  }
 };
 
 }  // namespace meshlens::ML_BACKEND

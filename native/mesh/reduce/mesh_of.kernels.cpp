@@ -2,6 +2,7 @@
 #include "mesh/reduce/channels.hpp"
 #include "mesh/reduce/conversion.hpp"
 #include "mesh/reduce/elements.hpp"
+#include "mesh/reduce/folding.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -74,9 +75,10 @@ Array<Index> nearestElements(Exec& exec, const Wedges& wedges, const Mesh& origi
 Array<float> blendedValues(Exec& exec, const Wedges& wedges, const Sites& sites, int channel,
                            const Attribute& attribute) {
   const size_t width = attribute.width;
-  const bool isNormal = is(attribute, "normal", 3);
+  const bool isNormal = is(attribute, "normal", 3), tangent = isTangent(attribute);
   return exec.download(exec.tabulate<float>(sites.count * width, [=] ML_DEVICE(size_t i) {
     const float* values = wedges.valuesOf(wedges.at(sites.corner(i / width))) + channel;
+    if (tangent) return tangentComponent(values, i % 4);
     return isNormal ? normalized(Vec3f{values[0], values[1], values[2]})[i % 3] : values[i % width];
   }));
 }
@@ -101,7 +103,9 @@ Array<float> normalsOf(Exec& exec, const Draft& draft) {
 }  // namespace
 
 Mesh meshOf(Exec& exec, const Draft& last, const Mesh& original) {
-  const Draft draft = inFileOrder(exec, last);
+  // Programs that do not weld would blend the normals of two sides that share their vertices to nothing.
+  const bool hadCopies = derive<Surface>(exec, original).points.size() < original.vertexCount();
+  const Draft draft = inFileOrder(exec, unfolded(exec, last, hadCopies));
   const Wedges& wedges = draft.wedges;
   const bool split = needsSplitVertices(exec, original);
   Buffer<Triangle> triangles = split ? wedges.triangles : draft.triangles;

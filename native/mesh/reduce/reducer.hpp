@@ -21,28 +21,32 @@ class Reducer {
     const size_t triangles = draft.triangles.size();
     if (triangles > workLeft_) return {};
     workLeft_ -= triangles;
-    plan.excess = triangles - target;
+    plan.excess = draft.triangleCount() - target;
+    // An inner edge of a two-sided sheet takes four triangles, so the last two come from its border if they can.
+    plan.mustFit = draft.backCount > 0 && plan.excess <= 2;
     while (true) {
       ++plan.number;
       const bool careful = stalling_ || triangles < kCarefulBelow;
-      const bool rough = plan.method == Method::quadric && triangles > roughAbove_;
+      const bool rough = plan.method == Method::quadric && draft.triangleCount() > roughAbove_;
       plan.pricing = careful ? Pricing::careful : rough ? Pricing::rough : Pricing::exact;
       const Choice choice = chooseCollapses(exec_, draft, stars, plan);
       // A healthy round lets far more than one candidate in 32 win.
       stalling_ = !careful && choice.collapses.size() <= choice.candidates / 32;
-      if (careful || !choice.collapses.empty()) return choice.collapses;
+      if (!choice.collapses.empty() || (careful && !plan.mustFit)) return choice.collapses;
+      if (careful) plan.mustFit = false;
     }
   }
 
-  /// Down to `target` triangles or one fewer, or as far as the mesh allows.
-  Draft reduce(Draft draft, size_t target) {
-    const double first = draft.triangles.size();
-    while (draft.triangles.size() > target) {
-      exec_.job.progress("Simplifying", (first - draft.triangles.size()) / (first - target));
-      const Stars stars = Stars::of(exec_, draft);
+  /// Down to `target` triangles or one fewer, or as far as the mesh allows. `stars` may be the draft's.
+  Draft reduce(Draft draft, size_t target, Stars stars = {}) {
+    const double first = draft.triangleCount();
+    while (draft.triangleCount() > target) {
+      exec_.job.progress("Simplifying", (first - draft.triangleCount()) / (first - target));
+      if (stars.vertices.empty()) stars = Stars::of(exec_, draft);
       const Buffer<Collapse> collapses = choose(draft, stars, target);
       if (collapses.empty()) break;
       draft = applyCollapses(exec_, draft, stars, collapses);
+      stars = {};
     }
     return draft;
   }

@@ -14,7 +14,16 @@ struct Collapse {
   uint32_t key;
   /// The triangles that vanish. On a border they are the same one.
   Index wings[2];
+
+  /// The triangles that it takes from the mesh, backs included.
+  ML_DEVICE Index removedFrom(const Draft& draft) const {
+    return draft.sidesOf(wings[0]) + (wings[0] == wings[1] ? 0 : draft.sidesOf(wings[1]));
+  }
 };
+
+/// A key is a cost's exponent and first bits, and then a hash. Were costs compared in full, they would fall
+/// in long chains across smooth regions, and each chain has one winner a pass.
+inline constexpr int kCostBits = 10, kHashBits = 18;
 
 /// Edges not to be tried again until an end moves. Now and then it holds an edge that was never added.
 struct Refusals {
@@ -52,6 +61,8 @@ struct RoundPlan {
   uint32_t number = 0;
   /// The round stops once this many triangles are gone.
   size_t excess = 0;
+  /// Leaves out the edges of a folded draft that would take more than one triangle too many.
+  bool mustFit = false;
   Pricing pricing = Pricing::exact;
   Refusals refusals;
 };

@@ -32,7 +32,7 @@ struct Wings {
 class Rules {
  public:
   Rules(const Draft& draft, const Stars& stars, Method method)
-      : stars(stars), points_(draft.points), wedges_(draft.wedges.triangles), method_(method) {}
+      : stars(stars), points_(draft.points), fronts_(draft.wedges.triangles), backs_(draft.backs.triangles), method_(method) {}
 
   Stars stars;
 
@@ -132,12 +132,10 @@ class Rules {
     int anchors = (first.traits & kLocked ? kStaysAtA : 0) | (second.traits & kLocked ? kStaysAtB : 0);
     if (anchors == (kStaysAtA | kStaysAtB)) return anchors;
     if (first.hasSeam | second.hasSeam) {
-      // Where a seam along the edge closes at one end, only that end has a value for both its sides.
       const Star starA = stars[a], starB = stars[b];
       const Wings wings = Wings::between(starA, a, starB, b);
-      const bool openAtA = wedgeAt(starA, wings.atA[0]) != wedgeAt(starA, wings.atA[1]);
-      const bool openAtB = wedgeAt(starB, wings.atB[0]) != wedgeAt(starB, wings.atB[1]);
-      if (openAtA != openAtB) anchors |= openAtA ? kStaysAtB : kStaysAtA;
+      anchors |= seamEnd(fronts_, starA, starB, wings);
+      if (!backs_.empty()) anchors |= seamEnd(backs_, starA, starB, wings);
     }
     if (anchors || method_ == Method::quadric) return anchors;
     // With no quadric to hold them, borders and seams would be dragged inward.
@@ -145,7 +143,14 @@ class Rules {
     return linedA == linedB ? 0 : linedA ? kStaysAtA : kStaysAtB;
   }
 
-  ML_DEVICE Index wedgeAt(Star star, Index i) const { return vertexAt(wedges_, star.corners[i]); }
+  /// Where a seam along the edge closes at one end, only that end has a value for both its sides.
+  ML_DEVICE static int seamEnd(const Buffer<Triangle>& wedges, Star starA, Star starB, const Wings& wings) {
+    const auto isOpen = [&](Star star, const Index(&at)[2]) {
+      return vertexAt(wedges, star.corners[at[0]]) != vertexAt(wedges, star.corners[at[1]]);
+    };
+    const bool openAtA = isOpen(starA, wings.atA), openAtB = isOpen(starB, wings.atB);
+    return openAtA == openAtB ? 0 : openAtA ? kStaysAtB : kStaysAtA;
+  }
 
   /// The link condition (Dey, Edelsbrunner, Guha and Nekhayev 1999). At most one end is locked.
   ML_DEVICE bool keepsTopology(Index a, Index b) const {
@@ -215,7 +220,7 @@ class Rules {
   }
 
   Buffer<Vec3f> points_;
-  Buffer<Triangle> wedges_;
+  Buffer<Triangle> fronts_, backs_;
   Method method_;
 };
 

@@ -6,7 +6,7 @@
 namespace meshlens::ML_BACKEND {
 
 MeshRef meshIfSmaller(Exec& exec, const Draft& draft, const Mesh& original) {
-  const bool changed = !draft.triangles.empty() && draft.triangles.size() < original.triangleCount();
+  const bool changed = !draft.triangles.empty() && draft.triangleCount() < original.triangleCount();
   return share(changed ? meshOf(exec, draft, original) : original);
 }
 

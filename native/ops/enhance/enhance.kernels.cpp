@@ -3,6 +3,7 @@
 #include "mesh/findings/joined.hpp"
 #include "mesh/layer.hpp"
 #include "mesh/normals.hpp"
+#include "mesh/roles.hpp"
 #include "ops/enhance/high_boost.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -36,22 +37,26 @@ Array<Vec3<T>> movedPositions(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>&
   }));
 }
 
-/// Stored normals turn as the surface did, so that the file's hard and soft edges stay as they were.
-Array<float> turnedNormals(Exec& exec, const Mesh& mesh, const Attribute& normals,
-                           const Buffer<Vec3f>& before, const Buffer<Vec3f>& after) {
-  const Buffer<Vec3f> stored = exec.upload(normals.values).as<Vec3f>();
+/// Stored normals and tangents turn as the surface did, so that the file's hard and soft edges stay as they were.
+Array<float> turned(Exec& exec, const Mesh& mesh, const Attribute& directions, const Buffer<Vec3f>& before,
+                    const Buffer<Vec3f>& after) {
+  const Buffer<float> values = exec.copy(exec.upload(directions.values));
+  const size_t width = directions.width;
   const Buffer<Index> pointOf = derive<Surface>(exec, mesh).weldedVertex;
   const Buffer<Index> vertexOf =
-      normals.domain == Domain::corner ? exec.upload(mesh.corners) : Buffer<Index>();
-  const Buffer<Vec3f> turned = exec.tabulate<Vec3f>(stored.size(), [=] ML_DEVICE(size_t i) {
+      directions.domain == Domain::corner ? exec.upload(mesh.corners) : Buffer<Index>();
+  exec.forEach(values.size() / width, [=] ML_DEVICE(size_t i) {
     const Index point = pointOf[vertexOf.empty() ? i : vertexOf[i]];
-    if (point == kNone) return stored[i];
+    if (point == kNone) return;
+    float* row = &values[i * width];
+    const Vec3f stored{row[0], row[1], row[2]};
     // Rodrigues' formula for the least rotation from one unit vector to another. It has no answer for
     // opposite ones, so the divisor is kept from zero.
-    const Vec3f axis = cross(before[point], after[point]), side = cross(axis, stored[i]);
-    return stored[i] + side + cross(axis, side) / max(1 + dot(before[point], after[point]), 1e-3f);
+    const Vec3f axis = cross(before[point], after[point]), side = cross(axis, stored);
+    const Vec3f result = stored + side + cross(axis, side) / max(1 + dot(before[point], after[point]), 1e-3f);
+    for (int k = 0; k < 3; ++k) row[k] = result[k];
   });
-  return exec.download(turned).as<float>();
+  return exec.download(values);
 }
 
 void warnIfUnsuited(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& moved) {
@@ -94,10 +99,11 @@ Value enhance(Exec& exec, const Value& params) {
     result.positions.wide = movedPositions<double>(exec, mesh, moved);
 
   for (Attribute& attribute : result.attributes) {
-    if (attribute.name != "normal" || attribute.width != 3 || boost == 0) continue;
+    const bool turns = is(attribute, "normal", 3) || (isTangent(attribute) && attribute.domain != Domain::face);
+    if (!turns || boost == 0) continue;
     attribute.values = attribute.domain == Domain::face
                            ? exec.download(faceNormals<float>(exec, result)).as<float>()
-                           : turnedNormals(exec, mesh, attribute, normals, normalsAt(exec, mesh, moved));
+                           : turned(exec, mesh, attribute, normals, normalsAt(exec, mesh, moved));
     attribute.exact = {};
   }
 

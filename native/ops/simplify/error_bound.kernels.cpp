@@ -4,7 +4,6 @@
 #include "ops/simplify/error_bound.hpp"
 
 #include "mesh/distance/coverage.hpp"
-#include "mesh/reduce/conversion.hpp"
 #include "mesh/reduce/reducer.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -82,16 +81,21 @@ struct Bound {
   const Surface& original;
   const Bvh& originalBvh;
   Buffer<Patch> originalPatches;
+  const Appearance& appearance;
   float reach;
 
   Bvh bvhOf(const Draft& draft) const { return Bvh::of(exec, draft.points, draft.triangles, original.box); }
 
-  bool holdsFor(const Draft& draft) const {
+  bool holdsShape(const Bvh& bvh) const {
     const auto isCovered = [&](const Buffer<Patch>& patches, const Bvh& surface) {
       return !exec.read(uncoveredOwners(exec, patches, 1, surface, reach), 0);
     };
-    const Bvh bvh = bvhOf(draft);
     return isCovered(originalPatches, bvh) && isCovered(patchesOf(exec, bvh), originalBvh);
+  }
+
+  bool holdsFor(const Draft& draft) const {
+    const Bvh bvh = bvhOf(draft);
+    return holdsShape(bvh) && appearance.faultsOf(draft, bvh, originalPatches, reach).empty();
   }
 };
 
@@ -106,6 +110,15 @@ Buffer<Patch> suspectsNear(const Bound& bound, const Neighbourhoods& faces) {
                           [&](Index) { near = true; });
     return near;
   }));
+}
+
+/// Marks the collapses that have one of `faces` within `reach` of one of the places.
+void blameNear(Exec& exec, const Neighbourhoods& faces, const Buffer<Vec3f>& places, float reach,
+               const Buffer<uint8_t>& blamed) {
+  exec.forEach(places.size(), [=] ML_DEVICE(size_t i) {
+    faces.forEachNear({places[i], places[i], places[i]}, reach,
+                      [&](Index collapse) { storeRelaxed(blamed[collapse], 1); });
+  });
 }
 
 /// Parts collapses by a mark on each.
@@ -146,11 +159,19 @@ Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Bu
     const Neighbourhoods old = neighbourhoods(collapses, false);
     const Buffer<Patch> suspects =
         suspectsNear(bound, withdrawn.empty() ? old : neighbourhoods(withdrawn, true));
-    const Buffer<Patch> bare = uncovered(exec, suspects, bound.bvhOf(trial), reach);
+    const Bvh bvh = bound.bvhOf(trial);
+    const Buffer<Patch> bare = uncovered(exec, suspects, bvh, reach);
     const Buffer<uint8_t> blamed = exec.zeroed<uint8_t>(collapses.size());
     exec.forEach(bare.size(), [=] ML_DEVICE(size_t i) {
       old.forEachNear(bare[i].corners, reach, [&](Index collapse) { storeRelaxed(blamed[collapse], 1); });
     });
+    if (const auto faults = bound.appearance.faultsOf(trial, bvh, suspects, reach); !faults.empty()) {
+      const Neighbourhoods fresh = neighbourhoods(collapses, true);
+      for (const Buffer<Vec3f>& places : faults) {
+        blameNear(exec, old, places, reach, blamed);
+        blameNear(exec, fresh, places, reach, blamed);
+      }
+    }
     const Parted parted = withdraw(exec, draft, collapses, blamed, refusals);
     if (parted.withdrawn.empty()) return trial;
     collapses = parted.kept;
@@ -162,9 +183,9 @@ Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Bu
 /// The smallest draft found to pass among those with a half, a quarter, … of the triangles.
 Draft reduceUnchecked(const Bound& bound, Reducer& reducer, const Draft& first) {
   std::vector<Draft> drafts{first};
-  for (size_t target = first.triangles.size() / 2; target > 0; target /= 2) {
+  for (size_t target = first.triangleCount() / 2; target > 0; target /= 2) {
     drafts.push_back(reducer.reduce(drafts.back(), target));
-    if (drafts.back().triangles.size() > target) break;
+    if (drafts.back().triangleCount() > target) break;
   }
   // From the coarsest, since those fail soonest.
   while (drafts.size() > 1 && !bound.holdsFor(drafts.back())) drafts.pop_back();
@@ -173,18 +194,18 @@ Draft reduceUnchecked(const Bound& bound, Reducer& reducer, const Draft& first) 
 
 }  // namespace
 
-Draft reduceWithin(Exec& exec, const Mesh& mesh, Method method, double maxError) {
+Draft reduceWithin(Exec& exec, const Mesh& mesh, Draft draft, const Appearance& appearance, Method method, double maxError) {
   const Surface& surface = derive<Surface>(exec, mesh);
   const float rounding =
       kRounding * largestComponent(highest(absolute(surface.box.low), absolute(surface.box.high)));
   // The mesh is about 1 across in its frame, so 1,000 allows anything and still squares to a finite float.
   const float reach = min(surface.frame.toLocalLength(maxError), 1e3) - rounding;
   if (reach < rounding) return {};
-  const Bound bound{exec, surface, derive<Bvh>(exec, mesh), patchesOf(exec, derive<Bvh>(exec, mesh)), reach};
+  const Bound bound{exec, surface, derive<Bvh>(exec, mesh), patchesOf(exec, derive<Bvh>(exec, mesh)), appearance, reach};
 
-  Draft draft = draftOf(exec, mesh);
-  const size_t proper = draft.triangles.size();
-  if (proper == 0 || (proper < mesh.triangleCount() && !bound.holdsFor(draft))) return {};
+  const size_t proper = draft.triangleCount();
+  const bool isWhole = draft.triangles.size() == mesh.triangleCount();
+  if (proper == 0 || (!isWhole && !bound.holdsShape(bound.bvhOf(draft)))) return {};
   Reducer reducer(exec, method, proper, proper);
   draft = reduceUnchecked(bound, reducer, draft);
 
