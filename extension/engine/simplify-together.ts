@@ -4,7 +4,13 @@
 import type { MeshInfo } from '../protocol/mesh';
 import type { Result } from '../protocol/operations';
 import type { HostCall } from './host-call';
-import { checkTarget, type Simplified, type SimplifyOptions, targetOf, warnOfLostMaterials } from './simplify';
+import {
+  checkTarget,
+  type Simplified,
+  type SimplifyOptions,
+  targetOf,
+  warnOfLostMaterials,
+} from './simplify';
 
 export interface Member {
   mesh: MeshInfo;
@@ -62,7 +68,10 @@ async function meetCounts(members: Member[], counts: number[], target: number, r
   for (const index of order) {
     const drawn = counts[index] * instances(index);
     const share = (spare * drawn) / planned / instances(index);
-    const triangles = Math.max(1, counts[index] + (drawn === planned ? Math.floor(share) : Math.trunc(share)));
+    const triangles = Math.max(
+      1,
+      counts[index] + (drawn === planned ? Math.floor(share) : Math.trunc(share)),
+    );
     spare += drawn - (await run(index, { triangles })).mesh.triangles * instances(index);
     planned -= drawn;
   }
@@ -72,7 +81,9 @@ async function meetCounts(members: Member[], counts: number[], target: number, r
 function pooledError(members: Member[], results: Simplified[]): Simplified['error'] {
   const powers = (power: number) => members.map(({ scales }) => sum(scales.map((scale) => scale ** power)));
   const area = sum(powers(2).map((factor, index) => factor * results[index].area));
-  const squares = sum(powers(4).map((factor, index) => factor * results[index].area * results[index].error.rms ** 2));
+  const squares = sum(
+    powers(4).map((factor, index) => factor * results[index].area * results[index].error.rms ** 2),
+  );
   return {
     rms: area > 0 ? Math.sqrt(squares / area) : 0,
     max: largest(results.map(({ error }, index) => error.max * largest(members[index].scales))),
@@ -85,21 +96,35 @@ export async function simplifyTogether(
   call: HostCall,
   given: Member[],
   options: SimplifyOptions,
-): Promise<Omit<Result<'simplify'>, 'mesh'> & { meshes: MeshInfo[] }> {
+): Promise<Omit<Result<'simplify'>, 'mesh'> & { meshes: MeshInfo[]; needsBaking: boolean[] }> {
   const { method, measure, maxError } = options;
   const members = given.map(visible);
-  const drawnOf = (meshes: MeshInfo[]) => sum(meshes.map(({ triangles }, i) => triangles * members[i].scales.length));
+  const drawnOf = (meshes: MeshInfo[]) =>
+    sum(meshes.map(({ triangles }, i) => triangles * members[i].scales.length));
   const before = drawnOf(members.map(({ mesh }) => mesh));
   const target = targetOf(options, before);
 
   const error = { rms: 0, max: 0, colour: 0 };
-  const results = members.map(({ mesh }): Simplified => ({ mesh, error, before: mesh.triangles, area: 0, needsBaking: false, lostMaterials: [] }));
+  const results = members.map(({ mesh }): Simplified => ({
+    mesh,
+    error,
+    before: mesh.triangles,
+    area: 0,
+    needsBaking: false,
+    lostMaterials: [],
+  }));
   const waiting = new Set([...members.keys()].filter((index) => members[index].mesh.triangles > 0));
   const isOneOfMany = waiting.size > 1 || undefined;
   const run: Run = async (index, goal) => {
     const { mesh } = members[index];
     waiting.delete(index);
-    const result = await call.run<Simplified>('simplify', { mesh: mesh.id, ...goal, method, measure, isOneOfMany });
+    const result = await call.run<Simplified>('simplify', {
+      mesh: mesh.id,
+      ...goal,
+      method,
+      measure,
+      isOneOfMany,
+    });
     results[index] = { ...result, area: result.area ?? 1 };
     if (result.mesh.triangles === mesh.triangles) results[index].mesh = mesh;
     return result;
@@ -107,7 +132,8 @@ export async function simplifyTogether(
 
   let slack = 1;
   if (target === undefined) {
-    for (const index of waiting) await run(index, { maxError: (maxError ?? 0) / largest(members[index].scales) });
+    for (const index of waiting)
+      await run(index, { maxError: (maxError ?? 0) / largest(members[index].scales) });
   } else if (target < before) {
     // A mesh that is alone has nobody to bargain with.
     const counts = isOneOfMany
@@ -120,10 +146,9 @@ export async function simplifyTogether(
 
   const meshes = results.map(({ mesh }) => mesh);
   warnOfLostMaterials(call, [...new Set(results.flatMap(({ lostMaterials }) => lostMaterials))]);
-  if (results.some(({ needsBaking }) => needsBaking))
-    call.warn('Nearly every face has a UV island of its own, so a texture will look stretched.');
   return {
     meshes,
+    needsBaking: results.map(({ needsBaking }) => needsBaking),
     reachedTarget: checkTarget(call, { before, after: drawnOf(meshes), target, slack }),
     error: measure ? pooledError(members, results) : { rms: NaN, max: NaN, colour: NaN },
   };

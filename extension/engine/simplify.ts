@@ -20,8 +20,10 @@ export interface Simplified extends Omit<Result<'simplify'>, 'reachedTarget'> {
 }
 
 /** There is none for a largest error. */
-export const targetOf = ({ triangles, ratio }: Omit<SimplifyOptions, 'maxError'>, before: number): number | undefined =>
-  ratio === undefined ? triangles : Math.round(ratio * before);
+export const targetOf = (
+  { triangles, ratio }: Omit<SimplifyOptions, 'maxError'>,
+  before: number,
+): number | undefined => (ratio === undefined ? triangles : Math.round(ratio * before));
 
 /** Whether `after` is the target, or at most `slack` fewer. If not, it says why. */
 export function checkTarget(
@@ -36,7 +38,8 @@ export function checkTarget(
     call.warn(
       `Stopped at ${got}, short of ${wanted}: any further collapse would change the topology or turn a face over.`,
     );
-  } else if (after + slack < Math.min(target, before)) call.warn(`Gave ${got}, fewer than ${wanted}: ${why}.`);
+  } else if (after + slack < Math.min(target, before))
+    call.warn(`Gave ${got}, fewer than ${wanted}: ${why}.`);
   return after <= target && after + slack >= target;
 }
 
@@ -50,7 +53,11 @@ export function warnOfLostMaterials(call: HostCall, names: string[]): void {
 
 export async function simplify(call: HostCall, params: Params<'simplify'>): Promise<Result<'simplify'>> {
   const { mesh, error, before, needsBaking, lostMaterials } = await call.run<Simplified>('simplify', params);
-  const reachedTarget = checkTarget(call, { before, after: mesh.triangles, target: targetOf(params, before) });
+  const reachedTarget = checkTarget(call, {
+    before,
+    after: mesh.triangles,
+    target: targetOf(params, before),
+  });
   warnOfLostMaterials(call, lostMaterials);
   return { mesh: needsBaking ? await bakeTextures(call, params.mesh, mesh) : mesh, reachedTarget, error };
 }

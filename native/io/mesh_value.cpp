@@ -132,10 +132,10 @@ void checkFaces(const Job& job, const Mesh& mesh) {
 Value toValue(const Mesh& mesh) {
   const auto attributeValue = [](const Attribute& attribute) {
     Value value = record({{"name", attribute.name},
-                   {"domain", nameOf(attribute.domain, kDomains)},
-                   {"width", attribute.width},
-                   {"values", attribute.values},
-                   {"eightBit", attribute.stored == ScalarType::uint8}});
+                          {"domain", nameOf(attribute.domain, kDomains)},
+                          {"width", attribute.width},
+                          {"values", attribute.values},
+                          {"eightBit", attribute.stored == ScalarType::uint8}});
     if (isLabel(attribute)) value.set("whole", true);
     return value;
   };

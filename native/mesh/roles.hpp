@@ -20,7 +20,9 @@ inline bool isNumbered(const Attribute& attribute, std::string_view stem, int wi
 }
 
 /// "uv", "uv1", "uv2", …
-inline bool isUvSet(const Attribute& attribute) { return is(attribute, "uv", 2) || isNumbered(attribute, "uv", 2); }
+inline bool isUvSet(const Attribute& attribute) {
+  return is(attribute, "uv", 2) || isNumbered(attribute, "uv", 2);
+}
 
 /// "morph0", "morph1", …: how far a morph target moves each vertex, in the mesh's unit.
 inline bool isMorph(const Attribute& attribute) { return isNumbered(attribute, "morph", 3); }
@@ -37,8 +39,8 @@ inline bool isLabel(const Attribute& attribute) {
 /// How many joints may pull on a vertex: the width of both "joints" and "weights". 0 without a skin.
 inline int influencesOf(const Mesh& mesh) {
   const Attribute *joints = mesh.attribute("joints"), *weights = mesh.attribute("weights");
-  const bool match = joints && weights && joints->width == weights->width && joints->domain == weights->domain &&
-                     joints->domain != Domain::face;
+  const bool match = joints && weights && joints->width == weights->width &&
+                     joints->domain == weights->domain && joints->domain != Domain::face;
   return match ? joints->width : 0;
 }
 

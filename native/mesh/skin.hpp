@@ -27,8 +27,10 @@ struct Influences {
   }
 };
 
-/// Writes the heaviest joints of a blend of three vertices, with weights that sum to 1. Spare slots get zeros.
-ML_SHARED inline void blendInfluences(const Influences (&of)[3], Vec3f shares, float* joints, float* weights) {
+/// Writes the heaviest joints of a blend of three vertices, with weights that sum to 1. Spare slots get
+/// zeros.
+ML_SHARED inline void blendInfluences(const Influences (&of)[3], Vec3f shares, float* joints,
+                                      float* weights) {
   const Influences& nearest = of[largestAxis(shares)];
   const int count = nearest.count;
   bool differs = false;

@@ -134,7 +134,7 @@ describeOnBackends('simplify', (bound) => {
   it('leaves a mesh that is small enough as it is', async () => {
     const mesh = await bound.load(quadSheet(3));
     const result = await bound.run('simplify', { mesh, ratio: 1 });
-    assert.deepEqual([result.reachedTarget, result.error], [true, { rms: 0, max: 0 }]);
+    assert.deepEqual([result.reachedTarget, result.error], [true, { rms: 0, max: 0, colour: 0 }]);
     assert.deepEqual(await bound.shapeOf(result.mesh.id, false), quadSheet(3));
     assert.equal((await simplify(bound, cube(), { triangles: 100 })).triangles, 12);
   });

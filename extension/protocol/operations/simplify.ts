@@ -17,7 +17,9 @@ export const operations = {
     options: z.strictObject({
       triangles: z.int().positive().optional().describe('Down to this many triangles.'),
       ratio: z.number().positive().max(1).optional().describe('Down to this share of them.'),
-      maxError: length().optional().describe('As far as the surface, its borders and its colours stay this near.'),
+      maxError: length()
+        .optional()
+        .describe('As far as the surface, its borders and its colours stay this near.'),
       method,
       /** False skips measuring the error, whose figures are then NaN. */
       measure: flag(true),
@@ -28,8 +30,16 @@ export const operations = {
       reachedTarget: z.boolean().describe('It has N or N − 1 triangles. Always true for a largest error.'),
       error: z.object({
         rms: figure('length', 'RMS error', 'The root mean square of the two-way distance.'),
-        max: figure('length', 'Largest error', 'Its largest value, or the farthest that a border of a material or UV island moved.'),
-        colour: figure('share', 'Colour error', 'The largest change in a channel of a vertex or face colour, from 0 to 1.'),
+        max: figure(
+          'length',
+          'Largest error',
+          'Its largest value, or the farthest that a border of a material or UV island moved.',
+        ),
+        colour: figure(
+          'share',
+          'Colour error',
+          'The largest change in a channel of a vertex or face colour, from 0 to 1.',
+        ),
       }),
     }),
   }),

@@ -156,7 +156,8 @@ class Assembly {
     const Attribute &joints = *old_.attribute("joints"), &weights = *old_.attribute("weights");
     const auto at = [&](Index source) -> Influences {
       if (source >= firstBlend_)
-        return {&skin.joints[(source - firstBlend_) * width], &skin.weights[(source - firstBlend_) * width], count};
+        return {&skin.joints[(source - firstBlend_) * width], &skin.weights[(source - firstBlend_) * width],
+                count};
       const size_t first = rowIn(cut_, joints.domain, source) * width;
       return {&joints.values[first], &weights.values[first], count};
     };

@@ -1,5 +1,6 @@
 // No two collapses share a face or a wedge, so each writes only what is its own.
 #include "mesh/reduce/barycentric.hpp"
+#include "mesh/reduce/blend.hpp"
 #include "mesh/reduce/rules.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -34,35 +35,17 @@ Buffer<Index> mergeWedges(Exec& exec, const Wedges& wedges, const Stars& stars,
   return merged;
 }
 
-/// About the nearest value, so that equal values stay equal, and NaN does not spread.
-ML_DEVICE float blendOf(const Wedges& old, Triangle from, Vec3f weights, int channel) {
-  const float base = old.valuesOf(from[largestAxis(weights)])[channel];
-  float change = 0;
-  for (int k = 0; k < 3; ++k) change += weights[k] * (old.valuesOf(from[k])[channel] - base);
-  return std::fabs(change) < kInfinity ? base + change : base;
-}
-
-ML_DEVICE void blendSkin(const Wedges& old, Triangle from, Vec3f weights, float* values) {
-  if (old.influences == 0) return;
-  const Influences of[3] = {old.influencesOf(from.x), old.influencesOf(from.y), old.influencesOf(from.z)};
-  blendInfluences(of, weights, values + old.morphEnd, values + old.morphEnd + old.influences);
-}
-
 /// Gives a wedge the values that the old face at `corner` has nearest to `point`.
-ML_DEVICE void resample(const Draft& draft, const Wedges& old, Index corner, Vec3f point, const Wedges& result, Index wedge) {
+ML_DEVICE void resample(const Draft& draft, const Wedges& old, Index corner, Vec3f point,
+                        const Wedges& result, Index wedge) {
   const Triangle3f face = draft.corners(corner / 3);
-  const Vec3f weights = barycentric(face, face.closestTo(point));
-  const Triangle from = old.triangles[corner / 3];
-  result.sourceCorner[wedge] = old.sourceCorner[from[largestAxis(weights)]];
-  for (int channel = 0; channel < old.width; ++channel)
-    result.valuesOf(wedge)[channel] = blendOf(old, from, weights, channel);
-  blendSkin(old, from, weights, result.valuesOf(wedge));
+  blend(old, old.triangles[corner / 3], barycentric(face, face.closestTo(point)), result, wedge);
 }
 
 /// Values that have no seam at either end are taken along the edge itself, which gives every wedge the same.
 /// Were a skin to differ across a seam of the texture, the posed mesh would crack there.
-ML_DEVICE void keepSeamless(const Draft& draft, const Wedges& old, const Collapse& collapse, EdgeCorners corners,
-                            float* values) {
+ML_DEVICE void keepSeamless(const Draft& draft, const Wedges& old, const Collapse& collapse,
+                            EdgeCorners corners, float* values) {
   const Index kept = old.at(corners[0]), gone = old.at(corners[corners.kept.size]);
   const auto isSeamless = [&](const auto& agree) {
     bool all = true;
@@ -170,10 +153,12 @@ Draft applyCollapses(Exec& exec, const Draft& draft, const Stars& stars, const B
     const Triangle v = triangles[survivors[t]];
     return Triangle{place[v.x], place[v.y], place[v.z]};
   });
-  if (!draft.wedges.empty()) result.wedges = carryWedges(exec, draft, draft.wedges, stars, collapses, survivors);
+  if (!draft.wedges.empty())
+    result.wedges = carryWedges(exec, draft, draft.wedges, stars, collapses, survivors);
   if (!draft.backs.empty()) {
     result.backs = carryWedges(exec, draft, draft.backs, stars, collapses, survivors);
-    result.backCount = exec.countIf(survivors.size(), [=] ML_DEVICE(size_t t) { return result.sidesOf(t) == 2; });
+    result.backCount =
+        exec.countIf(survivors.size(), [=] ML_DEVICE(size_t t) { return result.sidesOf(t) == 2; });
   }
   return result;
 }

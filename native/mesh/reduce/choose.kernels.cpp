@@ -51,7 +51,8 @@ Buffer<uint32_t> priceEdges(Exec& exec, const Rules& rules, const RoundPlan& pla
 }
 
 /// Takes the keys from the edges whose faces are more than `most` triangles.
-void passOverLarger(Exec& exec, const Draft& draft, const Stars& stars, const Buffer<uint32_t>& keys, size_t most) {
+void passOverLarger(Exec& exec, const Draft& draft, const Stars& stars, const Buffer<uint32_t>& keys,
+                    size_t most) {
   exec.forEach(keys.size(), [=] ML_DEVICE(size_t slot) {
     if (keys[slot] == kNone) return;
     const Star star = stars[vertexAt(draft.triangles, stars.corners.members[slot])];
@@ -136,7 +137,8 @@ Buffer<Vec3f> compete(Exec& exec, const Rules& rules, const Buffer<Candidate>& c
 }
 
 /// The cheapest collapses that remove `excess` triangles, or one more. The very cheapest is always taken.
-Buffer<Collapse> firstToRemove(Exec& exec, const Draft& draft, const Buffer<Collapse>& collapses, size_t excess) {
+Buffer<Collapse> firstToRemove(Exec& exec, const Draft& draft, const Buffer<Collapse>& collapses,
+                               size_t excess) {
   const size_t count = collapses.size();
   if ((draft.backCount > 0 ? 4 : 2) * count <= excess + 1) return collapses;
   Buffer<uint32_t> keys =
@@ -144,9 +146,11 @@ Buffer<Collapse> firstToRemove(Exec& exec, const Draft& draft, const Buffer<Coll
   Buffer<Index> order = exec.tabulate<Index>(count, [] ML_DEVICE(size_t i) { return i; });
   exec.sortPairs(keys, order, kCostBits + kHashBits);
   const Buffer<Collapse> sorted = exec.gather(collapses, order);
-  const Buffer<Index> removedBefore = exec.offsets(
-      count, [=] ML_DEVICE(size_t i) { return sorted[i].removedFrom(draft); });
-  return sorted.slice(0, exec.countIf(count, [=] ML_DEVICE(size_t i) { return i == 0 || (removedBefore[i] < excess && removedBefore[i + 1] <= excess + 1); }));
+  const Buffer<Index> removedBefore =
+      exec.offsets(count, [=] ML_DEVICE(size_t i) { return sorted[i].removedFrom(draft); });
+  return sorted.slice(0, exec.countIf(count, [=] ML_DEVICE(size_t i) {
+    return i == 0 || (removedBefore[i] < excess && removedBefore[i + 1] <= excess + 1);
+  }));
 }
 
 }  // namespace

@@ -17,7 +17,8 @@ enum Trait : uint8_t {
   kUnexamined = 8,
 };
 
-/// The order of a wedge's `width` values: UVs, the colour, morph targets, joints, their weights, and the rest.
+/// The order of a wedge's `width` values: UVs, the colour, morph targets, joints, their weights, and the
+/// rest.
 struct ChannelLayout {
   int width = 0, uvEnd = 0, colourEnd = 0, morphEnd = 0;
   /// The joints at a vertex.
@@ -29,7 +30,7 @@ struct ChannelLayout {
 };
 
 /// A wedge is the corners at one vertex that have the same attribute values (Hoppe 1996). A vertex on a seam
-/// has several. Everything here is empty for a mesh that has nothing to carry.
+/// has several. For a mesh that has nothing to carry, only a first draft's `sourceTriangle` is filled.
 struct Wedges : ChannelLayout {
   /// For each triangle, its corners' wedges.
   Buffer<Triangle> triangles;

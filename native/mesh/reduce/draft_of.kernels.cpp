@@ -69,7 +69,7 @@ Wedges wedgesOf(Exec& exec, const Mesh& mesh, const Buffer<Index>& sourceTriangl
   const Channels& carried = derive<Channels>(exec, mesh);
   const auto isRecomputed = [](const Channels::Entry& entry) { return entry.route == Route::recomputed; };
   Wedges wedges{carried, {}, sourceTriangle, regionsOf(exec, mesh)};
-  if (wedges.regions.empty() && std::ranges::all_of(carried.entries, isRecomputed)) return {};
+  if (wedges.regions.empty() && std::ranges::all_of(carried.entries, isRecomputed)) return wedges;
 
   std::vector<Column> columns;
   std::vector<int> channels;

@@ -1,6 +1,6 @@
-// Foliage and cloth are often made of two faces in each place, back to back. Welded, every edge of such a sheet
-// has four faces, and none could collapse. So the draft is folded: it keeps the fronts alone, and each carries
-// the values of its back. Both sides then stay in one place, whatever collapses.
+// Foliage and cloth are often made of two faces in each place, back to back. Welded, every edge of such a
+// sheet has four faces, and none could collapse. So the draft is folded: it keeps the fronts alone, and each
+// carries the values of its back. Both sides then stay in one place, whatever collapses.
 #pragma once
 
 #include "mesh/reduce/stars.hpp"

@@ -8,9 +8,8 @@ namespace {
 
 /// For a mesh that has nothing else to carry.
 Wedges bareWedges(Exec& exec, const Draft& draft) {
-  Wedges wedges;
+  Wedges wedges = draft.wedges;
   wedges.triangles = draft.triangles;
-  wedges.sourceTriangle = exec.tabulate<Index>(draft.triangles.size(), [] ML_DEVICE(size_t t) { return t; });
   wedges.sourceCorner = exec.zeroed<Index>(draft.points.size());
   return wedges;
 }
@@ -98,11 +97,12 @@ Draft unfolded(Exec& exec, const Draft& draft, bool withOwnPoints) {
     result.points = followedBy(exec, draft.points, draft.points);
     result.sourcePoint = followedBy(exec, draft.sourcePoint, draft.sourcePoint);
   }
-  result.triangles = followedBy(
-      exec, draft.triangles, turnedOver(exec, draft.triangles, doubled, withOwnPoints ? draft.points.size() : 0));
+  result.triangles =
+      followedBy(exec, draft.triangles,
+                 turnedOver(exec, draft.triangles, doubled, withOwnPoints ? draft.points.size() : 0));
   Wedges& both = result.wedges;
-  both.triangles =
-      followedBy(exec, fronts.triangles, turnedOver(exec, backs.triangles, doubled, fronts.sourceCorner.size()));
+  both.triangles = followedBy(exec, fronts.triangles,
+                              turnedOver(exec, backs.triangles, doubled, fronts.sourceCorner.size()));
   both.sourceTriangle = followedBy(exec, fronts.sourceTriangle, exec.gather(backs.sourceTriangle, doubled));
   both.values = followedBy(exec, fronts.values, backs.values);
   both.sourceCorner = followedBy(exec, fronts.sourceCorner, backs.sourceCorner);

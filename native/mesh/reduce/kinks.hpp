@@ -15,8 +15,8 @@ struct Sides {
   ML_DEVICE Vec3f normal() const { return cross(out, back); }
 };
 
-/// The faces of one wedge. Each method adds to `vertex.quadric`, where a weight of 1 is the cost of moving the
-/// surface itself as far.
+/// The faces of one wedge. Each method adds to `vertex.quadric`, where a weight of 1 is the cost of moving
+/// the surface itself as far.
 struct Kinks {
   const Draft& draft;
   const Wedges& wedges;
@@ -73,7 +73,8 @@ struct Kinks {
       const Index next = wedges.at(nextAround(corner)), previous = wedges.at(previousAround(corner));
       const float area = std::sqrt(squared) / 2;
       for (int k = 0; k < Count; ++k) {
-        const float here = valueOf(wedge, k), out = valueOf(next, k) - here, back = valueOf(previous, k) - here;
+        const float here = valueOf(wedge, k), out = valueOf(next, k) - here,
+                    back = valueOf(previous, k) - here;
         visit(area, k,
               Slope{towardNext * out + towardPrevious * back,
                     max(std::fabs(out - back), max(std::fabs(out), std::fabs(back)))});
@@ -81,7 +82,8 @@ struct Kinks {
     }
   }
 
-  /// weightOf(a face's mean area, the mean square of the gradients) turns a squared change into a squared move.
+  /// weightOf(a face's mean area, the mean square of the gradients) turns a squared change into a squared
+  /// move.
   template <int Count, class ValueOf, class WeightOf>
   ML_DEVICE void addSpread(const ValueOf& valueOf, const WeightOf& weightOf) const {
     Vec3f sums[Count] = {};
@@ -124,7 +126,8 @@ struct Kinks {
     addSpread<1>(weightAt, [](float, float steepness) {
       return min(1 / steepness, kLongestLever * kLongestLever) / 2;
     });
-    // Even weights that run linearly bend the surface, which takes triangles that the rest pose does not need.
+    // Even weights that run linearly bend the surface, which takes triangles that the rest pose does not
+    // need.
     forEachSlope<1>(weightAt, [&](float area, int, Slope slope) {
       const float rise = min(slope.rise, 1.0f);
       if (rise > 0) vertex.quadric.add(normalized(slope.gradient), kBendWeight * area * rise * rise);

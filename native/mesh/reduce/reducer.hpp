@@ -22,7 +22,8 @@ class Reducer {
     if (triangles > workLeft_) return {};
     workLeft_ -= triangles;
     plan.excess = draft.triangleCount() - target;
-    // An inner edge of a two-sided sheet takes four triangles, so the last two come from its border if they can.
+    // An inner edge of a two-sided sheet takes four triangles, so the last two come from its border if they
+    // can.
     plan.mustFit = draft.backCount > 0 && plan.excess <= 2;
     while (true) {
       ++plan.number;

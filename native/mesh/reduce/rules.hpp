@@ -32,7 +32,11 @@ struct Wings {
 class Rules {
  public:
   Rules(const Draft& draft, const Stars& stars, Method method)
-      : stars(stars), points_(draft.points), fronts_(draft.wedges.triangles), backs_(draft.backs.triangles), method_(method) {}
+      : stars(stars),
+        points_(draft.points),
+        fronts_(draft.wedges.triangles),
+        backs_(draft.backs.triangles),
+        method_(method) {}
 
   Stars stars;
 

@@ -37,7 +37,8 @@ Array<Vec3<T>> movedPositions(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>&
   }));
 }
 
-/// Stored normals and tangents turn as the surface did, so that the file's hard and soft edges stay as they were.
+/// Stored normals and tangents turn as the surface did, so that the file's hard and soft edges stay as they
+/// were.
 Array<float> turned(Exec& exec, const Mesh& mesh, const Attribute& directions, const Buffer<Vec3f>& before,
                     const Buffer<Vec3f>& after) {
   const Buffer<float> values = exec.copy(exec.upload(directions.values));
@@ -99,7 +100,8 @@ Value enhance(Exec& exec, const Value& params) {
     result.positions.wide = movedPositions<double>(exec, mesh, moved);
 
   for (Attribute& attribute : result.attributes) {
-    const bool turns = is(attribute, "normal", 3) || (isTangent(attribute) && attribute.domain != Domain::face);
+    const bool turns =
+        is(attribute, "normal", 3) || (isTangent(attribute) && attribute.domain != Domain::face);
     if (!turns || boost == 0) continue;
     attribute.values = attribute.domain == Domain::face
                            ? exec.download(faceNormals<float>(exec, result)).as<float>()

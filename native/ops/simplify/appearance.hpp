@@ -22,7 +22,9 @@ class Appearance {
   float colourError(const Draft& draft, float reach) const;
 
  private:
-  bool hasBorders() const { return !first_.wedges.regions.empty() || first_.wedges.colourEnd > 0 || first_.backCount > 0; }
+  bool hasBorders() const {
+    return !first_.wedges.regions.empty() || first_.wedges.colourEnd > 0 || first_.backCount > 0;
+  }
 
   Exec& exec_;
   Draft first_;

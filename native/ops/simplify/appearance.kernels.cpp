@@ -64,7 +64,8 @@ struct Comparison {
     for (Index side = 0; side < result.sidesOf(shown.triangle); ++side) {
       const Wedges& before = side ? original.backs : original.wedges;
       for (int channel = first; channel < last; ++channel) {
-        const float value = dot(shown.weights, channelOn(side ? result.backs : result.wedges, shown.triangle, channel));
+        const float value =
+            dot(shown.weights, channelOn(side ? result.backs : result.wedges, shown.triangle, channel));
         const float tolerance = toleranceOf(channel);
         float low = kInfinity, high = -kInfinity;
         const auto widen = [&](const Foot& foot) {
@@ -99,7 +100,8 @@ Buffer<Vec3f> changedValues(Exec& exec, const Comparison& comparison, const Buff
     comparison.at(siteOn(suspects[i / kSites].corners, i % kSites), 0, layout.morphEnd, hint, toleranceOf,
                   [&](int, float) { changed[i] = 1; });
   });
-  const Buffer<Index> sites = exec.select(changed.size(), [=] ML_DEVICE(size_t i) { return changed[i] != 0; });
+  const Buffer<Index> sites =
+      exec.select(changed.size(), [=] ML_DEVICE(size_t i) { return changed[i] != 0; });
   return exec.tabulate<Vec3f>(sites.size(), [=] ML_DEVICE(size_t i) {
     return siteOn(suspects[sites[i] / kSites].corners, sites[i] % kSites);
   });
@@ -113,18 +115,21 @@ Buffer<Vec3f> stiffFaces(Exec& exec, const Draft& draft, float reach) {
     const Triangle w = draft.wedges.triangles[t];
     bool misses = false;
     for (int k = 0; k < 3; ++k) {
-      const float change = draft.wedges.influencesOf(w[k]).distanceTo(draft.wedges.influencesOf(w[nextCorner(k)]));
+      const float change =
+          draft.wedges.influencesOf(w[k]).distanceTo(draft.wedges.influencesOf(w[nextCorner(k)]));
       misses |= change * length(face[nextCorner(k)] - face[k]) > 4 * reach;
     }
     return misses;
   });
-  return exec.tabulate<Vec3f>(stiff.size(), [=] ML_DEVICE(size_t i) { return draft.corners(stiff[i]).centroid(); });
+  return exec.tabulate<Vec3f>(stiff.size(),
+                              [=] ML_DEVICE(size_t i) { return draft.corners(stiff[i]).centroid(); });
 }
 
 Buffer<Vec3f> strayBorders(Exec& exec, const Borders& from, const Borders& to, float reach) {
   const float tooFar = reach / kStraySlack;
   const Buffer<Stray> strays = straysOf(exec, from, to, reach, tooFar);
-  const Buffer<Index> far = exec.select(strays.size(), [=] ML_DEVICE(size_t i) { return strays[i].distance > tooFar; });
+  const Buffer<Index> far =
+      exec.select(strays.size(), [=] ML_DEVICE(size_t i) { return strays[i].distance > tooFar; });
   return exec.tabulate<Vec3f>(far.size(), [=] ML_DEVICE(size_t i) { return strays[far[i]].point; });
 }
 
@@ -156,14 +161,15 @@ Appearance::Appearance(Exec& exec, const Draft& first, Box3f box) : exec_(exec),
   if (first.wedges.morphEnd > 0) bvh_ = Bvh::of(exec, first.points, first.triangles, box);
 }
 
-std::vector<Buffer<Vec3f>> Appearance::faultsOf(const Draft& draft, const Bvh& bvh, const Buffer<Patch>& suspects,
-                                                float reach) const {
+std::vector<Buffer<Vec3f>> Appearance::faultsOf(const Draft& draft, const Bvh& bvh,
+                                                const Buffer<Patch>& suspects, float reach) const {
   std::vector<Buffer<Vec3f>> faults;
   if (!borders_.lines.empty()) {
     const Borders borders = Borders::of(exec_, draft, box_);
     faults = {strayBorders(exec_, borders_, borders, reach), strayBorders(exec_, borders, borders_, reach)};
   }
-  if (first_.wedges.morphEnd > 0) faults.push_back(changedValues(exec_, {first_, draft, bvh_, bvh, reach}, suspects));
+  if (first_.wedges.morphEnd > 0)
+    faults.push_back(changedValues(exec_, {first_, draft, bvh_, bvh, reach}, suspects));
   if (first_.wedges.influences > 0) faults.push_back(stiffFaces(exec_, draft, reach));
   std::erase_if(faults, [](const Buffer<Vec3f>& places) { return places.empty(); });
   return faults;
@@ -178,7 +184,8 @@ float Appearance::borderError(const Draft& draft, float enough) const {
 
 float Appearance::colourError(const Draft& draft, float reach) const {
   if (first_.wedges.colourEnd == first_.wedges.uvEnd) return 0;
-  return largestColourChange(exec_, {first_, draft, bvh_, Bvh::of(exec_, draft.points, draft.triangles, box_), reach});
+  return largestColourChange(
+      exec_, {first_, draft, bvh_, Bvh::of(exec_, draft.points, draft.triangles, box_), reach});
 }
 
 }  // namespace meshlens::ML_BACKEND

@@ -1,5 +1,6 @@
-// The lines at which a material, a part, a UV island or a patch of flat colour ends. On a flat surface they can
-// move any way at all while the distance between the surfaces stays zero, so they are measured by themselves.
+// The lines at which a material, a part, a UV island or a patch of flat colour ends. On a flat surface they
+// can move any way at all while the distance between the surfaces stays zero, so they are measured by
+// themselves.
 #pragma once
 
 #include "mesh/bvh.hpp"
@@ -34,8 +35,8 @@ struct Stray {
 /// A stray's distance is within this factor of the true one.
 inline constexpr float kStraySlack = 1.01f;
 
-/// For each line of `from`, its farthest point from `to`. Distances below `enough` are not told apart, and the
-/// search of a line ends at the first that is above `tooFar`.
+/// For each line of `from`, its farthest point from `to`. Distances below `enough` are not told apart, and
+/// the search of a line ends at the first that is above `tooFar`.
 Buffer<Stray> straysOf(Exec& exec, const Borders& from, const Borders& to, float enough, float tooFar);
 
 }  // namespace meshlens::ML_BACKEND

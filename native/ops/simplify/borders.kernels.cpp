@@ -86,7 +86,8 @@ Borders Borders::of(Exec& exec, const Draft& draft, Box3f box) {
   const size_t count = 3 * draft.triangles.size(), sides = draft.backs.empty() ? 1 : 2;
   const Buffer<Sharpness> sharpness = exec.tabulate<Sharpness>(sides * count, [=] ML_DEVICE(size_t i) {
     if (i < count) return sharpnessAt(draft, draft.wedges, edges, i);
-    return draft.sidesOf((i - count) / 3) == 2 ? sharpnessAt(draft, draft.backs, edges, i - count) : Sharpness::none;
+    return draft.sidesOf((i - count) / 3) == 2 ? sharpnessAt(draft, draft.backs, edges, i - count)
+                                               : Sharpness::none;
   });
   const Buffer<Index> picked =
       exec.select(sharpness.size(), [=] ML_DEVICE(size_t i) { return sharpness[i] != Sharpness::none; });
@@ -112,8 +113,8 @@ Borders Borders::ofOriginal(Exec& exec, const Draft& draft, Box3f box) {
   return borders;
 }
 
-// Walks along each line in steps that are halved until they are proven. The distance to one line is convex, so
-// it is greatest at an end of the step, and the distance to all changes no faster than the point moves.
+// Walks along each line in steps that are halved until they are proven. The distance to one line is convex,
+// so it is greatest at an end of the step, and the distance to all changes no faster than the point moves.
 Buffer<Stray> straysOf(Exec& exec, const Borders& from, const Borders& to, float enough, float tooFar) {
   // As a share of a line. Floats tell no finer places apart.
   constexpr double kFinestStep = 1e-7;
@@ -131,8 +132,8 @@ Buffer<Stray> straysOf(Exec& exec, const Borders& from, const Borders& to, float
       const Match there = matchOf(start + along * float(next), line.region, leeway, to, here.leaf);
       if (there.stray.distance > worst.distance) worst = there.stray;
       const Stray a = here.stray, b = there.stray;
-      const float byOneLine =
-          min(max(a.distance, gapTo(to, here.leaf, b.point)), max(b.distance, gapTo(to, there.leaf, a.point)));
+      const float byOneLine = min(max(a.distance, gapTo(to, here.leaf, b.point)),
+                                  max(b.distance, gapTo(to, there.leaf, a.point)));
       const float bySpeed = (a.distance + b.distance + length(b.point - a.point)) / 2;
       const bool proven = min(leeway, min(byOneLine, bySpeed)) <= max(enough, kStraySlack * worst.distance);
       if (proven || step < kFinestStep)

@@ -7,6 +7,7 @@ namespace meshlens::ML_BACKEND {
 
 /// A draft with few triangles that is nowhere further than `maxError` from the mesh, nor the mesh from it.
 /// Its appearance is held likewise. Empty when only the mesh itself will do.
-Draft reduceWithin(Exec& exec, const Mesh& mesh, Draft first, const Appearance& appearance, Method method, double maxError);
+Draft reduceWithin(Exec& exec, const Mesh& mesh, Draft first, const Appearance& appearance, Method method,
+                   double maxError);
 
 }  // namespace meshlens::ML_BACKEND

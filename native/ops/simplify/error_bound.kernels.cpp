@@ -194,14 +194,16 @@ Draft reduceUnchecked(const Bound& bound, Reducer& reducer, const Draft& first) 
 
 }  // namespace
 
-Draft reduceWithin(Exec& exec, const Mesh& mesh, Draft draft, const Appearance& appearance, Method method, double maxError) {
+Draft reduceWithin(Exec& exec, const Mesh& mesh, Draft draft, const Appearance& appearance, Method method,
+                   double maxError) {
   const Surface& surface = derive<Surface>(exec, mesh);
   const float rounding =
       kRounding * largestComponent(highest(absolute(surface.box.low), absolute(surface.box.high)));
   // The mesh is about 1 across in its frame, so 1,000 allows anything and still squares to a finite float.
   const float reach = min(surface.frame.toLocalLength(maxError), 1e3) - rounding;
   if (reach < rounding) return {};
-  const Bound bound{exec, surface, derive<Bvh>(exec, mesh), patchesOf(exec, derive<Bvh>(exec, mesh)), appearance, reach};
+  const Bound bound{exec,       surface, derive<Bvh>(exec, mesh), patchesOf(exec, derive<Bvh>(exec, mesh)),
+                    appearance, reach};
 
   const size_t proper = draft.triangleCount();
   const bool isWhole = draft.triangles.size() == mesh.triangleCount();

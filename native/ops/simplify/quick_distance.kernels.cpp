@@ -32,7 +32,8 @@ DistanceSummary quickDistance(Exec& exec, const Mesh& from, const Mesh& to, size
   const double sum = exec.reduce(samples, 0.0, Sum{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
   const double squares =
       exec.reduce(samples, 0.0, Sum{}, [=] ML_DEVICE(size_t i) { return distances[i] * distances[i]; });
-  const float largest = exec.reduce(distances.size(), 0.0f, Max{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
+  const float largest =
+      exec.reduce(distances.size(), 0.0f, Max{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
   return {frame.toWorldLength(std::sqrt(squares / samples)), frame.toWorldLength(sum / samples),
           frame.toWorldLength(largest)};
 }

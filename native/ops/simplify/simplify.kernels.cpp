@@ -80,7 +80,7 @@ Value simplify(Exec& exec, const Value& params) {
                     appearance->colourError(draft, reach));
   }
   return record({{"mesh", result},
-{"before", before},
+                 {"before", before},
                  {"needsBaking", after < before && derive<Channels>(exec, whole).hasScatteredUvs},
                  {"lostMaterials", lostMaterials(mesh, *result)},
                  {"area", params.has("isOneOfMany") ? Value(areaOf(exec, mesh)) : Value()},
