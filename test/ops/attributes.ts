@@ -63,6 +63,9 @@ export function painted(
 }
 
 export async function loadWith(bound: Pick<Bound, 'run'>, shape: Shape, extras: Partial<MeshData> = {}) {
-  const data = { positions: new Float32Array(shape.points.flat()), corners: new Uint32Array(shape.faces.flat()) };
+  const data = {
+    positions: new Float32Array(shape.points.flat()),
+    corners: new Uint32Array(shape.faces.flat()),
+  };
   return (await bound.run('fromData', { data: { ...data, ...extras } })).mesh;
 }

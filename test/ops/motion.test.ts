@@ -9,7 +9,12 @@ import { add, assertClose, dot, length, type Point, scale, subtract } from '../s
 import { loadWith, read } from './attributes';
 import { sheet } from './sheets';
 
-const onVertices = (shape: Shape, name: string, at: (p: Point, vertex: number) => number[], whole?: boolean): AttributeData => {
+const onVertices = (
+  shape: Shape,
+  name: string,
+  at: (p: Point, vertex: number) => number[],
+  whole?: boolean,
+): AttributeData => {
   const rows = shape.points.map(at);
   return { name, domain: 'vertex', width: rows[0].length, values: new Float32Array(rows.flat()), whole };
 };
@@ -33,7 +38,9 @@ function weightsAt([, y]: Point) {
 }
 /** Heaviest first, as exporters write them, so that a slot means another joint from vertex to vertex. */
 const influencesAt = (p: Point) =>
-  [...weightsAt(p).map((weight, bone) => [weight > 0 ? BONES[bone] : 0, weight]), [0, 0]].sort((a, b) => b[1] - a[1]);
+  [...weightsAt(p).map((weight, bone) => [weight > 0 ? BONES[bone] : 0, weight]), [0, 0]].sort(
+    (a, b) => b[1] - a[1],
+  );
 const skinOf = (shape: Shape) => [
   onVertices(shape, 'joints', (p) => influencesAt(p).map(([joint]) => joint), true),
   onVertices(shape, 'weights', (p) => influencesAt(p).map(([, weight]) => weight)),
@@ -59,9 +66,20 @@ function assertSkin(mesh, tolerance: number) {
   mesh.shape.points.forEach((p: Point, vertex: number) => {
     const [joints, weights] = [rowOf(mesh, 'joints', vertex), rowOf(mesh, 'weights', vertex)];
     const used = joints.filter((_, k) => weights[k] > 0);
-    assert.ok(used.every((joint) => BONES.includes(joint)) && new Set(used).size === used.length, `${joints}`);
-    assertClose(weights.reduce((a, b) => a + b), 1, 1e-6);
-    assertClose(BONES.map((bone) => weights[joints.indexOf(bone)] ?? 0), weightsAt(p), tolerance);
+    assert.ok(
+      used.every((joint) => BONES.includes(joint)) && new Set(used).size === used.length,
+      `${joints}`,
+    );
+    assertClose(
+      weights.reduce((a, b) => a + b),
+      1,
+      1e-6,
+    );
+    assertClose(
+      BONES.map((bone) => weights[joints.indexOf(bone)] ?? 0),
+      weightsAt(p),
+      tolerance,
+    );
   });
 }
 
@@ -84,9 +102,15 @@ describeOnBackends('attributes of animated models', (bound) => {
         const [before, after] = [await read(bound, source.id), await read(bound, mesh.id)];
         assert.ok(mesh.triangles <= source.triangles / 4);
         if (name === 'skin') assertSkin(after, 0.1);
-        const [atRest, moving] = [twoWayDistance(before.shape, after.shape, 1500), twoWayDistance(move(before), move(after), 1500)];
+        const [atRest, moving] = [
+          twoWayDistance(before.shape, after.shape, 1500),
+          twoWayDistance(move(before), move(after), 1500),
+        ];
         if (process.env.SHOW) console.log(mesh.triangles, atRest, moving);
-        assert.ok(moving.rms <= 2 * atRest.rms && moving.max <= 2 * atRest.max, JSON.stringify([atRest, moving]));
+        assert.ok(
+          moving.rms <= 2 * atRest.rms && moving.max <= 2 * atRest.max,
+          JSON.stringify([atRest, moving]),
+        );
         const places = (shape: Shape) => new Set(shape.points.map(String)).size;
         assert.ok(places(after.shape) < after.shape.points.length);
         assert.equal(places(move(after)), places(after.shape));
@@ -96,14 +120,19 @@ describeOnBackends('attributes of animated models', (bound) => {
 
   /** A ball that fills the limb's height. */
   const ball = moved(sphere(4), ([x, y, z]) => scale([x, y + 1, z], 0.5));
-  const tangentAt = ([x, , z]: Point) => [...scale([-z, 0, x + 1e-9], 1 / Math.hypot(x + 1e-9, z)), z > 0 ? 1 : -1];
+  const tangentAt = ([x, , z]: Point) => [
+    ...scale([-z, 0, x + 1e-9], 1 / Math.hypot(x + 1e-9, z)),
+    z > 0 ? 1 : -1,
+  ];
   const everything = [
     ...skinOf(ball),
     onVertices(ball, 'tangent', tangentAt),
     onVertices(ball, 'feature', ([x]) => [x > 0 ? 10 : 20, 5], true),
     onVertices(ball, '_HEAT', (p) => [...p, 2 * p[0], 1]),
   ];
-  const holed = keepFaces(ball, (corners) => corners.every((p) => length(subtract(p, [0, 0.35, 0.48])) > 0.15));
+  const holed = keepFaces(ball, (corners) =>
+    corners.every((p) => length(subtract(p, [0, 0.35, 0.48])) > 0.15),
+  );
   for (const [step, options, shape] of [
     ['simplify', { ratio: 0.2, measure: false }, ball],
     ['repair', { fill: 'smooth' }, holed],
@@ -126,10 +155,15 @@ describeOnBackends('attributes of animated models', (bound) => {
 
   it('turns tangents with normals', async () => {
     const rippled = sheet(40, (x, y) => 0.004 * Math.sin(50 * x + 20 * y));
-    const attributes = [onVertices(rippled, 'normal', () => [0, 0, 1]), onVertices(rippled, 'tangent', () => [1, 0, 0, -1])];
+    const attributes = [
+      onVertices(rippled, 'normal', () => [0, 0, 1]),
+      onVertices(rippled, 'tangent', () => [1, 0, 0, -1]),
+    ];
     const source = await loadWith(bound, rippled, { attributes });
     const after = await read(bound, (await bound.run('enhance', { mesh: source.id })).mesh.id);
-    const frames = after.shape.points.map((_, v) => [rowOf(after, 'normal', v), rowOf(after, 'tangent', v)] as Point[]);
+    const frames = after.shape.points.map(
+      (_, v) => [rowOf(after, 'normal', v), rowOf(after, 'tangent', v)] as Point[],
+    );
     assert.ok(frames.some(([normal]) => Math.abs(normal[0]) > 0.02));
     for (const [normal, tangent] of frames) assertClose(dot(normal, tangent), 0, 1e-5);
   });

@@ -27,7 +27,9 @@ type Read = Awaited<ReturnType<typeof read>>;
 function driftOf(before: Read, after: Read, kindOf: (mesh: Read, face: number) => unknown) {
   const only = (mesh: Read, kind) => keepFaces(mesh.shape, (_, face) => kindOf(mesh, face) === kind);
   const kinds = new Set(before.shape.faces.map((_, face) => kindOf(before, face)));
-  return Math.max(...[...kinds].map((kind) => twoWayDistance(only(before, kind), only(after, kind), 300).max));
+  return Math.max(
+    ...[...kinds].map((kind) => twoWayDistance(only(before, kind), only(after, kind), 300).max),
+  );
 }
 const materialOf = (mesh: Read, face: number) => mesh.faceMaterials[face];
 
@@ -87,7 +89,10 @@ describeOnBackends('simplify keeps appearance', (bound) => {
   }
 
   it('reports how far a border moved', async () => {
-    const { before, after, error } = await simplify(bound, (await withMaterial()).id, { triangles: 24, measure: true });
+    const { before, after, error } = await simplify(bound, (await withMaterial()).id, {
+      triangles: 24,
+      measure: true,
+    });
     assertClose(error.max / driftOf(before, after, materialOf), 1, 0.1);
     assert.ok(error.rms < 1e-6);
   });
@@ -98,33 +103,53 @@ describeOnBackends('simplify keeps appearance', (bound) => {
     const onDecal = materialsOn(both, (_, face) => face >= flat.faces.length);
     const kept = await simplify(bound, (await loadWith(bound, both, onDecal)).id, { maxError: 0.01 });
     assert.ok(kept.mesh.triangles === 4 && driftOf(kept.before, kept.after, materialOf) <= 0.01);
-    const speck = await loadWith(bound, flat, materialsOn(flat, (_, face) => face === 600));
+    const speck = await loadWith(
+      bound,
+      flat,
+      materialsOn(flat, (_, face) => face === 600),
+    );
     assert.equal((await simplify(bound, speck.id, { maxError: 0.1 })).mesh.triangles, 2);
   });
 
   it('keeps a patch of vertex colour, or says by how much it changed', async () => {
-    const values = new Float32Array(flat.points.flatMap((p) => [1, Number(!inDisc(p)), Number(!inDisc(p)), 1]));
-    const { id } = await loadWith(bound, flat, { attributes: [{ name: 'color', domain: 'vertex', width: 4, values }] });
+    const values = new Float32Array(
+      flat.points.flatMap((p) => [1, Number(!inDisc(p)), Number(!inDisc(p)), 1]),
+    );
+    const { id } = await loadWith(bound, flat, {
+      attributes: [{ name: 'color', domain: 'vertex', width: 4, values }],
+    });
     const { before, after, error } = await simplify(bound, id, { maxError: 0.001, measure: true });
     const nearest = nearestOn(after.shape);
     for (const { point, face, weights } of samplesOn(before.shape, 2000)) {
       const found = nearest(point);
-      assertClose(blend(after.valuesAt('color', found.face), found.weights), blend(before.valuesAt('color', face), weights), 0.25);
+      assertClose(
+        blend(after.valuesAt('color', found.face), found.weights),
+        blend(before.valuesAt('color', face), weights),
+        0.25,
+      );
     }
-    assert.ok(after.shape.faces.length < 250 && error.colour <= 0.11, `${after.shape.faces.length} ${error.colour}`);
+    assert.ok(
+      after.shape.faces.length < 250 && error.colour <= 0.11,
+      `${after.shape.faces.length} ${error.colour}`,
+    );
     assertClose((await simplify(bound, id, { triangles: 2, measure: true })).error.colour, 1, 0.3);
   });
 
   it('spends triangles on a patch of colour, also where the shape wants them', async () => {
     const ball = sphere(5);
-    const colourAt = (p: Point) => (length(subtract(p, [0.6, 0.48, 0.64])) < 0.15 ? [1, 0, 0, 1] : [1, 1, 1, 1]);
+    const colourAt = (p: Point) =>
+      length(subtract(p, [0.6, 0.48, 0.64])) < 0.15 ? [1, 0, 0, 1] : [1, 1, 1, 1];
     const { id } = await loadWith(bound, ball, { attributes: [painted(ball, 'color', 'corner', colourAt)] });
     const { after } = await simplify(bound, id, { triangles: 200 });
     const greenAt = (point: Point) => {
       const { face, weights } = nearestOn(after.shape)(point);
       return blend(after.valuesAt('color', face), weights)[1];
     };
-    assertClose([greenAt([0.6, 0.48, 0.64]), greenAt([0.8, 0.2, 0.56]), greenAt([0.35, 0.7, 0.62])], [0, 1, 1], 0.25);
+    assertClose(
+      [greenAt([0.6, 0.48, 0.64]), greenAt([0.8, 0.2, 0.56]), greenAt([0.35, 0.7, 0.62])],
+      [0, 1, 1],
+      0.25,
+    );
   });
 });
 
@@ -161,7 +186,12 @@ describeOnBackends('simplify, on two-sided sheets', (bound) => {
       const isBack = (vertex: number) => vertex >= wave.points.length;
       const on = (name: string, at: (p: Point, back: boolean) => number[]) => {
         const rows = both.points.map((p, vertex) => at(p, isBack(vertex)));
-        return { name, domain: 'vertex' as const, width: rows[0].length, values: new Float32Array(rows.flat()) };
+        return {
+          name,
+          domain: 'vertex' as const,
+          width: rows[0].length,
+          values: new Float32Array(rows.flat()),
+        };
       };
       const uvAt = ([x, y]: Point, back: boolean) => (back ? [3 - x, y] : [x, y]);
       const { id } = await loadWith(bound, both, {
@@ -174,11 +204,19 @@ describeOnBackends('simplify, on two-sided sheets', (bound) => {
         assert.deepEqual(oneSided(after).faces, []);
         assert.ok(after.shape.faces.length <= 150);
         const { rms, max } = twoWayDistance(both, after.shape, 500);
-        assert.ok(goal.maxError ? max <= goal.maxError : rms < 1.3 * twoWayDistance(both, single.after.shape, 500).rms);
+        assert.ok(
+          goal.maxError
+            ? max <= goal.maxError
+            : rms < 1.3 * twoWayDistance(both, single.after.shape, 500).rms,
+        );
         areaVectors(after.shape).forEach((normal, face) => {
           assert.equal(after.faceMaterials[face], Number(normal[2] < 0));
           assert.ok(dot(normal, after.valuesAt('normal', face)[0] as Point) > 0);
-          assertClose(after.valuesAt('uv', face).flat(), after.cornersOf(face).flatMap((p) => uvAt(p, normal[2] < 0)), 0.02);
+          assertClose(
+            after.valuesAt('uv', face).flat(),
+            after.cornersOf(face).flatMap((p) => uvAt(p, normal[2] < 0)),
+            0.02,
+          );
         });
       }
     });

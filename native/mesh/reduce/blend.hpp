@@ -20,7 +20,8 @@ ML_DEVICE inline void blendSkin(const Wedges& old, Triangle from, Vec3f weights,
 }
 
 /// Gives `wedge` of `result` all its values. Labels come from the nearest of the three.
-ML_DEVICE inline void blend(const Wedges& old, Triangle from, Vec3f weights, const Wedges& result, Index wedge) {
+ML_DEVICE inline void blend(const Wedges& old, Triangle from, Vec3f weights, const Wedges& result,
+                            Index wedge) {
   result.sourceCorner[wedge] = old.sourceCorner[from[largestAxis(weights)]];
   for (int channel = 0; channel < old.width; ++channel)
     result.valuesOf(wedge)[channel] = blendOf(old, from, weights, channel);

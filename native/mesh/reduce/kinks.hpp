@@ -44,11 +44,13 @@ struct Kinks {
   /// A colour that changes by the root of this across one face is a clear patch.
   static constexpr float kClearColour = 0.25f;
   /// A joint is taken to turn by about a radian. A face across which its weight changes by w then bends by w
-  /// radians. That is counted for both joints, and half of it is along the surface, where it does not show.
-  static constexpr float kBendWeight = 0.25f;
+  /// radians.
+  static constexpr float kBendWeight = 1;
   /// The same joint moves a point whose weight is wrong by w as far as w × its distance from the joint. That
   /// is about the width of the zone in which the weights blend, but at most this, in a mesh 1 across.
-  static constexpr float kLongestLever = 0.05f;
+  static constexpr float kLongestLever = 0.1f;
+  /// A morph target's error adds to that of the shape, so it is held to half of that.
+  static constexpr float kMorphWeight = 4;
 
   /// Of one value on one face.
   struct Slope {
@@ -115,10 +117,9 @@ struct Kinks {
                  });
   }
 
-  /// A wrong displacement is a distance already.
   ML_DEVICE void addMorph(int first) const {
     addSpread<3>([&](Index at, int k) { return wedges.valuesOf(at)[first + k] * wedges.morphScale; },
-                 [](float, float) { return 1.0f; });
+                 [](float, float) { return kMorphWeight; });
   }
 
   ML_DEVICE void addJoint(float joint) const {
