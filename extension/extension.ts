@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './commands';
+import { registerAgentTools } from './commands/agent-tools';
 import { withLog } from './editor/logged-engine';
 import { PreviewProvider } from './editor/provider';
 import { Report } from './editor/report';
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     previews.register(),
     Report.register(services),
     registerCommands(previews, services),
+    registerAgentTools(engine),
     showBackendInStatusBar(engine, previews),
     stepLists,
     engine,

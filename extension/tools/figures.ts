@@ -12,6 +12,16 @@ export function optionsOf(definition: Pick<Operation, 'options'>): Options['shap
   return Object.fromEntries(fields.map(({ name }) => [name, definition.options.shape[name]]));
 }
 
+/** The worst few tell a model where to look, and a count beside them tells how many there are. */
+const MOST_LISTED = 5;
+
+/** With each list of places cut short. */
+function shortened(value: unknown): unknown {
+  if (Array.isArray(value)) return value.slice(0, typeof value[0] === 'object' ? MOST_LISTED : undefined);
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, shortened(member)]));
+}
+
 /** `advice` follows the operation's summary. */
 export function figuresTool(name: OperationName, title: string, advice: string): Tool {
   const definition = OPERATIONS[name] as Operation;
@@ -29,7 +39,7 @@ export function figuresTool(name: OperationName, title: string, advice: string):
         ...(second && { other: (await call.open(`${other}`)).id }),
       };
       const outcome = await at(`${path}`, () => call.run(name, params as Params<OperationName>));
-      return { fields: { unit: mesh.unit, ...jsonOf(definition.result, outcome) } };
+      return { fields: shortened({ unit: mesh.unit, ...jsonOf(definition.result, outcome) }) as object };
     },
   };
 }

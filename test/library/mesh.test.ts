@@ -86,7 +86,7 @@ describe('the library', () => {
   });
 
   it('reports progress, stops when told to, and goes on working', async () => {
-    const ball = await open(arraysOf(sphere(4)));
+    const ball = await open(arraysOf(sphere(4)), { memoryLimit: 2 ** 24 }); // so many chunks, each of which reports
     const controller = new AbortController();
     const rebuilding = ball.rebuild({
       resolution: 400,

@@ -75,7 +75,7 @@ describe('meshlens mcp', () => {
     writeFileSync(join(outside, 'paint.mtl'), 'newmtl paint\nKd 1 0 0\n');
     symlinkSync(outside, join(root, 'door'));
     symlinkSync(join(outside, 'cube.obj'), join(root, 'link.obj'));
-    client = await connect([root], home);
+    client = await connect([root, '--memory-limit', '16MiB'], home); // so that a rebuild reports many chunks
   });
   after(() => Promise.all(clients.map((each) => each.close())));
 

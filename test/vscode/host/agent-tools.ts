@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict';
+import { copyFileSync, existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import * as vscode from 'vscode';
+
+describe('the language-model tools', () => {
+  const workspace = vscode.workspace.workspaceFolders[0].uri.fsPath;
+  const invoke = async (name: string, input: object, token?: vscode.CancellationToken) =>
+    (await vscode.lm.invokeTool(`meshlens_${name}`, { input, toolInvocationToken: undefined }, token))
+      .content;
+  const ask = async (name: string, input: object) => JSON.parse((await invoke(name, input))[0].value);
+
+  before(() => copyFileSync('media/sample.ply', join(workspace, 'teapot.ply')));
+
+  it('are each listed once', () => {
+    const ours = vscode.lm.tools.map(({ name }) => name).filter((name) => /mesh_?lens/i.test(name));
+    const names = ['compare', 'inspect', 'measure', 'run_steps'];
+    assert.deepEqual(
+      ours.sort(),
+      names.map((name) => `meshlens_${name}`),
+    );
+  });
+
+  it("find the sample's hole", async () => {
+    const { findings } = await ask('inspect', { path: 'teapot.ply', kind: 'holes' });
+    assert.deepEqual([findings.holes.count, findings.holes.places[0].centre.length], [1, 3]);
+  });
+
+  it('measure and compare', async () => {
+    copyFileSync('test/cases/overlapping-cubes.obj', join(workspace, 'cubes.obj'));
+    assert.equal((await ask('measure', { path: 'cubes.obj' })).area, 12);
+    assert.ok((await ask('compare', { path: 'cubes.obj', other: 'cubes.obj' })).max < 1e-6);
+  });
+
+  it('are refused a path outside the workspace', () =>
+    assert.rejects(invoke('inspect', { path: resolve('media/sample.ply') }), /is outside the folders/));
+
+  // Under test, VS Code gives the user's consent by itself.
+  it('run steps, and replace no file unasked', async () => {
+    const input = { path: 'teapot.ply', steps: [{ operation: 'repair' }], output: 'teapot.stl' };
+    assert.doesNotMatch((await ask('run_steps', input)).after.verdict, /hole/);
+    assert.ok(existsSync(join(workspace, 'teapot.stl')));
+    await assert.rejects(invoke('run_steps', input), /exists already/);
+  });
+});
