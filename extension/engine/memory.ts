@@ -12,6 +12,8 @@ export interface MemoryParams {
 }
 
 const WITH_BVH = 145;
+/** What the search for nearest points adds to the BVH. */
+const DISCS = 64;
 /**
  * Peaks for a mesh with nothing cached, its own arrays included and chunked work left out, as the benchmark's
  * `memory` suite measures them. An operation that is not listed needs the welded surface at most.
@@ -31,8 +33,9 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   rebuild: 200,
   solidify: 200,
   boolean: 200,
-  offset: 200,
-  hollow: 200,
+  offset: 200 + DISCS,
+  hollow: 200 + DISCS,
+  sample: WITH_BVH + DISCS,
   cut: 200,
 };
 const WITH_SURFACE = 25;
@@ -43,7 +46,7 @@ export function bytesPerTriangle(
   name: string,
   { operation = name, signedDistance, maxError }: MemoryParams,
 ): number {
-  const own = BYTES_PER_TRIANGLE[operation as OperationName] ?? (signedDistance ? WITH_BVH : WITH_SURFACE);
+  const own = BYTES_PER_TRIANGLE[operation as OperationName] ?? (signedDistance ? WITH_BVH + DISCS : WITH_SURFACE);
   return own + (maxError === undefined ? 0 : WITH_BVH);
 }
 

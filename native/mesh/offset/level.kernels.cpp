@@ -166,8 +166,8 @@ Buffer<Bearing> Level::bearingsAt(Exec& exec, const Buffer<Vec3f>& points) const
         exec.tabulate<Vec3f>(min(kMostQueries, points.size() - first),
                              [=] ML_DEVICE(size_t i) { return snapped(points[first + i]); });
     const Buffer<float> winding = windingAtPoints(exec, solid, method, some);
-    exec.forEach(some.size(), [=] ML_DEVICE(size_t i) {
-      const Bvh::Closest closest = nearest.to(some[i]);
+    const auto queryAt = [=] ML_DEVICE(size_t i) { return some[i]; };
+    forEachNearest(exec, nearest, some.size(), queryAt, [=] ML_DEVICE(size_t i, Bvh::Closest closest) {
       const float away = std::sqrt(closest.squaredDistance), side = winding[i] > 0.5f ? -1 : 1;
       // On the surface itself, the way to it is all rounding.
       const Vec3f normal =

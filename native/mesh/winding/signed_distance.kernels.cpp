@@ -4,20 +4,38 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-struct SignedDistance {
-  Nearest nearest;
-  float unit;
+/// `unit` is the frame's, in the file's.
+ML_DEVICE float signedDistance(float winding, Bvh::Closest closest, float unit) {
+  return std::sqrt(closest.squaredDistance) * (winding > 0.5f ? -unit : unit);
+}
 
-  static SignedDistance of(Exec& exec, const Mesh& mesh) {
-    return {derive<Nearest>(exec, mesh),
-            static_cast<float>(derive<Surface>(exec, mesh).frame.toWorldLength(1))};
+/// Numbers a chunk's cells square by square, so that those which are searched together lie together.
+struct Squares {
+  static constexpr Index kSide = 4;
+
+  Lattice lattice;
+  Chunk rows;
+
+  struct Cell {
+    size_t row;
+    Index inRow;
+  };
+
+  ML_SHARED size_t perRow() const { return divideUp(lattice.z.size(), kSide); }
+  size_t cellCount() const { return divideUp(rows.count, kSide) * perRow() * kSide * kSide; }
+
+  /// It may be past the last row, or past a row's end.
+  ML_DEVICE Cell cell(size_t index) const {
+    const size_t square = index / (kSide * kSide);
+    return {square / perRow() * kSide + index / kSide % kSide,
+            static_cast<Index>(square % perRow() * kSide + index % kSide)};
   }
 
-  /// Returns the nearest leaf, as a hint for the next query.
-  ML_DEVICE Index replace(float& winding, Vec3f point, Index hint) const {
-    const Bvh::Closest closest = nearest.to(point, hint);
-    winding = std::sqrt(closest.squaredDistance) * (winding > 0.5f ? -unit : unit);
-    return closest.leaf;
+  ML_DEVICE Vec3f pointOf(Cell cell) const {
+    const uint64_t row = rows.first + min<uint64_t>(cell.row, rows.count - 1);
+    const Vec3f point{lattice.x.at[row / lattice.y.size()], lattice.y.at[row % lattice.y.size()],
+                      lattice.z.at[min(cell.inRow, lattice.z.size() - 1)]};
+    return lattice.turned ? lattice.rotation.back(point) : point;
   }
 };
 
@@ -25,26 +43,29 @@ struct SignedDistance {
 
 void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values,
                       const Buffer<Vec3f>& points) {
-  const SignedDistance distance = SignedDistance::of(exec, mesh);
-  const Buffer<Index> order = coherentOrder(exec, points, derive<Surface>(exec, mesh).box);
-  exec.forEach(points.size(),
-               [=] ML_DEVICE(size_t i) { distance.replace(values[order[i]], points[order[i]], kNone); });
+  const Nearest& nearest = derive<Nearest>(exec, mesh);
+  const Surface& surface = derive<Surface>(exec, mesh);
+  const float unit = surface.frame.toWorldLength(1);
+  const Buffer<Index> order = coherentOrder(exec, points, surface.box);
+  exec.forEach(points.size(), [=] ML_DEVICE(size_t i) {
+    values[order[i]] = signedDistance(values[order[i]], nearest.to(points[order[i]]), unit);
+  });
 }
 
 void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values, const Lattice& lattice,
                       Chunk rows) {
-  const SignedDistance distance = SignedDistance::of(exec, mesh);
-  // A CPU thread gains by the hint from one cell to the next. A GPU gains more by a thread for each cell.
-  constexpr int kThreads = kBackend == Backend::cuda ? Lattice::Packet::kCells : 1;
-  exec.forEach(lattice.packetCount(rows) * kThreads, [=] ML_DEVICE(size_t index) {
-    const Lattice::Packet packet = lattice.packet(rows, index / kThreads);
-    Index hint = kNone;
-    for (int cell = index % kThreads; cell < packet.cells; cell += kThreads) {
-      const Vec3f point{packet.x, packet.y, lattice.z.at[packet.firstCell + cell]};
-      hint = distance.replace(values[packet.offset + cell],
-                              lattice.turned ? lattice.rotation.back(point) : point, hint);
-    }
-  });
+  const float unit = derive<Surface>(exec, mesh).frame.toWorldLength(1);
+  const Squares squares{lattice, rows};
+  const Index rowLength = lattice.z.size();
+  forEachNearest(
+      exec, derive<Nearest>(exec, mesh), squares.cellCount(),
+      [=] ML_DEVICE(size_t i) { return squares.pointOf(squares.cell(i)); },
+      [=] ML_DEVICE(size_t i, Bvh::Closest closest) {
+        const Squares::Cell cell = squares.cell(i);
+        if (cell.row >= squares.rows.count || cell.inRow >= rowLength) return;
+        float& value = values[cell.row * rowLength + cell.inRow];
+        value = signedDistance(value, closest, unit);
+      });
 }
 
 }  // namespace meshlens::ML_BACKEND
