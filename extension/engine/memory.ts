@@ -46,7 +46,8 @@ export function bytesPerTriangle(
   name: string,
   { operation = name, signedDistance, maxError }: MemoryParams,
 ): number {
-  const own = BYTES_PER_TRIANGLE[operation as OperationName] ?? (signedDistance ? WITH_BVH + DISCS : WITH_SURFACE);
+  const own =
+    BYTES_PER_TRIANGLE[operation as OperationName] ?? (signedDistance ? WITH_BVH + DISCS : WITH_SURFACE);
   return own + (maxError === undefined ? 0 : WITH_BVH);
 }
 

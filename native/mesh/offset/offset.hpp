@@ -18,15 +18,6 @@ struct OffsetRequest {
   std::string name;
 };
 
-struct Offset {
-  /// Closed and free of crossings. It keeps the unit and nothing else.
-  MeshRef mesh;
-  double cellSize;
-};
-
-/// Throws an Error where nothing would be left, and before any work where the grid would be too fine.
-Offset offsetOf(Exec& exec, const Mesh& solid, const OffsetRequest& request);
-
 /// How far area-uniform samples of an offset are from the solid, in the file's units.
 struct Clearance {
   double least, most;
@@ -36,8 +27,19 @@ struct Clearance {
   double within;
 
   static Clearance of(Exec& exec, const Mesh& solid, const Mesh& offset, double distance);
+  bool isLoose() const { return within < 0.99; }
   void warnIfLoose(Job& job) const;
   Value error() const { return record({{"rms", rms}, {"max", max}}); }
 };
+
+struct Offset {
+  /// Closed and free of crossings. It keeps the unit and nothing else.
+  MeshRef mesh;
+  double cellSize;
+  Clearance clearance;
+};
+
+/// Throws an Error where nothing would be left, and before any work where the grid would be too fine.
+Offset offsetOf(Exec& exec, const Mesh& solid, const OffsetRequest& request);
 
 }  // namespace meshlens::ML_BACKEND

@@ -54,7 +54,7 @@ double cellSizeFor(Exec& exec, const Mesh& solid, const OffsetRequest& request) 
                            : ErrorKind::memory,
               (request.cellSize ? "a cell size of " + formatNumber(cell)
                                 : request.name + " of " + formatNumber(distance)) +
-                  " would need " + (cells < 1e15 ? "about " + formatCount(cells) : "countless") +
+                  " would need " + (cells < 1e15 ? "about " + formatCount(std::stod(formatNumber(cells, 2))) : "countless") +
                   " cells along its surface, which is more than " +
                   (cell < limit ? "the limit" : "memory holds") + ". Choose at least " +
                   formatNumber(1.06 * finest / (request.cellSize ? 1 : request.coarsestCell), 2) + ".");
@@ -75,6 +75,27 @@ MeshRef meshOf(Exec& exec, const Skin& skin, const Mesh& solid) {
   return share(std::move(mesh));
 }
 
+/// `triangles` gets the contour's number of them.
+Offset offsetOnGrid(Exec& exec, const Mesh& solid, const OffsetRequest& request, double cell, size_t& triangles) {
+  // Sharpening and simplifying each get a part of the 5% that the result is to be within.
+  const double scale = clamp(std::fabs(request.distance), cell / 4, 2 * cell);
+
+  const Frame frame = derive<Surface>(exec, solid).frame;
+  const Level level{solid, static_cast<float>(frame.toLocalLength(request.distance))};
+  Skin skin = contourOf(exec, level, frame.toLocalLength(cell));
+  if (skin.triangles.empty() && request.distance > 0)
+    throw Error(ErrorKind::input, "has nothing as thick as a cell. Choose smaller cells.");
+  if (skin.triangles.empty()) refuseAsTooDeep(exec, solid, request);
+  triangles = skin.triangles.size();
+  skin = sharpened(exec, level, skin, frame.toLocalLength(0.015 * scale));
+
+  const MeshRef fine = enclosedBy(exec, meshOf(exec, skin, solid), Rule::positive).mesh;
+  skin = {};
+  if (fine->faceCount() == 0) refuseAsTooDeep(exec, solid, request);
+  const MeshRef mesh = thinnedOut(exec, withoutSpecks(exec, fine, cell), {0.02 * scale, 0.2 * scale});
+  return {mesh, cell, Clearance::of(exec, solid, *mesh, request.distance)};
+}
+
 }  // namespace
 
 Offset offsetOf(Exec& exec, const Mesh& solid, const OffsetRequest& request) {
@@ -85,21 +106,11 @@ Offset offsetOf(Exec& exec, const Mesh& solid, const OffsetRequest& request) {
   }
   if (2 * request.distance <= largestComponent(-bounds.size())) refuseAsTooDeep(exec, solid, request);
   const double cell = cellSizeFor(exec, solid, request);
-  // Sharpening and simplifying each get a part of the 5% that the result is to be within.
-  const double scale = clamp(std::fabs(request.distance), cell / 4, 2 * cell);
-
-  const Frame frame = derive<Surface>(exec, solid).frame;
-  const Level level{solid, static_cast<float>(frame.toLocalLength(request.distance))};
-  Skin skin = contourOf(exec, level, frame.toLocalLength(cell));
-  if (skin.triangles.empty() && request.distance > 0)
-    throw Error(ErrorKind::input, "has nothing as thick as a cell. Choose smaller cells.");
-  if (skin.triangles.empty()) refuseAsTooDeep(exec, solid, request);
-  skin = sharpened(exec, level, skin, frame.toLocalLength(0.015 * scale));
-
-  const MeshRef fine = enclosedBy(exec, meshOf(exec, skin, solid), Rule::positive).mesh;
-  skin = {};
-  if (fine->faceCount() == 0) refuseAsTooDeep(exec, solid, request);
-  return {thinnedOut(exec, withoutSpecks(exec, fine, cell), {0.02 * scale, 0.2 * scale}), cell};
+  size_t triangles;
+  const Offset first = offsetOnGrid(exec, solid, request, cell, triangles);
+  // Where much of it is thin wedges, the usual cells are too coarse. Halving them makes four times the triangles.
+  if (!first.clearance.isLoose() || request.cellSize || 4 * triangles > kQuickTriangles) return first;
+  return offsetOnGrid(exec, solid, request, cell / 2, triangles);
 }
 
 Clearance Clearance::of(Exec& exec, const Mesh& solid, const Mesh& offset, double distance) {
@@ -127,7 +138,7 @@ Clearance Clearance::of(Exec& exec, const Mesh& solid, const Mesh& offset, doubl
 }
 
 void Clearance::warnIfLoose(Job& job) const {
-  if (within >= 0.99) return;
+  if (!isLoose()) return;
   job.warn(formatNumber(100 * (1 - within), 2) +
            "% of the new surface is off by more than 5% of the distance. Smaller cells would mend that.");
 }

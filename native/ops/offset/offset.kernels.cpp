@@ -43,10 +43,9 @@ Value offset(Exec& exec, const Value& params) {
   const MeshRef solid = soundInput(exec, asOneSurface(params["mesh"].mesh()), "offset");
   OffsetRequest request{distance, {}, kCoarsestCell, distance > 0 ? "an offset" : "an inward offset"};
   if (params.has("cellSize")) request.cellSize = params["cellSize"].number();
-  const auto [simplified, cellSize] = offsetOf(exec, *solid, request);
+  const auto [simplified, cellSize, clearance] = offsetOf(exec, *solid, request);
   const Shaped result = enclosedBy(exec, simplified, Rule::positive);
 
-  const Clearance clearance = Clearance::of(exec, *solid, *result.mesh, distance);
   clearance.warnIfLoose(exec.job);
   const double lost = lostShare(exec, *solid, *result.mesh, distance, cellSize);
   if (lost > 0.01) {
