@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type * as z from 'zod';
-import { type NumpyArray, writeNpz } from '../../engine/files/numpy/arrays';
+import type { NumpyArray } from '../../engine/files/numpy/arrays';
 import { replaceFile } from '../../engine/files/replace-file';
 import type { Job } from '../../engine/outputs';
 import { makeFolderFor } from '../../engine/steps';
@@ -61,6 +61,7 @@ async function writeSamples(
 ): Promise<Written> {
   const mesh = await task.open(job.input);
   const samples = await task.run('sample', { mesh: mesh.id, ...options });
+  const { writeNpz } = await import('../../engine/files/numpy/arrays'); // Other commands start without it.
   await about(job.output, async () => {
     await makeFolderFor(job);
     await task.timed('write', () => replaceFile(job.output, (file) => writeNpz(file, arraysOf(samples))));

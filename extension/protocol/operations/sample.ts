@@ -21,7 +21,7 @@ export const operations = {
     yields: 'figures',
     options: z.strictObject({
       surface: points().describe(
-        `Points on the surface, evenly by area. With no count at all, each kind gets ${USUAL.toLocaleString('en-US')}.`,
+        `Points on the surface, evenly by area. With no count at all, each kind gets ${USUAL}.`,
       ),
       near: points().describe('Points of the surface that are moved by Gaussian noise.'),
       sigma: length('positive').default('1%').describe("That noise's standard deviation on each axis."),
