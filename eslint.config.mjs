@@ -55,6 +55,7 @@ export default defineConfig(
   forbid('extension/engine', [...FRONT_ENDS, 'webview'], ['^vscode$']),
   forbid('extension/library', [...FRONT_ENDS, 'webview'], ['^vscode$']),
   forbid('extension/tools', [...FRONT_ENDS, 'webview'], ['^vscode$']),
+  forbid('extension/variables', [...FRONT_ENDS, 'webview']),
   forbid('extension/editor', ['cli', 'webview']),
   forbid('extension/commands', ['cli', 'webview']),
   forbid('extension/cli', ['editor', 'commands', 'webview'], ['^vscode$']),

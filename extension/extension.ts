@@ -8,13 +8,15 @@ import { showBackendInStatusBar } from './editor/status-bar';
 import { StepLists } from './editor/steps/lists';
 import { EngineClient } from './engine/client';
 import { addToTerminalPath } from './terminal-path';
+import { Variables } from './variables';
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Mesh Lens', { log: true });
   const script = context.asAbsolutePath('dist/engine.js');
   const engine = withLog(new EngineClient({ script, log: (line) => log.info(line) }), log);
   const stepLists = new StepLists(context.globalStorageUri);
-  const services = { engine, log, extensionUri: context.extensionUri, stepLists };
+  const variables = new Variables(context.asAbsolutePath('dist/snapshot.py'));
+  const services = { engine, log, extensionUri: context.extensionUri, stepLists, variables };
   addToTerminalPath(context);
   const previews = new PreviewProvider(services);
   context.subscriptions.push(
@@ -23,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommands(previews, services),
     registerAgentTools(engine),
     showBackendInStatusBar(engine, previews),
+    variables.debugger.register(),
     stepLists,
     engine,
     log,

@@ -21,7 +21,7 @@ import { setPartner } from './shell/partner';
 import { saveScreenshot } from './shell/screenshot';
 import { activeViewId } from './state/active-view';
 import { showNotice } from './state/activity';
-import { readFile, requestedName, sequence } from './state/document';
+import { isVariable, readFile, requestedName, sequence } from './state/document';
 import { draftOf } from './state/drafts';
 import { editing, noteDiff, receiveSteps } from './state/kept-steps';
 import { copyCommandLine, loadRecipe, saveRecipe } from './state/recipes';
@@ -53,6 +53,7 @@ function receive(event: HostEvent): unknown {
     case 'settings':
       return (settings.value = event.settings);
     case 'file':
+      isVariable.value = event.isVariable;
       return readFile(event.name);
     case 'steps':
       if (event.hasNewer) mentionNewer('steps for this file');

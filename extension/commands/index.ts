@@ -10,6 +10,7 @@ import { applyRecipe } from './apply-recipe';
 import { askForFolder, showReport } from './inspect';
 import { showDevices } from './show-devices';
 import { namesFile, targetOf, urisIn } from './target';
+import { viewAsMesh } from './view-as-mesh';
 
 type Command = (...parameters: unknown[]) => Promise<unknown>;
 
@@ -86,6 +87,7 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     'meshlens.compareWithHead': inPanel({ type: 'compareWith', other: { kind: 'head' } }),
     'meshlens.saveResultAs': inPanel({ type: 'command', command: 'saveResult' }),
     'meshlens.saveScreenshot': inPanel({ type: 'command', command: 'saveScreenshot' }),
+    'meshlens.viewAsMesh': (argument) => viewAsMesh(argument, services.variables, previews),
     'meshlens.openSample': openSample,
     'meshlens.showDevices': () => showDevices(services.engine, services.log),
   };

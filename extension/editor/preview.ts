@@ -3,6 +3,8 @@ import type { MeshEngine } from '../protocol/engine';
 import { toFailure } from '../protocol/errors';
 import type { Bounds } from '../protocol/mesh';
 import type { HostEvent, HostMessage, OpenedFile, WebviewMessage } from '../protocol/messages';
+import type { Variables } from '../variables';
+import type { Variable } from '../variables/variable';
 import { type CallContext, type CallHandlers, CallServer } from './call-server';
 import { labelOf } from './diff';
 import { fileName } from './files';
@@ -10,7 +12,7 @@ import { Follower } from './follower';
 import { loadPage } from './html';
 import { chooseOther, openOther } from './other-mesh';
 import { PanelEngine } from './panel-engine';
-import { readMesh } from './reading';
+import { readMesh, readVariable } from './reading';
 import { saveMeshAs, type SaveOrigin, saveScreenshotAs } from './save';
 import { Series } from './series';
 import {
@@ -31,6 +33,7 @@ export interface Services {
   log: vscode.LogOutputChannel;
   extensionUri: vscode.Uri;
   stepLists: StepLists;
+  variables: Variables;
 }
 
 /** The host's side of one open panel. The webview decides what to compute; this reads, saves and relays. */
@@ -38,6 +41,8 @@ export class Preview {
   private readonly engine: PanelEngine;
   private readonly server: CallServer;
   private readonly file: Series;
+  /** What the panel shows in place of a file. */
+  private readonly variable: Variable | undefined;
   private readonly steps: PanelSteps;
   private readonly follower = new Follower(() => this.announceFile());
   private readonly otherFollower = new Follower(() => this.send({ type: 'otherChanged' }));
@@ -57,6 +62,7 @@ export class Preview {
     private readonly services: Services,
   ) {
     this.engine = new PanelEngine(services.engine, displayBudget);
+    this.variable = services.variables.at(uri);
     this.steps = new PanelSteps({
       uri,
       engine: this.engine,
@@ -86,6 +92,7 @@ export class Preview {
       subscriptions.dispose();
       this.partner?.pairWith(undefined);
       clearTimeout(this.sleepTimer);
+      this.variable?.forget();
       this.forgetWork();
     });
     loadPage(panel.webview, services.extensionUri, 'webview');
@@ -146,7 +153,10 @@ export class Preview {
   private async open(context: CallContext): Promise<OpenedFile> {
     try {
       const options = { ...computeOptions(), ...context };
-      const opened = await readMesh(this.file.uri, { engine: this.engine, options, follower: this.follower });
+      const reading = { engine: this.engine, options, follower: this.follower };
+      const opened = await (this.variable
+        ? readVariable(this.variable, reading)
+        : readMesh(this.file.uri, reading));
       void this.services.stepLists.renewMark(this.uri).catch(() => {});
       this.stoppedBySetting = false;
       this.bounds = opened.mesh.bounds;
@@ -213,7 +223,7 @@ export class Preview {
     const name = fileName(this.file.uri);
     // Without a title, the tab has its own file's name, as the user has set tabs to show it.
     this.panel.title = name === fileName(this.uri) ? '' : name;
-    this.send({ type: 'file', name });
+    this.send({ type: 'file', name, isVariable: !!this.variable });
   }
 
   private forgetWork(): void {

@@ -31,11 +31,12 @@ export class PreviewProvider implements vscode.CustomReadonlyEditorProvider {
     return own ?? diffIn(vscode.window.tabGroups.activeTabGroup, this.previews)?.[1];
   }
 
-  /** Brings a file's panel forward, or opens one. */
-  async show(uri: vscode.Uri): Promise<Preview> {
+  /** Brings a file's panel forward, or opens one. `beside` leaves the user's code in sight, and in focus. */
+  async show(uri: vscode.Uri, { beside = false } = {}): Promise<Preview> {
     const open = this.find(uri);
     // Opening again, unlike revealing, also pins a tab that a single click opened.
-    const placement = { viewColumn: open?.panel.viewColumn, preview: false };
+    const viewColumn = open?.panel.viewColumn ?? (beside ? vscode.ViewColumn.Beside : undefined);
+    const placement = { viewColumn, preview: false, preserveFocus: beside };
     await vscode.commands.executeCommand('vscode.openWith', uri, VIEW_TYPE, placement);
     return this.find(uri) ?? this.whenOpen(uri);
   }

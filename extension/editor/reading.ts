@@ -8,6 +8,7 @@ import type { RunOptions } from '../protocol/engine';
 import { EngineError, type Source, toFailure } from '../protocol/errors';
 import type { OpenedFile } from '../protocol/messages';
 import type { Params } from '../protocol/operations';
+import type { Variable } from '../variables/variable';
 import { fileName, folderOf } from './files';
 import { type Follower, joinTrails, PACE, type Trail, trailFrom, trailOf } from './follower';
 import type { PanelEngine } from './panel-engine';
@@ -92,6 +93,14 @@ class Reading {
     return { ...opened, name: fileName(uri) };
   }
 
+  async fromVariable(variable: Variable): Promise<OpenedFile> {
+    const { bytes, colourBy } = await variable
+      .read()
+      .finally(async () => this.trails.push(await trailFrom(async () => variable.look(), PACE.disk)));
+    const { opened } = await this.open({ path: 'variable.npz', bytes, sideFileRoots: [] }, false);
+    return { ...opened, name: variable.expression, colourBy };
+  }
+
   private async open(params: Params<'open'>, followed = !params.revision?.commit) {
     const follow = (sources: Source[] = []) =>
       followed && this.trails.push(trailOf(sources, params.revision));
@@ -132,6 +141,9 @@ export function readMesh(uri: vscode.Uri, context: ReadContext): Promise<OpenedF
     return uri.scheme === 'file' ? reading.fromDisk(uri) : reading.fromElsewhere(uri);
   });
 }
+
+export const readVariable = (variable: Variable, context: ReadContext): Promise<OpenedFile> =>
+  followed(context, (reading) => reading.fromVariable(variable));
 
 /** The last commit's version of a file on disk, or of a side of a diff. */
 export function readCommitted(uri: vscode.Uri, context: ReadContext): Promise<OpenedFile> {

@@ -49,6 +49,8 @@ export interface OpenedFile {
   endsMidLine?: boolean;
   unusedVertices?: number;
   version?: Version;
+  /** The property that a variable came with, to be coloured by. */
+  colourBy?: string | null;
   mesh: MeshInfo;
   warnings: string[];
 }
@@ -132,7 +134,7 @@ export type HostReply =
 export type HostEvent =
   | { type: 'settings'; settings: PanelSettings }
   /** The file is to be read: at the start, after a change on disk, and after a step to a sibling. */
-  | { type: 'file'; name: string }
+  | { type: 'file'; name: string; isVariable: boolean }
   | { type: 'sequence'; place: SequencePlace | null }
   | { type: 'showView'; view: ViewId }
   /** Opens a step's view, with these options filled in. */

@@ -29,6 +29,7 @@ export async function buildJs({ release = false } = {}): Promise<void> {
   // Draco's loader reads this from beside the chunk that it is in.
   const decoder = 'draco_decoder_gltf.wasm';
   copyFileSync(require.resolve(`draco3dgltf/${decoder}`), path.join(root, 'dist/chunks', decoder));
+  copyFileSync(path.join(root, 'extension/variables/snapshot.py'), path.join(root, 'dist/snapshot.py'));
   writeFileSync(path.join(root, 'dist/recipe.schema.json'), JSON.stringify(recipeSchema()));
   writeFileSync(path.join(root, 'dist/library/index.d.ts'), await declarations());
   const cli = path.join(root, 'dist/cli.js');

@@ -6,7 +6,7 @@ import { centreOf } from '../model/vectors';
 import { gridSpacing } from '../scene/ground';
 import { sceneBounds } from '../scene/subject';
 import { appearance, unit } from '../state/appearance';
-import { file } from '../state/document';
+import { file, isVariable } from '../state/document';
 import { assumedUnit, chooseUnit } from '../state/kept-steps';
 import { described, lineage } from '../state/preview';
 
@@ -34,8 +34,10 @@ export function Facts() {
   return (
     <Section title="Mesh" badge={stepsTaken > 0 ? `after ${formatCountOf(stepsTaken, 'step')}` : undefined}>
       <Figures>
-        <Figure label="File">{name}</Figure>
-        <Figure label="Format">{`${format.toUpperCase()}, ${formatBytes(bytes)}`}</Figure>
+        <Figure label={isVariable.value ? 'Variable' : 'File'}>{name}</Figure>
+        {!isVariable.value && (
+          <Figure label="Format">{`${format.toUpperCase()}, ${formatBytes(bytes)}`}</Figure>
+        )}
         {!isPointCloud && <Figure label="Triangles">{formatCount(info.triangles)}</Figure>}
         {info.faces !== info.triangles && <Figure label="Polygons">{formatCount(info.faces)}</Figure>}
         <Figure label={isPointCloud ? 'Points' : 'Vertices'} tip="As the file lists them, before any welding">

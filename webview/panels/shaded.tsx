@@ -8,6 +8,7 @@ import { CLAY } from '../layers/palette';
 import { usePaint } from '../layers/use-paint';
 import type { Model } from '../model/model';
 import { appearance } from '../state/appearance';
+import { file } from '../state/document';
 import { storedOptions } from '../state/stored';
 import { useJob } from '../state/use-job';
 
@@ -38,7 +39,9 @@ function coloringsOf({ info, display }: Model): Coloring[] {
 function Shaded({ model }: ViewProps) {
   const colorings = coloringsOf(model);
   const { value, label, property } =
-    colorings.find(({ value }) => value === options.value.coloring) ?? colorings[0];
+    colorings.find(({ value }) => value === options.value.coloring) ??
+    colorings.find(({ property }) => property && property.name === file.value?.colourBy) ??
+    colorings[0];
   const map = useJob(
     'Mapping the property',
     model,

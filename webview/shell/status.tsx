@@ -5,7 +5,7 @@ import { capitalized, formatCount, sentence } from '../format';
 import { vscode } from '../host/vscode';
 import { viewport } from '../scene/viewport';
 import { activities, type Activity, type Notice, notices } from '../state/activity';
-import { openFailure, readFile, requestedName } from '../state/document';
+import { isVariable, openFailure, readFile, requestedName } from '../state/document';
 import { useShortcuts } from '../state/shortcuts';
 
 const MOST_NOTICES = 3;
@@ -91,13 +91,15 @@ function OpenFailure({ kind, message, setting }: Failure) {
   return (
     <div class="failure" role="alert">
       <Icon name={cancelled ? 'debug-pause' : 'error'} />
-      <h1>{cancelled ? 'Not opened' : 'This file could not be read'}</h1>
+      <h1>{cancelled ? 'Not opened' : `This ${isVariable.value ? 'variable' : 'file'} could not be read`}</h1>
       <p>{sentence(`${requestedName.value}: ${message}`)}</p>
       <Actions>
         <Button primary onClick={readFile}>
           Try Again
         </Button>
-        <Button onClick={() => vscode.postMessage({ type: 'reopenAsText' })}>Open as Text</Button>
+        {!isVariable.value && (
+          <Button onClick={() => vscode.postMessage({ type: 'reopenAsText' })}>Open as Text</Button>
+        )}
       </Actions>
     </div>
   );

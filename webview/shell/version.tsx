@@ -1,6 +1,6 @@
 // Which version of the file the picture is of, where that is not simply the one on disk.
 import { Icon } from '../controls/buttons';
-import { file, readFile } from '../state/document';
+import { file, isVariable, readFile } from '../state/document';
 import { freshness } from '../state/freshness';
 import { partner } from './partner';
 
@@ -17,7 +17,7 @@ export function VersionLabel() {
 /** Stands in for the verdict's icon, so that an old verdict never has its tick. */
 export function StaleMark() {
   if (freshness.value === 'outdated') {
-    const tip = 'The file has changed or is gone, and this is an earlier version. Click to read it again.';
+    const tip = `The ${isVariable.value ? 'variable' : 'file'} has changed or is gone, and this is an earlier version. Click to read it again.`;
     return (
       <button type="button" class="stale-mark outdated" data-tip={tip} onClick={() => readFile()}>
         <Icon name="history" /> Outdated

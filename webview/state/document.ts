@@ -18,6 +18,8 @@ const RELOAD_PATIENCE_MILLISECONDS = 30_000;
 
 /** The name of the file that was last asked for, which may not have been readable. */
 export const requestedName = stored('file', '');
+/** The panel shows a variable of a running program, in place of a file. */
+export const isVariable = signal(false);
 export const file = signal<OpenedFile | null>(null);
 /** Why there is nothing to show. Once there is a picture, failures are notices beside it. */
 export const openFailure = signal<Failure | null>(null);

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
@@ -30,6 +30,9 @@ export class Installation {
       'workbench.reduceMotion': 'on',
       'explorer.autoReveal': false, // it would change the selection under a test's hands
     });
+    // VS Code takes in the folders that it finds there when it first looks.
+    mkdirSync(path.join(home, 'extensions'));
+    symlinkSync(path.join(root, 'test/vscode/python'), path.join(home, 'extensions/python'));
     if (!fromCheckout) server.install(writeVsix(home, { universal }));
     const args = [...(trusting ? ['--disable-workspace-trust'] : []), '--reconnection-grace-time', '5'];
     const [address, browser] = await Promise.all([server.start({ args }), launchBrowser()]);

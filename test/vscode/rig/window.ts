@@ -69,7 +69,10 @@ export class Window {
 
   /** The document of the webview that is showing. */
   get panel() {
-    return this.page.locator('iframe.webview.ready:visible').contentFrame().frameLocator('#active-frame');
+    return this.page
+      .locator('iframe.webview.ready:not([src*=notebookRenderer]):visible')
+      .contentFrame()
+      .frameLocator('#active-frame');
   }
 
   get statusBar() {
@@ -209,7 +212,7 @@ export class Window {
     if (selected !== items.length) throw new Error(`${selected} of ${items.length} files are selected`);
   }
 
-  private async followMenu(labels: string[]) {
+  async followMenu(labels: string[]) {
     for (const label of labels) {
       const text = this.page.locator('.action-label').filter({ hasText: exactly(label) });
       const entry = this.page.getByRole('menuitem').filter({ has: text }).last();
