@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { condaEnvironment } from '../../scripts/lib/conda';
 
 /** The interpreter that has them, installed on first use. Without one the test is skipped, or in CI fails. */
-export function judgesPython(test: Mocha.Context) {
-  test.timeout(600_000);
+export function judgesPython(test?: Mocha.Context) {
+  test?.timeout(600_000);
   const prefix =
     process.env.MESHLENS_JUDGES ?? condaEnvironment('judges', join(__dirname, 'environment.yml'));
   if (prefix) return join(prefix, 'bin/python');
-  if (process.env.CI) throw new Error('The judges need micromamba, mamba or conda, or MESHLENS_JUDGES.');
+  if (process.env.CI || !test)
+    throw new Error('The judges need micromamba, mamba or conda, or MESHLENS_JUDGES.');
   return test.skip();
 }
 

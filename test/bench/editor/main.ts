@@ -1,4 +1,4 @@
-// npm run bench:editor -- [direct] [throttled]
+// npm run bench:editor -- [direct] [throttled] [variable]
 // Opens 17.2M triangles in real VS Code, in a new window each time, with the packaged extension.
 import assert from 'node:assert/strict';
 import { linkSync } from 'node:fs';
@@ -15,6 +15,7 @@ import { againstTarget, rounded, table } from '../suite';
 import { makeWorkload } from '../workloads';
 import { SlowLink } from './slow-link';
 import { StallMeter } from './stall-meter';
+import { timeVariable } from './variable';
 
 const PATIENCE = 600_000;
 const print = table(['figure', 52], ['value', 8], ['target', 11]);
@@ -102,11 +103,18 @@ async function measure(installation: Installation, scan: string, mode: string) {
 async function main() {
   const installation = await Installation.start();
   try {
+    const modes = process.argv.length > 2 ? process.argv.slice(2) : ['direct', 'throttled', 'variable'];
     const scan = path.join(installation.folder('meshes'), 'scan.ply');
-    await writeScan(scan);
-    const modes = process.argv.slice(2);
-    for (const mode of modes.length > 0 ? modes : ['direct', 'throttled'])
-      await measure(installation, scan, mode);
+    const links = modes.filter((mode) => mode !== 'variable');
+    if (links.length > 0) await writeScan(scan);
+    for (const mode of links) await measure(installation, scan, mode);
+    if (modes.includes('variable')) {
+      const { first, step } = await timeVariable(installation);
+      report('a variable of 1M triangles is in its new panel, s', first.arrived, 3);
+      report('  inspected and drawn, s', first.settled);
+      report('the same after a step, s', step.arrived, 3);
+      report('  inspected and drawn, s', step.settled);
+    }
   } finally {
     await installation.stop();
   }
