@@ -17,28 +17,33 @@ interface Writing extends OutputOptions {
   /** Those that the output may end in. */
   extensions: readonly string[];
   alsoRead?: string[];
+  levels?: number;
 }
 
 export type Written = Omit<Report, 'title'>;
 
 export async function writeEach(
   session: Session,
-  { inputs, output, extensions, alsoRead, skipExisting }: Writing,
+  { inputs, output, extensions, alsoRead, skipExisting, levels }: Writing,
   work: (task: Task, job: Job) => Promise<Written>,
 ): Promise<void> {
   checkExtension(output, extensions);
-  const jobs = await planJobs(inputs, output, { alsoRead, skipExisting, signal: session.signal });
+  const jobs = await planJobs(inputs, output, { alsoRead, skipExisting, levels, signal: session.signal });
   const answer = (job: Job) => async (task: Task) => {
     await checkOutput(job);
     const report = await work(task, job);
     return {
       ...report,
       title: `${job.input} → ${job.output}`,
-      fields: { output: job.output, ...report.fields },
+      fields: { output: job.output, level: job.level, ...report.fields },
     };
   };
   await session.answerAll(
-    jobs.map((job) => ({ file: job.input, answer: skipExisting && job.exists ? undefined : answer(job) })),
+    jobs.map((job) => ({
+      file: job.input,
+      subject: job.level ? `${job.input}, level ${job.level}` : job.input,
+      answer: skipExisting && job.exists ? undefined : answer(job),
+    })),
   );
 }
 

@@ -6,7 +6,7 @@ import { expectationOf, type Field, fieldsOf, flagOf } from '../protocol/table/f
 /** Stricter than Number(), which reads an empty string as 0. */
 export const toNumber = (text: string): number => (text.trim() === '' ? NaN : Number(text));
 
-const numberOrText = (text: string) => (Number.isNaN(toNumber(text)) ? text : toNumber(text));
+export const numberOrText = (text: string) => (Number.isNaN(toNumber(text)) ? text : toNumber(text));
 
 /** Names that are separated by commas, or given by repeating the option. */
 export const commaList = (text: string, earlier: string[] = []): string[] => [

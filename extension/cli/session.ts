@@ -24,6 +24,8 @@ export interface Report {
 /** One input's work. Without `answer`, it is skipped. */
 export interface Item {
   file: string;
+  /** What messages call it, where a file has several items. */
+  subject?: string;
   answer?(task: Task): Promise<Report>;
 }
 
@@ -98,10 +100,12 @@ export class Session {
   ): Promise<void> {
     this.several = items.length > 1;
     for (const kind of kinds) this.tally.set(kind, 0);
-    for (const [index, { file, answer }] of items.entries()) {
+    for (const [index, { file, subject = file, answer }] of items.entries()) {
       if (this.printer.readerLeft && !matters && this.rules.length === 0) return;
-      if (this.several) this.printer.bar.startItem(index, items.length, file);
-      const kind = answer ? ((await this.answer(file, answer)) ?? failedAs) : this.skip(file);
+      if (this.several) this.printer.bar.startItem(index, items.length, subject);
+      const kind = answer
+        ? ((await this.answer(file, subject, answer)) ?? failedAs)
+        : this.skip(file, subject);
       this.tally.set(kind, (this.tally.get(kind) ?? 0) + 1);
     }
     if (this.several) this.summarise(items.length);
@@ -124,7 +128,11 @@ export class Session {
   }
 
   /** Returns how to count the input, or nothing if it could not be done. */
-  private async answer(file: string, work: (task: Task) => Promise<Report>): Promise<string | undefined> {
+  private async answer(
+    file: string,
+    subject: string,
+    work: (task: Task) => Promise<Report>,
+  ): Promise<string | undefined> {
     const { backend, device, memoryLimit, assumeUnit, json } = this.options;
     const { bar } = this.printer;
     const onProgress = bar.show.bind(bar);
@@ -144,25 +152,25 @@ export class Session {
         ['Time', time, 'dim'],
         ['Back end', reason ?? backend.toUpperCase(), 'dim'],
       ]);
-      this.print(file, { file, ...fields, backend, reason, warnings, milliseconds }, text, failed);
+      this.print(subject, { file, ...fields, backend, reason, warnings, milliseconds }, text, failed);
       for (const warning of json ? [] : warnings)
-        this.printer.complain('warning:', this.several ? `${file}: ${warning}` : warning, 'yellow');
+        this.printer.complain('warning:', this.several ? `${subject}: ${warning}` : warning, 'yellow');
       return countsAs;
     } catch (error) {
       if (!(error instanceof FileError) || this.signal.aborted) throw error;
       this.printer.answer({ file: error.file, error: error.message });
       reportFailure(error);
-      this.failed.push(file);
+      this.failed.push(subject);
       return undefined;
     } finally {
       task.releaseAll();
     }
   }
 
-  private skip(file: string): string {
+  private skip(file: string, subject: string): string {
     this.printer.answer(
       { file, skipped: true },
-      paint('dim', `${safe(file)}: skipped, since its output is there`),
+      paint('dim', `${safe(subject)}: skipped, since its output is there`),
     );
     return this.rules.length > 0 ? 'skipped and not held to the rules' : 'skipped';
   }

@@ -24,16 +24,20 @@ async function imagesOf(call: HostCall, mesh: MeshId, textures: TextureData[]): 
   return images;
 }
 
+const CAUSE = 'Nearly every face has a UV island of its own';
+
+export function warnOfStretching(call: HostCall, reason: string): void {
+  call.warn(`${CAUSE}, so a texture will look stretched. None was baked, because ${reason}.`);
+}
+
 /** Returns `simplified` itself, with a warning, where it cannot bake. */
 export async function bakeTextures(
   call: HostCall,
   original: MeshId,
   simplified: MeshInfo,
 ): Promise<MeshInfo> {
-  const report = (outcome: string) =>
-    call.warn(`Nearly every face has a UV island of its own, so ${outcome}.`);
   const giveUp = (reason: string) => {
-    report(`a texture will look stretched. None was baked, because ${reason}`);
+    warnOfStretching(call, reason);
     return simplified;
   };
   const { materials, textures } = (
@@ -77,6 +81,6 @@ export async function bakeTextures(
     baked.push({ name, mimeType, bytes, wrapU: 'clamp', wrapV: 'clamp', nearest: false });
     mesh = atlas.mesh.id;
   }
-  report('the result has new UVs, and its texture was baked from the original');
+  call.warn(`${CAUSE}, so the result has new UVs, and its texture was baked from the original.`);
   return (await call.run<{ mesh: MeshInfo }>('withMaterials', { mesh, materials, textures: baked })).mesh;
 }

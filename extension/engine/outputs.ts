@@ -1,5 +1,6 @@
 // Which file each input of a run is written to. An output may be a pattern: `{name}` is the input's name, and
-// `{path}` its path below the folder that was given, both without the extension.
+// `{path}` its path below the folder that was given, both without the extension. `{level}` counts levels of detail
+// from 1, since game engines call the full model level 0.
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { EngineError } from '../protocol/errors';
@@ -20,9 +21,11 @@ export interface Job {
   makeFolder: boolean;
   /** A file is at `output` already. */
   exists: boolean;
+  /** What `{level}` stands for, where the output has it. */
+  level?: number;
 }
 
-const PLACEHOLDER = /\{(name|path)\}/g;
+const PLACEHOLDER = /\{(name|path|level)\}/g;
 
 export const isPattern = (output: string): boolean => output.search(PLACEHOLDER) >= 0;
 
@@ -66,18 +69,30 @@ interface PlanOptions {
   alsoRead?: string[];
   /** No existing output will be replaced. */
   skipExisting?: boolean;
+  /** How many outputs each input has. Absent where the command knows no levels. */
+  levels?: number;
   signal?: AbortSignal;
 }
 
 /** Refuses, before any work, inputs that would share an output, and an output that would replace an input. */
 export async function planJobs(paths: string[], pattern: string, options: PlanOptions = {}): Promise<Job[]> {
-  const { alsoRead = [], skipExisting, signal } = options;
+  const { alsoRead = [], skipExisting, levels, signal } = options;
+  const hasLevel = pattern.includes('{level}');
+  if (!hasLevel && levels! > 1)
+    refuse(`${pattern} can hold only one of ${levels} levels. Put {level} in the output`);
+  const numbers = hasLevel && levels ? Array.from({ length: levels }, (_, index) => index + 1) : [undefined];
   const makeFolder = isPattern(pattern);
   const all = await Promise.all(
-    (await findInputs(paths, signal)).map(async ({ file, key, found }) => {
-      const output = pattern.replace(PLACEHOLDER, (_, part) => (part === 'path' ? key : path.basename(key)));
-      return { file, found, output, from: await identify(file), to: await identify(output) };
-    }),
+    (await findInputs(paths, signal)).flatMap(({ file, key, found }) =>
+      numbers.map(async (level) => {
+        const parts = { path: key, name: path.basename(key), level };
+        const output = pattern.replace(
+          PLACEHOLDER,
+          (whole, part: keyof typeof parts) => `${parts[part] ?? whole}`,
+        );
+        return { file, found, level, output, from: await identify(file), to: await identify(output) };
+      }),
+    ),
   );
 
   // A second run finds the first one's results. They are no inputs, where that is sure or can do no harm.
@@ -96,12 +111,18 @@ export async function planJobs(paths: string[], pattern: string, options: PlanOp
     }
     const earlier = writers.get(to.id);
     if (earlier) {
-      const way = makeFolder
+      const way = /\{(name|path)\}/.test(pattern)
         ? 'Run them apart, or put {path} in the output'
         : 'Put {name} or {path} in the output';
       refuse(`${earlier} and ${file} would both be written to ${output}. ${way}`);
     }
     writers.set(to.id, file);
   }
-  return planned.map(({ file, output, to }) => ({ input: file, output, makeFolder, exists: to.exists }));
+  return planned.map(({ file, output, level, to }) => ({
+    input: file,
+    output,
+    makeFolder,
+    exists: to.exists,
+    ...(level && { level }),
+  }));
 }

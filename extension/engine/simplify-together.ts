@@ -96,7 +96,9 @@ export async function simplifyTogether(
   call: HostCall,
   given: Member[],
   options: SimplifyOptions,
-): Promise<Omit<Result<'simplify'>, 'mesh'> & { meshes: MeshInfo[]; needsBaking: boolean[] }> {
+): Promise<
+  Omit<Result<'simplify'>, 'mesh'> & { meshes: MeshInfo[]; needsBaking: boolean[]; borderError: number }
+> {
   const { method, measure, maxError } = options;
   const members = given.map(visible);
   const drawnOf = (meshes: MeshInfo[]) =>
@@ -110,6 +112,7 @@ export async function simplifyTogether(
     error,
     before: mesh.triangles,
     area: 0,
+    borderError: 0,
     needsBaking: false,
     lostMaterials: [],
   }));
@@ -149,6 +152,9 @@ export async function simplifyTogether(
   return {
     meshes,
     needsBaking: results.map(({ needsBaking }) => needsBaking),
+    borderError: largest(
+      results.map(({ borderError }, index) => borderError * largest(members[index].scales)),
+    ),
     reachedTarget: checkTarget(call, { before, after: drawnOf(meshes), target, slack }),
     error: measure ? pooledError(members, results) : { rms: NaN, max: NaN, colour: NaN },
   };

@@ -15,6 +15,8 @@ export interface Simplified extends Omit<Result<'simplify'>, 'reachedTarget'> {
   before: number;
   needsBaking: boolean;
   lostMaterials: string[];
+  /** The largest error where that is a border's, and else 0. */
+  borderError: number;
   /** Of the original, where it is one of many. */
   area: number;
 }

@@ -26,9 +26,9 @@ export async function buildJs({ release = false } = {}): Promise<void> {
   if (stats?.hasErrors() || stats?.hasWarnings()) console.error(stats.toString('errors-warnings'));
   if (stats?.hasErrors()) throw new Error('webpack failed');
 
-  // Draco's loader reads this from beside the chunk that it is in.
-  const decoder = 'draco_decoder_gltf.wasm';
-  copyFileSync(require.resolve(`draco3dgltf/${decoder}`), path.join(root, 'dist/chunks', decoder));
+  // Draco's loader reads these from beside the chunk that it is in.
+  for (const name of ['draco_decoder_gltf.wasm', 'draco_encoder.wasm'])
+    copyFileSync(require.resolve(`draco3dgltf/${name}`), path.join(root, 'dist/chunks', name));
   copyFileSync(path.join(root, 'extension/variables/snapshot.py'), path.join(root, 'dist/snapshot.py'));
   writeFileSync(path.join(root, 'dist/recipe.schema.json'), JSON.stringify(recipeSchema()));
   writeFileSync(path.join(root, 'dist/library/index.d.ts'), await declarations());

@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 
 import { engine } from '../support/engine';
 import { cancelling } from './cancelling';
+import { gltf } from './gltf';
 import { huge } from './huge';
 import { kernels } from './kernels';
 import { leaks } from './leaks';
@@ -13,7 +14,7 @@ import { peers } from './peers';
 import { readers } from './readers';
 import type { Suite } from './suite';
 
-const SUITES: Record<string, Suite> = { kernels, peers, readers, huge, cancelling, memory, leaks };
+const SUITES: Record<string, Suite> = { kernels, peers, readers, gltf, huge, cancelling, memory, leaks };
 
 const { values: options, positionals: named } = parseArgs({
   allowPositionals: true,

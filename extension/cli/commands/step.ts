@@ -22,7 +22,7 @@ import { figuresOf, formatShare, jsonOf } from '../../protocol/table/figures';
 import { addOutputOptions, INPUTS, type OutputOptions } from '../common-options';
 import { changeRows, findingFields, fromTo, verdictRow, withVerdict } from '../findings';
 import { describeFiles, meshFields, saveMesh, writeEach, type Written } from '../jobs';
-import { addOptions, givenOptions, helpOf } from '../options';
+import { addOptions, commaList, givenOptions, helpOf, numberOrText } from '../options';
 import { Session } from '../session';
 import type { Task } from '../task';
 import { count, type Row } from '../terminal/text';
@@ -104,6 +104,13 @@ function flagsOf(name: StepName) {
 
 const wordsOf = (name: StepName) => fieldsOf(definitionOf(name)).filter(({ positional }) => positional);
 
+/** The step once for each level of detail: `--ratio 0.5,0.25` is two steps. */
+function levelsOf(name: StepName, written: Record<string, unknown>): object[] {
+  const option = definitionOf(name).levels?.find((each) => typeof written[each] === 'string');
+  if (!option) return [written];
+  return commaList(written[option] as string).map((value) => ({ ...written, [option]: numberOrText(value) }));
+}
+
 export async function runStepCommand(name: StepName, command: Command): Promise<void> {
   const { check = true, ...output } = command.opts<OutputOptions & { check?: boolean }>();
   const words = wordsOf(name).map((field) => field.name);
@@ -117,21 +124,26 @@ export async function runStepCommand(name: StepName, command: Command): Promise<
     if (inputs.length < 2) throw new Error(`${name} needs two meshes`);
     written.other = inputs.pop();
   }
-  const step = parseStep(written, (option) => (words.includes(option) ? option : flagOf(option)));
+  const steps = levelsOf(name, written).map((level) =>
+    parseStep(level, (option) => (words.includes(option) ? option : flagOf(option))),
+  );
 
-  await Session.run(command, stepFields(step.operation), async (session) => {
-    const ready = await makeReady(step, { folder: '.' });
-    const writing = { ...output, inputs, extensions: WRITABLE_EXTENSIONS, alsoRead: ready.files };
-    await writeEach(session, writing, (task, job) => rewrite(task, job, ready, check));
+  await Session.run(command, stepFields(steps[0].operation), async (session) => {
+    const ready = await Promise.all(steps.map((step) => makeReady(step, { folder: '.' })));
+    const levels = definitionOf(name).levels && steps.length;
+    const writing = { ...output, inputs, extensions: WRITABLE_EXTENSIONS, alsoRead: ready[0].files, levels };
+    await writeEach(session, writing, (task, job) => rewrite(task, job, ready[(job.level ?? 1) - 1], check));
   });
 }
 
 export function addStep(program: Command, name: StepName, output?: string): Command {
-  const { summary, inputs, mends } = definitionOf(name);
+  const { summary, inputs, mends, levels } = definitionOf(name);
   const command = program.command(name).description(summary);
   for (const word of wordsOf(name)) command.argument(`<${word.name}>`, helpOf(word));
   command.argument('<in...>', inputs.includes('other') ? `${INPUTS} The last is the second mesh.` : INPUTS);
   addOutputOptions(addOptions(command, flagsOf(name)), output);
+  for (const option of command.options.filter((each) => levels?.includes(each.attributeName())))
+    option.description += ' Several, with commas between, write levels of detail: put {level} in the output.';
   if (!mends) command.option('--no-check', 'Do not inspect the file that is written.');
   return command.action(() => runStepCommand(name, command));
 }

@@ -2,6 +2,7 @@
 // mesh that the panel shows. Steps work on the document's pieces, and saving to its format writes it back.
 import type { WritableFormat } from '../../protocol/formats';
 import type { HelperPart, MeshId, MeshInfo } from '../../protocol/mesh';
+import type { MeshData } from '../../protocol/mesh-data';
 import type { Params } from '../../protocol/operations';
 import type { Highlight } from '../../protocol/operations/inspect';
 import type { Transform } from '../files/scene';
@@ -10,6 +11,8 @@ import type { HostCall } from '../host-call';
 
 export type MeshInput = Params<'fromData'>['data'];
 
+export type Looks = Pick<MeshData, 'materials' | 'textures'>;
+
 /** Faces that are worked on together, once, in their own frame, however often they are placed. */
 export interface Piece {
   name: string;
@@ -17,6 +20,10 @@ export interface Piece {
   placements: Transform[];
   /** For a piece that is not shown: where it would be, which gives lengths their scale. */
   frame?: Transform;
+  /** The file holds its coordinates more coarsely than floats do. */
+  rounds?: boolean;
+  /** Its materials with their textures, where the document can take new ones. Or else the reason that it cannot. */
+  looks?: () => Promise<Looks | string>;
   data(): MeshInput | Promise<MeshInput>;
 }
 

@@ -5,6 +5,7 @@ import type { Params, Result } from '../../protocol/operations';
 import type { StepName } from '../../protocol/steps';
 import type { Request } from '../request';
 import { gatherRepair } from './repair';
+import { simplifyPieces } from './simplify';
 import type { HeldPiece } from './store';
 
 /** One run of a step on a document. */
@@ -38,4 +39,5 @@ export const PIECEWISE: { [Name in StepName]?: Piecewise<Name> } = {
     return { mesh, boost: work.params.boost!, ...moves };
   },
   repair: gatherRepair,
+  simplify: simplifyPieces,
 };

@@ -42,10 +42,14 @@ async function dataAs(call: HostCall, mesh: MeshId, layout: Params<'toData'>['la
 const NATIVE = { write: prepareNative };
 
 const gltf = (format: 'gltf' | 'glb'): Reader & { write: Writer } => ({
-  read: async (call, bytes, sideFiles) => (await import('./gltf/read')).readGltf(call, bytes, sideFiles),
+  read: async (call, bytes, sideFiles) => (await import('./gltf/document')).readGltf(call, bytes, sideFiles),
   async write(call, { mesh, fitsFloat }) {
-    const { writeGltf } = await import('./gltf/write');
-    return async (file) => writeGltf(await dataAs(call, mesh, 'split'), { format, fitsFloat }, file);
+    const [{ containerOf }, { writeGltf }] = await Promise.all([
+      import('./gltf/from-mesh'),
+      import('./gltf/write'),
+    ]);
+    return async (file) =>
+      writeGltf(containerOf(call, await dataAs(call, mesh, 'split'), fitsFloat), format, file);
   },
 });
 

@@ -41,6 +41,14 @@ export function imageExtension(texture: TextureData): string {
   return IMAGE_TYPES.find(({ mimeType }) => mimeType === texture.mimeType)?.extension ?? 'bin';
 }
 
+/** By its first bytes, or by its name for a type that has no signature. */
+export function imageTypeOf(name: string, bytes: Uint8Array) {
+  const head = Buffer.from(bytes.subarray(0, 32)).toString('latin1');
+  return IMAGE_TYPES.find(
+    ({ start, extension }) => start?.test(head) ?? name.toLowerCase().endsWith(`.${extension}`),
+  );
+}
+
 export type Sampling = Partial<Pick<TextureData, 'wrapU' | 'wrapV' | 'nearest'>>;
 
 /** Collects a mesh's textures, each once. One that cannot be had is a warning, and has no index. */
@@ -49,7 +57,7 @@ export class TextureList {
   private readonly indices = new Map<string, number | undefined>();
   private bytes = 0;
 
-  constructor(private readonly call: HostCall) {}
+  constructor(private readonly call: Pick<HostCall, 'warn'>) {}
 
   /** `key` tells one image from another. `load` refuses with a message that names the image. */
   async add(
@@ -93,9 +101,7 @@ export class TextureList {
     const head = Buffer.from(bytes.subarray(0, 32)).toString('latin1');
     if (head.startsWith('version https://git-lfs'))
       throw fail('is a Git LFS pointer. Run "git lfs pull" to fetch it');
-    const type = IMAGE_TYPES.find(
-      ({ start, extension }) => start?.test(head) ?? name.toLowerCase().endsWith(`.${extension}`),
-    );
+    const type = imageTypeOf(name, bytes);
     if (!type) throw fail('is not an image in a known format');
     if ((this.bytes += bytes.length) > LIMITS.textureBytes)
       throw fail('is past the limit on all textures together');

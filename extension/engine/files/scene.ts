@@ -47,6 +47,12 @@ export function stretchOf(t: Transform): number {
   return Math.sqrt(mean * (1 + 2 * spread * Math.cos(Math.acos(Math.min(Math.max(cosine, -1), 1)) / 3)));
 }
 
+/** Whether it stretches alike in every direction, as nearly as floats can say that. */
+export function isSimilarity(t: Transform): boolean {
+  const meanSquare = t.slice(0, 9).reduce((sum, value) => sum + value * value, 0) / 3;
+  return stretchOf(t) <= (1 + 1e-5) * Math.sqrt(meanSquare);
+}
+
 /** The transposed inverse times the determinant, which still serves normals when there is no inverse. */
 function cofactors([a, b, c, d, e, f, g, h, i]: Transform): Transform {
   return [

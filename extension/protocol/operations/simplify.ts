@@ -14,6 +14,7 @@ export const operations = {
     summary: 'Reduce the number of triangles, and measure the error.',
     inputs: ['mesh'],
     yields: 'mesh',
+    worksOn: 'pieces',
     options: z.strictObject({
       triangles: z.int().positive().optional().describe('Down to this many triangles.'),
       ratio: z.number().positive().max(1).optional().describe('Down to this share of them.'),
@@ -24,6 +25,7 @@ export const operations = {
       /** False skips measuring the error, whose figures are then NaN. */
       measure: flag(true),
     }),
+    levels: ['triangles', 'ratio', 'maxError'],
     alternatives: [{ of: ['triangles', 'ratio', 'maxError'] }],
     result: z.object({
       mesh: opaque<MeshInfo>(),

@@ -46,6 +46,8 @@ export interface Operation<
    * placed, by the result's `matrix`. Any other step flattens the file, and names what that loses.
    */
   worksOn?: 'pieces' | 'placement';
+  /** Options for which a command takes several values, and writes a level of detail for each. */
+  levels?: string[];
   /** It is meant to remove defects, so its findings before and after are part of its answer. */
   mends?: boolean;
   /** Its result is a proved solid, which saving is to keep sound. */

@@ -70,20 +70,22 @@ Value simplify(Exec& exec, const Value& params) {
   if (after == before) result = share(mesh);
 
   Value error = measure ? errorOf(0, 0, 0) : errorOf(NAN, NAN, NAN);
+  double borderError = 0;
   if (measure && after < before) {
     const DistanceSummary shape =
         (params.has("isOneOfMany") ? quickDistanceBetween : distanceBetween)(exec, mesh, *result).pooled();
     const float ofShape = max<float>(surface.frame.toLocalLength(shape.max), kResolution);
     const float ofBorders = appearance->borderError(draft, ofShape);
     const float reach = max(max(ofShape, ofBorders), min<float>(surface.frame.toLocalLength(allowed), 1e3));
-    error = errorOf(shape.rms, ofBorders > ofShape ? surface.frame.toWorldLength(ofBorders) : shape.max,
-                    appearance->colourError(draft, reach));
+    if (ofBorders > ofShape) borderError = surface.frame.toWorldLength(ofBorders);
+    error = errorOf(shape.rms, max(shape.max, borderError), appearance->colourError(draft, reach));
   }
   return record({{"mesh", result},
                  {"before", before},
                  {"needsBaking", after < before && derive<Channels>(exec, whole).hasScatteredUvs},
                  {"lostMaterials", lostMaterials(mesh, *result)},
                  {"area", params.has("isOneOfMany") ? Value(areaOf(exec, mesh)) : Value()},
+                 {"borderError", borderError},
                  {"error", error}});
 }
 

@@ -1,32 +1,16 @@
-// Has glTF-Transform decode accessors: interleaved, sparse, Draco and meshopt. It trusts its input, so it gets a
-// document of only the accessors that the scene uses, each checked first.
-import { Accessor, type GLTF, type JSONDocument, Logger, NodeIO } from '@gltf-transform/core';
+// Decodes accessors: interleaved, sparse, Draco and meshopt. Each is checked before memory is taken for it.
+import type { GLTF } from '@gltf-transform/core';
 import { checkLimit, LIMITS } from '../limits';
-import { briefCause, refuse } from '../refuse';
-import { type Container, extensionOf, itemOf } from './container';
+import { refuse } from '../refuse';
+import { ARRAY_TYPES, elementBytes, type Numbers, restride, type Values, WIDTHS } from './components';
+import { type Container, extensionOf, itemOf, type Packing } from './container';
+import { DRACO, DracoCodec, type PackedPrimitive } from './draco';
+import { meshoptLike, packedViewOf, unpack } from './meshopt';
 
-const DRACO = 'KHR_draco_mesh_compression';
-const COMPONENT_BYTES = new Map([
-  [5120, 1],
-  [5121, 1],
-  [5122, 2],
-  [5123, 2],
-  [5125, 4],
-  [5126, 4],
-  [5130, 8],
-]);
-const WIDTHS = new Map(Object.entries({ SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 }));
-
-interface Draco {
-  bufferView: number;
-  attributes: Record<string, number>;
-}
-
-interface Meshopt extends Pick<GLTF.IBufferView, 'buffer' | 'byteOffset' | 'byteLength'> {
-  count: number;
-  byteStride: number;
-  mode: string;
-  filter?: string;
+/** Where an accessor, or a part of a sparse one, is stored. */
+export interface Place {
+  bufferView?: number;
+  byteOffset?: number;
 }
 
 const isCount = (value: number) => Number.isSafeInteger(value) && value >= 0;
@@ -37,101 +21,138 @@ export function countOf(json: GLTF.IGLTF, index: number): number {
   return isCount(count) ? count : refuse(`accessors[${index}] has no valid count`);
 }
 
+/** What it returns may share the file's memory, and must not be changed. */
 export class AccessorDecoder {
-  private readonly json = {
-    asset: { version: '2.0' },
-    accessors: [] as GLTF.IAccessor[],
-    bufferViews: [] as GLTF.IBufferView[],
-    buffers: [] as GLTF.IBuffer[],
-    meshes: [] as GLTF.IMesh[],
-  };
-  private readonly resources: Record<string, Uint8Array> = {};
-  /** From the file's indices to this document's. */
-  private readonly accessors = new Map<number, number>();
-  private readonly views = new Map<number, number>();
+  readonly draco = new DracoCodec();
+  private readonly values = new Map<number, Values>();
+  private readonly views = new Map<string, Uint8Array>();
   private bytes = 0;
 
   constructor(private readonly container: Container) {}
 
+  /** Of an accessor that has been added. */
+  readonly at = (index: number): Values => this.values.get(index)!;
+
   async addPrimitive(primitive: GLTF.IMeshPrimitive): Promise<void> {
-    const attributes: Record<string, number> = {};
-    for (const [semantic, index] of Object.entries(primitive.attributes))
-      attributes[semantic] = await this.add(index);
-    const indices = primitive.indices === undefined ? undefined : await this.add(primitive.indices);
-    const draco = extensionOf<Draco>(primitive, DRACO);
-    if (!draco) return;
-    const held = Object.entries(draco.attributes).filter(([semantic]) => semantic in attributes);
-    const compressed = {
-      bufferView: await this.addView(draco.bufferView),
-      attributes: Object.fromEntries(held),
-    };
-    this.json.meshes.push({ primitives: [{ attributes, indices, extensions: { [DRACO]: compressed } }] });
+    const packed = extensionOf<PackedPrimitive>(primitive, DRACO);
+    if (packed) await this.addDraco(primitive, packed);
+    for (const index of Object.values(primitive.attributes)) await this.add(index);
+    if (primitive.indices !== undefined) await this.add(primitive.indices);
   }
 
-  async add(index: number): Promise<number> {
-    const known = this.accessors.get(index);
-    if (known !== undefined) return known;
+  async add(index: number): Promise<Values> {
+    const known = this.values.get(index) ?? this.container.loose.get(index);
+    const values = known ?? this.described(index, await this.decode(index));
+    this.values.set(index, values);
+    return values;
+  }
+
+  /** The rows at a place, with nothing between them. With `raw`, a meshopt filter is not applied. */
+  async rows(accessor: number, place: Place, count: number, size: number, raw = false): Promise<Uint8Array> {
+    const { bufferView, byteOffset = 0 } = place;
+    const bytes = await this.view(bufferView, raw);
+    const stride = this.container.json.bufferViews![bufferView!].byteStride || size;
+    const end = count > 0 ? byteOffset + (count - 1) * stride + size : 0;
+    if (!isCount(byteOffset) || !isCount(count) || !isCount(stride) || !(end <= bytes.length))
+      refuse(
+        `accessors[${accessor}] reaches byte ${end} of bufferViews[${bufferView}], which has ${bytes.length}`,
+      );
+    return restride(bytes.subarray(byteOffset), count, size, stride, size);
+  }
+
+  /** How each of a primitive's accessors is compressed, so that new values can be stored alike. */
+  async packingsOf(primitive: GLTF.IMeshPrimitive): Promise<(index: number | undefined) => Packing> {
+    const { attributes, indices, targets = [] } = primitive;
+    const packings = new Map<number | undefined, Packing>();
+    const all = [indices ?? [], ...[attributes, ...targets].map((set) => Object.values(set))].flat();
+    for (const index of all) packings.set(index, await this.packingOf(index));
+    const packed = extensionOf<PackedPrimitive>(primitive, DRACO);
+    if (packed) {
+      const found = await this.draco.quantizations(await this.view(packed.bufferView), packed.attributes);
+      for (const [semantic, index] of Object.entries(attributes))
+        packings.set(index, { draco: found[semantic] ?? {} });
+      packings.set(indices, { draco: {} });
+    }
+    return (index) => packings.get(index) ?? {};
+  }
+
+  private async packingOf(index: number): Promise<Packing> {
+    const { json, loose } = this.container;
+    const known = loose.get(index);
+    if (known) return { draco: known.draco, meshopt: known.meshopt, sparse: known.sparse };
+    const accessor = json.accessors![index];
+    if (accessor.bufferView === undefined) return { sparse: true };
+    const { extension, packed } = packedViewOf(json.bufferViews![accessor.bufferView]) ?? {};
+    if (!extension || !packed) return {};
+    const rows = await this.rows(index, accessor, accessor.count, elementBytes(accessor), true);
+    return { meshopt: meshoptLike(extension, packed, rows) };
+  }
+
+  private typeOf(index: number, componentType: number) {
+    return ARRAY_TYPES.get(componentType) ?? refuse(`accessors[${index}] has an unknown component type`);
+  }
+
+  /** The accessor, once its type and count are known to be valid. */
+  private checked(index: number): GLTF.IAccessor {
     const count = countOf(this.container.json, index);
-    const { type, componentType, normalized, sparse, ...place } = this.container.json.accessors![index];
-    const invalid = (what: string) => refuse(`accessors[${index}] has ${what}`);
-    const bytesOf = (component: number) =>
-      COMPONENT_BYTES.get(component) ?? invalid('an unknown component type');
-    const size = bytesOf(componentType) * (WIDTHS.get(type) ?? invalid('an unknown type'));
-    this.reserve(count * size);
-
-    const locate = async (
-      { bufferView, byteOffset = 0 }: { bufferView?: number; byteOffset?: number },
-      elements: number,
-      each: number,
-    ) => {
-      const view = await this.addView(bufferView);
-      const { byteLength, byteStride = each } = this.json.bufferViews[view];
-      const end = elements > 0 ? byteOffset + (elements - 1) * byteStride + each : 0;
-      if (!isCount(byteOffset) || !isCount(elements) || !isCount(byteStride) || !(end <= byteLength)) {
-        refuse(
-          `accessors[${index}] reaches byte ${end} of bufferViews[${bufferView}], which has ${byteLength}`,
-        );
-      }
-      return { bufferView: view, byteOffset };
-    };
-    const checked: GLTF.IAccessor = { type, componentType, normalized, count };
-    if (place.bufferView !== undefined) Object.assign(checked, await locate(place, count, size));
-    if (sparse) {
-      if (!(sparse.count <= count)) invalid('more sparse values than elements');
-      checked.sparse = {
-        count: sparse.count,
-        indices: {
-          ...sparse.indices,
-          ...(await locate(sparse.indices, sparse.count, bytesOf(sparse.indices.componentType))),
-        },
-        values: await locate(sparse.values, sparse.count, size),
-      };
-    }
-    this.accessors.set(index, this.json.accessors.length);
-    return this.json.accessors.push(checked) - 1;
+    const accessor = this.container.json.accessors![index];
+    this.typeOf(index, accessor.componentType);
+    if (!WIDTHS.has(accessor.type)) refuse(`accessors[${index}] has an unknown type`);
+    this.reserve(count * elementBytes(accessor));
+    return accessor;
   }
 
-  /** Returns a look-up by the file's index. */
-  async decode(): Promise<(index: number) => Accessor> {
-    const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT));
-    if (this.json.meshes.length > 0) {
-      const [{ KHRDracoMeshCompression }, { default: draco }] = await Promise.all([
-        import('@gltf-transform/extensions'),
-        import('draco3dgltf'),
-      ]);
-      io.registerExtensions([KHRDracoMeshCompression]).registerDependencies({
-        'draco3d.decoder': await draco.createDecoderModule(),
-      });
+  private described(index: number, array: Numbers): Values {
+    const { type, normalized = false } = this.container.json.accessors![index];
+    return { array, width: WIDTHS.get(type)!, normalized };
+  }
+
+  private async decode(index: number): Promise<Numbers> {
+    const accessor = this.checked(index);
+    const { count, componentType, sparse } = accessor;
+    const width = WIDTHS.get(accessor.type)!;
+    const read = async (place: Place, rows: number, each: number, type: number) => {
+      const Type = this.typeOf(index, type);
+      const found = await this.rows(index, place, rows, each * Type.BYTES_PER_ELEMENT);
+      const aligned = found.byteOffset % Type.BYTES_PER_ELEMENT === 0 ? found : new Uint8Array(found);
+      return new Type(aligned.buffer, aligned.byteOffset, rows * each);
+    };
+    const base =
+      accessor.bufferView === undefined
+        ? new (this.typeOf(index, componentType))(count * width)
+        : await read(accessor, count, width, componentType);
+    if (!sparse) return base;
+
+    if (!(sparse.count <= count)) refuse(`accessors[${index}] has more sparse values than elements`);
+    const rows = await read(sparse.indices, sparse.count, 1, sparse.indices.componentType);
+    const changes = await read(sparse.values, sparse.count, width, componentType);
+    const array = base.slice();
+    rows.forEach((row, at) => {
+      if (!(row < count)) refuse(`accessors[${index}] has a sparse value for element ${row}, of ${count}`);
+      for (let k = 0; k < width; k++) array[row * width + k] = changes[at * width + k];
+    });
+    return array;
+  }
+
+  private async addDraco(
+    { attributes, indices }: GLTF.IMeshPrimitive,
+    packed: PackedPrimitive,
+  ): Promise<void> {
+    const held = Object.entries(packed.attributes).filter(([semantic]) => semantic in attributes);
+    const wanted = [indices ?? [], ...held.map(([semantic]) => attributes[semantic])].flat();
+    if (wanted.every((index) => this.values.has(index))) return;
+    const types = new Map(
+      held.map(([semantic, id]) => [id, this.checked(attributes[semantic]).componentType]),
+    );
+    const decoded = await this.draco.decode(await this.view(packed.bufferView), types);
+    for (const [semantic, id] of held) {
+      const values = this.described(attributes[semantic], decoded.attributes.get(id)!);
+      if (values.array.length !== values.width * decoded.vertices)
+        refuse(`its compressed data is corrupt: it does not fit accessors[${attributes[semantic]}]`);
+      this.values.set(attributes[semantic], values);
     }
-    const document = {
-      json: { ...this.json, extensionsUsed: [DRACO] },
-      resources: this.resources,
-    } as JSONDocument;
-    const decoded = await io
-      .readJSON(document)
-      .catch((error) => refuse(`its compressed data is corrupt: ${briefCause(error)}`));
-    const list = decoded.getRoot().listAccessors();
-    return (index) => list[this.accessors.get(index)!];
+    if (indices !== undefined)
+      this.values.set(indices, { array: decoded.corners, width: 1, normalized: false });
   }
 
   private reserve(bytes: number): void {
@@ -139,60 +160,18 @@ export class AccessorDecoder {
     checkLimit((this.bytes += bytes), LIMITS.unpackedBytes, 'bytes once unpacked');
   }
 
-  /** Each view becomes a buffer of its own. */
-  private async addView(index: number | undefined): Promise<number> {
+  private async view(index: number | undefined, raw = false): Promise<Uint8Array> {
     const view = itemOf(this.container.json.bufferViews, index, 'bufferViews');
-    const known = this.views.get(index!);
-    if (known !== undefined) return known;
-    const packed =
-      extensionOf<Meshopt>(view, 'EXT_meshopt_compression') ??
-      extensionOf<Meshopt>(view, 'KHR_meshopt_compression');
-    const bytes = packed ? await this.unpack(packed, index!) : await this.container.slice(view);
-    const place = this.views.size;
-    this.resources[`view${place}`] = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.json.buffers.push({ uri: `view${place}`, byteLength: bytes.length });
-    this.json.bufferViews.push({
-      buffer: place,
-      byteLength: bytes.length,
-      byteStride: view.byteStride || undefined,
-    });
-    this.views.set(index!, place);
-    return place;
-  }
-
-  private async unpack(packed: Meshopt, view: number): Promise<Uint8Array> {
-    const { count, byteStride, mode, filter } = packed;
-    if (!isCount(count) || !isCount(byteStride)) refuse(`bufferViews[${view}] has no valid count and stride`);
-    this.reserve(count * byteStride);
-    const source = await this.container.slice(packed);
-    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
-    await MeshoptDecoder.ready;
-    const bytes = new Uint8Array(count * byteStride);
-    try {
-      MeshoptDecoder.decodeGltfBuffer(bytes, count, byteStride, source, mode, filter);
-    } catch (error) {
-      refuse(`the meshopt data of bufferViews[${view}] is corrupt: ${briefCause(error)}`);
+    const { packed } = packedViewOf(view) ?? {};
+    if (!packed) return this.container.slice(view);
+    const filter = raw ? undefined : packed.filter;
+    const key = `${index} ${filter}`;
+    if (!this.views.has(key)) {
+      if (!isCount(packed.count) || !isCount(packed.byteStride))
+        refuse(`bufferViews[${index}] has no valid count and stride`);
+      this.reserve(packed.count * packed.byteStride);
+      this.views.set(key, await unpack({ ...packed, filter }, await this.container.slice(packed), index!));
     }
-    return bytes;
+    return this.views.get(key)!;
   }
-}
-
-/** A copy of the values, with normalized integers as the fractions that they stand for. */
-export function floatsOf(accessor: Accessor): Float32Array {
-  return scaled(accessor, new Float32Array(accessor.getArray()!));
-}
-
-/** Floats as they are, and anything else in double precision. */
-export function coordinatesOf(accessor: Accessor): Float32Array | Float64Array {
-  const values = accessor.getArray()!;
-  return values instanceof Float32Array ? values : scaled(accessor, new Float64Array(values));
-}
-
-function scaled<Values extends Float32Array | Float64Array>(accessor: Accessor, values: Values): Values {
-  const { BYTE, SHORT, FLOAT } = Accessor.ComponentType;
-  const type = accessor.getComponentType();
-  if (!accessor.getNormalized() || type >= FLOAT) return values;
-  const largest = 2 ** (8 * accessor.getComponentSize() - (type === BYTE || type === SHORT ? 1 : 0)) - 1;
-  for (let at = 0; at < values.length; at++) values[at] = Math.max(values[at] / largest, -1);
-  return values;
 }

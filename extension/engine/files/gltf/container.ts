@@ -1,10 +1,14 @@
 // The JSON of a .gltf or .glb file, and the bytes that it refers to.
 import type { GLTF } from '@gltf-transform/core';
+import { EngineError } from '../../../protocol/errors';
 import { checkLimit, LIMITS } from '../limits';
 import { briefCause, quoted, refuse } from '../refuse';
 import type { SideFiles } from '../side-files';
+import { boundsOf, componentTypeOf, type Values } from './components';
+import type { Draco } from './draco';
+import { type Meshopt, packedViewOf } from './meshopt';
 
-const [GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
+export const [GLB_MAGIC, JSON_CHUNK, BINARY_CHUNK] = [0x46546c67, 0x4e4f534a, 0x004e4942];
 
 /** Required extensions that change nothing but looks are passed over; any other must be among these. */
 const UNDERSTOOD = [
@@ -80,61 +84,50 @@ export function itemOf<Item>(list: Item[] | undefined, index: number | undefined
   );
 }
 
-export class Container {
-  readonly json: GLTF.IGLTF;
-  private readonly binary?: Uint8Array;
+/** JSON of another shape than the schema's fails wherever it is first used. */
+export async function asGltf<Result>(work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    const isOurs = error instanceof EngineError || Object.hasOwn(Object(error) as object, 'errno');
+    throw isOurs ? error : new EngineError('input', `is not valid glTF: ${briefCause(error)}`);
+  }
+}
+
+/** What a file's URIs and buffers hold. Each is read once, and never again when the file changes on disk. */
+class Resources {
+  private readonly files = new Map<string, Promise<Uint8Array>>();
   private readonly buffers = new Map<number, Promise<Uint8Array>>();
   private bytesRead = 0;
 
   constructor(
-    bytes: Uint8Array,
-    private readonly sideFiles: SideFiles,
-  ) {
-    const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    const { text, binary } =
-      file.length >= 4 && file.readUInt32LE(0) === GLB_MAGIC
-        ? splitGlb(file)
-        : { text: file, binary: undefined };
-    this.binary = binary;
-    this.json = parseJson(text);
+    readonly json: GLTF.IGLTF,
+    private readonly binary?: Uint8Array,
+    private readonly sideFiles?: SideFiles,
+  ) {}
 
-    const version = String(
-      this.json.asset?.version ?? refuse('is JSON, but not glTF: it has no "asset" with a version'),
-    );
-    if (!version.startsWith('2')) refuse(`is glTF ${quoted(version)}, and only version 2 is read`);
-    const unknown = this.json.extensionsRequired?.find(
-      (name) => !UNDERSTOOD.includes(name) && !ONLY_LOOKS.test(name),
-    );
-    if (unknown) refuse(`requires the glTF extension ${quoted(unknown)}, which Mesh Lens does not read`);
+  resolve(uri: string): Promise<Uint8Array> {
+    if (!this.files.has(uri)) this.files.set(uri, this.read(uri));
+    return this.files.get(uri)!;
   }
 
-  /** A refusal's message starts with the file's name. */
-  async resolve(uri: string): Promise<Uint8Array> {
+  buffer(index: number): Promise<Uint8Array> {
+    if (!this.buffers.has(index)) this.buffers.set(index, this.load(index));
+    return this.buffers.get(index)!;
+  }
+
+  private async read(uri: string): Promise<Uint8Array> {
     if (/^data:/i.test(uri)) return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
     const decoded = uri.replace(/(%[\da-f]{2})+/gi, (escapes) =>
       Buffer.from(escapes.replaceAll('%', ''), 'hex').toString(),
     );
     // Some exporters do not escape names, which may then hold a "%".
-    const file = await this.sideFiles
+    const sideFiles = this.sideFiles!;
+    const file = await sideFiles
       .read(decoded)
-      .catch((error) => this.sideFiles.read(uri).catch(() => Promise.reject(error)));
+      .catch((error) => sideFiles.read(uri).catch(() => Promise.reject(error)));
+    checkLimit((this.bytesRead += file.bytes.length), LIMITS.unpackedBytes, 'bytes of buffers and images');
     return file.bytes;
-  }
-
-  /** The bytes of a buffer view, or of an extension that has the same fields. */
-  async slice({
-    buffer,
-    byteOffset = 0,
-    byteLength,
-  }: Pick<GLTF.IBufferView, 'buffer' | 'byteOffset' | 'byteLength'>): Promise<Uint8Array> {
-    if (!this.buffers.has(buffer)) this.buffers.set(buffer, this.load(buffer));
-    const bytes = await this.buffers.get(buffer)!;
-    if (!(byteOffset >= 0 && byteLength >= 0 && byteOffset + byteLength <= bytes.length)) {
-      refuse(
-        `buffers[${buffer}] ends at byte ${bytes.length}, but is read up to byte ${byteOffset + byteLength}. Is it truncated?`,
-      );
-    }
-    return bytes.subarray(byteOffset, byteOffset + byteLength);
   }
 
   private async load(index: number): Promise<Uint8Array> {
@@ -144,7 +137,125 @@ export class Container {
     if (Buffer.from(bytes.subarray(0, 23)).toString() === 'version https://git-lfs') {
       refuse(`its buffer ${quoted(uri)} is a Git LFS pointer. Run "git lfs pull" to fetch it`);
     }
-    checkLimit((this.bytesRead += bytes.length), LIMITS.unpackedBytes, 'bytes of buffers');
     return bytes;
+  }
+}
+
+/** How an accessor is to be stored. */
+export interface Packing {
+  draco?: Draco;
+  meshopt?: Meshopt;
+  /** Where that is smaller. */
+  sparse?: boolean;
+}
+
+/** The values of an accessor that an edit added. They get their buffer view when the file is written. */
+export type Loose = Values & Packing;
+
+/** Changes to a copy of a file's JSON. No accessor or view is taken out, so their indices hold. */
+export interface Edit {
+  json: GLTF.IGLTF;
+  /** Returns its index. With `bounded`, it states its least and largest values. */
+  addAccessor(values: Loose, fields?: Partial<GLTF.IAccessor> & { bounded?: boolean }): number;
+  /** Returns a URI for an image. */
+  attach(bytes: Uint8Array): string;
+  finish(): Container;
+}
+
+export class Container {
+  private constructor(
+    private readonly resources: Resources,
+    readonly json = resources.json,
+    readonly loose: ReadonlyMap<number, Loose> = new Map(),
+    private readonly attached: ReadonlyMap<string, Uint8Array> = new Map(),
+  ) {}
+
+  static empty(): Container {
+    return new Container(new Resources({ asset: { version: '2.0', generator: 'Mesh Lens' } }));
+  }
+
+  static of(bytes: Uint8Array, sideFiles: SideFiles): Container {
+    const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const { text, binary } =
+      file.length >= 4 && file.readUInt32LE(0) === GLB_MAGIC
+        ? splitGlb(file)
+        : { text: file, binary: undefined };
+    const json = parseJson(text);
+
+    const version = String(
+      json.asset?.version ?? refuse('is JSON, but not glTF: it has no "asset" with a version'),
+    );
+    if (!version.startsWith('2')) refuse(`is glTF ${quoted(version)}, and only version 2 is read`);
+    const unknown = json.extensionsRequired?.find(
+      (name) => !UNDERSTOOD.includes(name) && !ONLY_LOOKS.test(name),
+    );
+    if (unknown) refuse(`requires the glTF extension ${quoted(unknown)}, which Mesh Lens does not read`);
+    return new Container(new Resources(json, binary, sideFiles));
+  }
+
+  /** Before any edit. */
+  get original(): GLTF.IGLTF {
+    return this.resources.json;
+  }
+
+  /** A refusal's message starts with the file's name. */
+  async resolve(uri: string): Promise<Uint8Array> {
+    return this.attached.get(uri) ?? this.resources.resolve(uri);
+  }
+
+  /** The bytes of a buffer view, or of an extension that has the same fields. */
+  async slice({
+    buffer,
+    byteOffset = 0,
+    byteLength,
+  }: Pick<GLTF.IBufferView, 'buffer' | 'byteOffset' | 'byteLength'>): Promise<Uint8Array> {
+    const bytes = await this.resources.buffer(buffer);
+    if (!(byteOffset >= 0 && byteLength >= 0 && byteOffset + byteLength <= bytes.length)) {
+      refuse(
+        `buffers[${buffer}] ends at byte ${bytes.length}, but is read up to byte ${byteOffset + byteLength}. Is it truncated?`,
+      );
+    }
+    return bytes.subarray(byteOffset, byteOffset + byteLength);
+  }
+
+  /** Reads what the scene did not need. A missing image is no fault. */
+  async readAll(): Promise<void> {
+    for (const { uri } of this.json.images ?? []) if (uri) await this.resolve(uri).catch(() => undefined);
+    for (const view of this.json.bufferViews ?? []) await this.slice(packedViewOf(view)?.packed ?? view);
+  }
+
+  edit(): Edit {
+    // Buffers and images may hold megabytes of text, which are shared.
+    const { buffers, images, ...rest } = this.json;
+    const json = { ...structuredClone(rest), buffers, images: images?.map((image) => ({ ...image })) };
+    const [loose, attached] = [new Map(this.loose), new Map(this.attached)];
+    return {
+      json,
+      addAccessor(values, { bounded, ...fields } = {}) {
+        const { array, width, normalized } = values;
+        const accessors = (json.accessors ??= []);
+        loose.set(accessors.length, values);
+        const type = (width === 1 ? 'SCALAR' : `VEC${width}`) as GLTF.AccessorType;
+        const accessor = {
+          type,
+          ...fields,
+          componentType: componentTypeOf(array),
+          count: array.length / width,
+        };
+        return (
+          accessors.push({
+            ...accessor,
+            ...(normalized && { normalized }),
+            ...(bounded && boundsOf(values)),
+          }) - 1
+        );
+      },
+      attach(bytes) {
+        const uri = `attached:${attached.size}`;
+        attached.set(uri, bytes);
+        return uri;
+      },
+      finish: () => new Container(this.resources, json, loose, attached),
+    };
   }
 }

@@ -23,3 +23,13 @@ export function toLinear(srgb: number, index: number): number {
 
 /** Of a run of UVs, either way: glTF's v runs downward. */
 export const flipV = (value: number, index: number) => (index % 2 ? 1 - value : value);
+
+/** Normals, or tangents with their sign, as glTF demands them: of length one, even where they had none. */
+export function makeUnit(vectors: Float32Array, width: number): Float32Array {
+  for (let at = 0; at < vectors.length; at += width) {
+    const length = Math.sqrt(vectors[at] ** 2 + vectors[at + 1] ** 2 + vectors[at + 2] ** 2);
+    for (let k = 0; k < 3; k++) vectors[at + k] = length > 0 ? vectors[at + k] / length : Number(k === 2);
+    if (width === 4) vectors[at + 3] = vectors[at + 3] < 0 ? -1 : 1;
+  }
+  return vectors;
+}

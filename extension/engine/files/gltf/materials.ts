@@ -11,12 +11,17 @@ import { plainMaterial, TextureList } from '../materials';
 import { type Container, extensionOf, itemOf } from './container';
 import { NEAREST, toSrgb, WRAP_CODES } from './conventions';
 
+export type Reporter = Pick<HostCall, 'warn' | 'progress'>;
+
+/** For a file that is read again. Opening it has said all that there is to say. */
+export const SILENT: Reporter = { warn() {}, progress() {} };
+
 /** Which UVs a material's textures use, and where KHR_texture_transform moves them. */
 export interface UvChoice {
   texCoord: number;
-  offset?: number[];
-  rotation?: number;
-  scale?: number[];
+  offset: number[];
+  rotation: number;
+  scale: number[];
 }
 
 interface SpecularGlossiness {
@@ -28,7 +33,7 @@ interface SpecularGlossiness {
 const specularGlossiness = (material: GLTF.IMaterial) =>
   extensionOf<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
 
-function texturesOf(material: GLTF.IMaterial): Partial<Record<TextureSlot, GLTF.ITextureInfo>> {
+export function texturesOf(material: GLTF.IMaterial): Partial<Record<TextureSlot, GLTF.ITextureInfo>> {
   return {
     colorTexture:
       specularGlossiness(material)?.diffuseTexture ?? material.pbrMetallicRoughness?.baseColorTexture,
@@ -42,12 +47,22 @@ function texturesOf(material: GLTF.IMaterial): Partial<Record<TextureSlot, GLTF.
 function uvChoiceOf(info?: GLTF.ITextureInfo): UvChoice {
   const {
     texCoord = info?.texCoord ?? 0,
-    offset,
-    rotation,
-    scale,
+    offset = [0, 0],
+    rotation = 0,
+    scale = [1, 1],
   } = extensionOf<Partial<UvChoice>>(info, 'KHR_texture_transform') ?? {};
   return { texCoord, offset, rotation, scale };
 }
+
+const firstUvChoice = (material: GLTF.IMaterial) =>
+  uvChoiceOf(Object.values(texturesOf(material)).find((info) => info));
+
+/** A mesh has one set of UVs, so the first texture that a material has decides where all of them lie. */
+const liesLikeFirst = (material: GLTF.IMaterial, info: GLTF.ITextureInfo) =>
+  JSON.stringify(uvChoiceOf(info)) === JSON.stringify(firstUvChoice(material));
+
+export const hasUnplacedTextures = (material: GLTF.IMaterial): boolean =>
+  Object.values(texturesOf(material)).some((info) => info && !liesLikeFirst(material, info));
 
 const wrapOf = (code?: number): Wrap =>
   code === WRAP_CODES.clamp ? 'clamp' : code === WRAP_CODES.mirror ? 'mirror' : 'repeat';
@@ -60,16 +75,15 @@ export class MaterialList {
   private warned = false;
 
   constructor(
-    private readonly call: HostCall,
+    private readonly call: Reporter,
     private readonly container: Container,
   ) {
     this.textureList = new TextureList(call);
   }
 
-  /** A mesh has one set of UVs, so the first texture that a material has decides. */
   uvChoice(index: number | undefined): UvChoice {
     const material = index === undefined ? {} : itemOf(this.container.json.materials, index, 'materials');
-    return uvChoiceOf(Object.values(texturesOf(material)).find((info) => info));
+    return firstUvChoice(material);
   }
 
   async add(index: number | undefined): Promise<number> {
@@ -101,10 +115,12 @@ export class MaterialList {
     for (const slot of TEXTURE_SLOTS) {
       const info = infos[slot];
       if (!info) continue;
-      if (JSON.stringify(uvChoiceOf(info)) === JSON.stringify(this.uvChoice(index))) {
+      if (liesLikeFirst(source, info)) {
         material[slot] = await this.addTexture(info.index);
-      } else if (!this.warned) {
-        this.call.warn('Left out textures that are placed by a second set of UVs.');
+      } else if (!this.warned && (slot === 'normalTexture' || slot === 'emissiveTexture')) {
+        this.call.warn(
+          'A normal or glow map lies otherwise than the colour map, so it is not drawn. A saved glTF file keeps it.',
+        );
         this.warned = true;
       }
     }

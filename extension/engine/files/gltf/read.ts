@@ -1,21 +1,18 @@
 // glTF 2.0, from the Khronos specification: the default scene at rest, as one mesh.
-import type { Accessor, GLTF } from '@gltf-transform/core';
-import { EngineError } from '../../../protocol/errors';
+import type { GLTF } from '@gltf-transform/core';
 import type { MeshData } from '../../../protocol/mesh-data';
-import type { HostCall } from '../../host-call';
 import { checkLimit, LIMITS } from '../limits';
-import { briefCause, refuse, throwIfCancelled } from '../refuse';
-import { checkSceneSize, compose, flatten, type Placement, type Transform } from '../scene';
-import type { SideFiles } from '../side-files';
-import { AccessorDecoder, coordinatesOf, countOf } from './accessors';
-import { Container } from './container';
-import { MaterialList } from './materials';
-import { fromTrs, type MeshNode, meshNodesOf } from './nodes';
-import { type Batch, geometryOf, isSurface, triangleCount } from './primitives';
+import { refuse } from '../refuse';
+import { checkSceneSize, flatten, type Placement, type Transform } from '../scene';
+import { AccessorDecoder, countOf } from './accessors';
+import type { Container } from './container';
+import { MaterialList, type Reporter } from './materials';
+import { instanceCount, type MeshNode, meshNodesOf, transformsOf } from './nodes';
+import { type Batch, geometryOf, isSurface, triangleCount, vertexKeyOf } from './primitives';
 
 /** Each mesh's surfaces; or, in a scene without any, its points and lines, whose vertices make a point cloud. */
 function primitivesOf(
-  call: HostCall,
+  call: Reporter,
   json: GLTF.IGLTF,
   nodes: MeshNode[],
 ): Map<number, GLTF.IMeshPrimitive[]> {
@@ -26,7 +23,8 @@ function primitivesOf(
   const all = lists.flat();
   if (all.length === 0) refuse('is empty: its scene holds no geometry');
   const surfaces = all.filter(isSurface).length;
-  if (surfaces > 0 && surfaces < all.length) call.warn('Left out the lines and points among the triangles.');
+  if (surfaces > 0 && surfaces < all.length)
+    call.warn('The lines and points among the triangles are not shown or measured.');
   return new Map(meshes.map((mesh, at) => [mesh, surfaces > 0 ? lists[at].filter(isSurface) : lists[at]]));
 }
 
@@ -38,17 +36,12 @@ async function batchesOf(
   const batches = new Map<string, Batch>();
   for (const source of primitives) {
     const uvChoice = materials.uvChoice(source.material);
-    const key = JSON.stringify([source.attributes, uvChoice]);
+    const key = JSON.stringify([vertexKeyOf(source), uvChoice]);
     if (!batches.has(key))
       batches.set(key, { mesh, attributes: source.attributes, uvChoice, primitives: [] });
     batches.get(key)!.primitives.push({ source, material: await materials.add(source.material) });
   }
   return [...batches.values()];
-}
-
-function instanceCount(json: GLTF.IGLTF, { instances = {} }: MeshNode): number {
-  const [first] = Object.values(instances);
-  return first === undefined ? 1 : countOf(json, first);
 }
 
 /** By the counts that the file declares, before anything is decoded. */
@@ -68,30 +61,13 @@ function checkSize(json: GLTF.IGLTF, nodes: MeshNode[], batches: Map<number, Bat
   checkSceneSize(vertices, triangles);
 }
 
-function transformsOf(
-  json: GLTF.IGLTF,
-  node: MeshNode,
-  accessorAt: (index: number) => Accessor,
-): Transform[] {
-  const { instances } = node;
-  if (!instances) return [node.transform];
-  const [translation, rotation, scale] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) => {
-    const values = name in instances ? coordinatesOf(accessorAt(instances[name])) : undefined;
-    const width = name === 'ROTATION' ? 4 : 3;
-    return (at: number) => values && [...values.subarray(at * width, (at + 1) * width)];
-  });
-  return Array.from({ length: instanceCount(json, node) }, (_, at) =>
-    compose(node.transform, fromTrs(translation(at), rotation(at), scale(at))),
-  );
-}
-
-async function readScene(call: HostCall, container: Container): Promise<Omit<MeshData, 'faceStarts'>> {
+export async function readScene(call: Reporter, container: Container): Promise<Omit<MeshData, 'faceStarts'>> {
   const { json } = container;
   const allNodes = meshNodesOf(json);
   const primitives = primitivesOf(call, json, allNodes);
   const nodes = allNodes.filter(({ mesh }) => primitives.get(mesh)!.length > 0);
   if (nodes.some(({ deformed }) => deformed)) call.warn('Skins and morph targets are not applied.');
-  if (json.animations?.length) call.warn('Animations are not played, and a saved result has none.');
+  if (json.animations?.length) call.warn('Animations are not played.');
   const materials = new MaterialList(call, container);
   const batches = new Map<number, Batch[]>();
   for (const [mesh, list] of primitives) batches.set(mesh, await batchesOf(mesh, list, materials));
@@ -100,16 +76,14 @@ async function readScene(call: HostCall, container: Container): Promise<Omit<Mes
   call.progress('Decoding', 0);
   const decoder = new AccessorDecoder(container);
   for (const primitive of [...primitives.values()].flat()) await decoder.addPrimitive(primitive);
-  for (const index of nodes.flatMap(({ instances = {} }) => Object.values(instances)))
-    await decoder.add(index);
-  const accessorAt = await decoder.decode();
-  throwIfCancelled(call.signal);
+  const transforms: Transform[][] = [];
+  for (const node of nodes) transforms.push(await transformsOf(json, node, decoder));
 
   const geometries = new Map(
-    [...batches].map(([mesh, list]) => [mesh, list.map((batch) => geometryOf(batch, accessorAt))]),
+    [...batches].map(([mesh, list]) => [mesh, list.map((batch) => geometryOf(batch, decoder.at))]),
   );
   const placements = nodes.flatMap((node, part): Placement[] =>
-    transformsOf(json, node, accessorAt).flatMap((transform) =>
+    transforms[part].flatMap((transform) =>
       geometries.get(node.mesh)!.map((geometry) => ({ geometry, transform, part })),
     ),
   );
@@ -121,19 +95,4 @@ async function readScene(call: HostCall, container: Container): Promise<Omit<Mes
     textures: materials.textureList.textures,
     unit: 'meter',
   };
-}
-
-export async function readGltf(
-  call: HostCall,
-  bytes: Uint8Array,
-  sideFiles: SideFiles,
-): Promise<Omit<MeshData, 'faceStarts'>> {
-  try {
-    return await readScene(call, new Container(bytes, sideFiles));
-  } catch (error) {
-    // JSON of another shape than the schema's fails wherever it is first used.
-    throw error instanceof EngineError
-      ? error
-      : new EngineError('input', `is not valid glTF: ${briefCause(error)}`);
-  }
 }

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 
-import { assertClose, unit } from '../support/vectors';
-import { FACET, packed } from './samples';
-import { areaOf, assertRefused, attribute, facesOf, png, read } from './support';
+import { assertClose, unit } from '../../support/vectors';
+import { FACET, packed } from '../samples';
+import { areaOf, assertRefused, attribute, facesOf, png, read } from '../support';
 
 const dataUri = (bytes: Uint8Array) =>
   `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
@@ -151,6 +151,12 @@ describe('reading glTF', () => {
   it('warns that it leaves animations out', async () => {
     const mesh = await gltf({ animations: [{ channels: [], samplers: [] }] });
     assert.match(mesh.warnings.join(), /Animations are not played/);
+  });
+
+  it('opens the mesh of a file whose other data is missing, and says what that costs', async () => {
+    const { buffers, bufferViews } = stored(POINTS, POINTS);
+    const mesh = await gltf({ bufferViews, buffers: [buffers[0], { uri: 'walk.bin', byteLength: 36 }] });
+    assert.match(mesh.warnings.join(), /^Only the mesh can be saved.*"walk.bin" was not found\.$/);
   });
 
   it('warns of a missing image', async () => {
