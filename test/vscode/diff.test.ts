@@ -5,12 +5,12 @@ import { repositoryAt } from '../support/repository';
 import { moved, objText, sphere } from '../support/shapes';
 import { scale } from '../support/vectors';
 import { expectText, isGreen, isRed } from './preview/support';
-import { eventually, Panel, useVsCode, type Window } from './rig';
+import { describeThoroughly, eventually, Panel, useVsCode, type Window } from './rig';
 
 const ball = (radius: number) =>
   `mtllib paint.mtl\nusemtl paint\n${objText(moved(sphere(3), (point) => scale(point, radius)))}`;
 
-describe('a Source Control diff', () => {
+describeThoroughly('a Source Control diff', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   let repository: ReturnType<typeof repositoryAt>;

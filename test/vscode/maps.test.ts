@@ -5,7 +5,7 @@ import { casePath, modelPath } from '../support/files';
 import { cube, merge, moved, objText, reversed, sphere } from '../support/shapes';
 import { add, assertClose, scale } from '../support/vectors';
 import { expectPicture, expectText } from './preview/support';
-import { type Colour, eventually, isNear, Panel, Picture, useVsCode } from './rig';
+import { describeThoroughly, type Colour, eventually, isNear, Panel, Picture, useVsCode } from './rig';
 
 const isDrawn = (colour: Colour) => Math.max(...colour) > 80;
 const isWarm = ([red, , blue]: Colour) => red > blue + 30;
@@ -15,7 +15,7 @@ const isCold = ([red, , blue]: Colour) => blue > red + 40;
 const columnOf = (picture: Picture, x: number) =>
   Array.from({ length: 1001 }, (_, k) => k / 1000).filter((y) => isDrawn(picture.at(x, y)));
 
-describe('maps on large triangles in VS Code', () => {
+describeThoroughly('maps on large triangles in VS Code', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const copyFault = (name: string) => window.copyFile(casePath(`faults/${name}`));

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { cube, objText } from '../support/shapes';
 import { expectText } from './preview/support';
-import { Panel, useVsCode } from './rig';
+import { describeThoroughly, Panel, useVsCode } from './rig';
 
-describe('a setting that stops the engine', () => {
+describeThoroughly('a setting that stops the engine', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const configure = (settings: object) => window.writeFile('.vscode/settings.json', JSON.stringify(settings));

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { which } from '../../../scripts/lib/shell';
-import { eventually, Panel, useVsCode } from '../rig';
+import { describeThoroughly, eventually, Panel, useVsCode } from '../rig';
 import { engineProcesses } from '../rig/engine-process';
 import { expectPicture, expectText, FLAWED, objText } from './support';
 
-describe('after a fault', () => {
+describeThoroughly('after a fault', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const theEngine = () =>

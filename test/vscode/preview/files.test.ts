@@ -3,7 +3,7 @@ import { PNG } from 'pngjs';
 import { casePath } from '../../support/files';
 import { moved, sphere } from '../../support/shapes';
 import { add, scale } from '../../support/vectors';
-import { Panel, useVsCode } from '../rig';
+import { describeThoroughly, Panel, useVsCode } from '../rig';
 import { assertShare, expectText, isBlue, isGreen, isMesh, isOrange, isRed, plyText } from './support';
 
 const MARKUP = '<img src=x>';
@@ -15,7 +15,7 @@ function texture() {
   return PNG.sync.write(image);
 }
 
-describe('what a file shows', () => {
+describeThoroughly('what a file shows', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   afterEach(() => window.closeEditors());

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { sphere } from '../../support/shapes';
-import { eventually, Panel, useVsCode } from '../rig';
+import { describeThoroughly, eventually, Panel, useVsCode } from '../rig';
 import { watchTraffic } from '../rig/traffic';
 import { assertShare, expectPicture, expectText, isMesh, plyText } from './support';
 
-describe('a mesh above the display budget', () => {
+describeThoroughly('a mesh above the display budget', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const badge = () => panel.frame.locator('.stand-in');

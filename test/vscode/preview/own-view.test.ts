@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { casePath, modelPath } from '../../support/files';
 import { cube, merge, moved, type Shape, sphere } from '../../support/shapes';
 import { add, type Point, scale } from '../../support/vectors';
-import { eventually, isNear, Panel, type Picture, useVsCode } from '../rig';
+import { describeThoroughly, eventually, isNear, Panel, type Picture, useVsCode } from '../rig';
 import { assertShare, expectText, isBlue, isMesh, objText, plyText } from './support';
 
 const ball = (levels: number, radius = 1, centre: Point = [0, 0, 0]) =>
@@ -18,7 +18,7 @@ const partsText = (parts: Record<string, Shape>) =>
     ])
     .join('\n') + '\n';
 
-describe("the user's own view", () => {
+describeThoroughly("the user's own view", () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const hint = () => panel.frame.locator('.empty-picture');

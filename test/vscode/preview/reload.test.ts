@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { renameSync, rmSync } from 'node:fs';
 import { merge, moved, sphere } from '../../support/shapes';
 import { scale } from '../../support/vectors';
-import { eventually, Panel, type Picture, useVsCode } from '../rig';
+import { describeThoroughly, eventually, Panel, type Picture, useVsCode } from '../rig';
 import { assertShare, expectPicture, expectText, isMesh, objText, plyText } from './support';
 
 const ball = (levels: number, radius = 1) => moved(sphere(levels), (point) => scale(point, radius));
 
-describe('a file that keeps changing', () => {
+describeThoroughly('a file that keeps changing', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const expectNoNotice = () => eventually(async () => assert.equal(await panel.notices.count(), 0));

@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { closeSync, openSync, renameSync, rmSync, symlinkSync, writeSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { sphere } from '../../support/shapes';
-import { eventually, Panel, useVsCode } from '../rig';
+import { describeThoroughly, eventually, Panel, useVsCode } from '../rig';
 import { assertShare, expectText, isGreen, isRed, objText } from './support';
 
 const ball = (levels: number) => objText(sphere(levels));
 
-describe('a picture of a file that has changed', () => {
+describeThoroughly('a picture of a file that has changed', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const bar = () => panel.frame.locator('.verdict-bar');

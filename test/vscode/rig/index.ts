@@ -23,6 +23,12 @@ after(() =>
   ),
 );
 
+/** A suite past the main paths. Each test in VS Code takes seconds, so `npm test` skips these. */
+export const describeThoroughly = (title: string, tests: (this: Mocha.Suite) => void) =>
+  process.env.MESHLENS_THOROUGH
+    ? describe(title, tests)
+    : describe.skip(`${title} (npm run test:all)`, tests);
+
 /** Where VS Code cannot be had, skips the calling suite, or in CI fails it. */
 export function requireVsCode(context: Mocha.Context) {
   context.timeout(setUpTimeout);

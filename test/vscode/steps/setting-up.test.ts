@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import manifest from '../../../package.json';
 import { definitionOf, STEP_NAMES } from '../../../extension/protocol/steps';
 import { expectText, FLAWED, objText } from '../preview/support';
-import { eventually, Panel, useVsCode } from '../rig';
+import { describeThoroughly, eventually, Panel, useVsCode } from '../rig';
 import { keep, savedAs, withEngineStopped } from './support';
 
-describe('setting up a step', () => {
+describeThoroughly('setting up a step', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const textbox = (name: string) => panel.frame.getByRole('textbox', { name, exact: true });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { cube, moved } from '../../support/shapes';
 import { assertShare, expectText, isMesh, objText } from '../preview/support';
-import { Panel, useVsCode } from '../rig';
+import { describeThoroughly, Panel, useVsCode } from '../rig';
 import { keep, meshlens, recipeMenu, savedAs } from './support';
 
 /** Of a binary STL. */
@@ -16,7 +16,7 @@ function highestCorner(stl: Buffer) {
   );
 }
 
-describe('a step with a plain form', () => {
+describeThoroughly('a step with a plain form', () => {
   const window = useVsCode();
   const panel = new Panel(window);
   const expectUp = (axis: string) => panel.frame.getByRole('button', { name: `Up axis: ${axis}` }).waitFor();

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { cube } from '../../support/shapes';
 import { expectText, objText } from '../preview/support';
-import { Panel, requireVsCode } from '../rig';
+import { describeThoroughly, Panel, requireVsCode } from '../rig';
 import { Installation } from '../rig/installation';
 import { Window } from '../rig/window';
 
-describe('a recipe in a workspace that is not trusted', () => {
+describeThoroughly('a recipe in a workspace that is not trusted', () => {
   const window = new Window();
   const panel = new Panel(window);
   let installation: Installation;
