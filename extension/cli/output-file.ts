@@ -19,7 +19,7 @@ export function checkExtension(output: string, extensions: readonly string[]): v
 }
 
 /** Refuses, before any work on its input, an output that could not be written. */
-export function checkOutput({ output, makeFolder }: Job): Promise<void> {
+export function checkOutput({ output, makeFolder }: Pick<Job, 'output' | 'makeFolder'>): Promise<void> {
   return about(output, async () => {
     const folder = path.dirname(output);
     if ((await statIfThere(folder))?.isDirectory()) await access(folder, constants.W_OK);
@@ -56,3 +56,6 @@ export async function writeWhole<T>(
   }
   return result;
 }
+
+export const writeBytes = (output: string, bytes: Uint8Array): Promise<void> =>
+  writeWhole(output, bytes, async () => {});

@@ -8,6 +8,7 @@ import { addInspect } from './commands/inspect';
 import { addMcp } from './commands/mcp';
 import { addMeasure } from './commands/measure';
 import { addNormals } from './commands/normals';
+import { addRender } from './commands/render';
 import { addRun } from './commands/run';
 import { addSample } from './commands/sample';
 import { addStep } from './commands/step';
@@ -19,6 +20,7 @@ import { reportFailure } from './errors';
 const COMMANDS: Record<string, (program: Command) => unknown> = {
   inspect: addInspect,
   measure: addMeasure,
+  render: addRender,
   ...Object.fromEntries(STEP_NAMES.map((name) => [name, (program: Command) => addStep(program, name)])),
   normals: addNormals,
   run: addRun,

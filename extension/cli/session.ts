@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import * as z from 'zod';
 import { Engine } from '../engine/engine';
@@ -41,6 +42,8 @@ const FAILED = 'not done';
 /** One run of a command: its engine, its gate, and its way of printing. */
 export class Session {
   readonly engine: MeshEngine = new Engine();
+  /** For each input: why it could not be done, or the rules that it broke. */
+  readonly complaints = new Map<string, string[]>();
   private readonly interrupt = new AbortController();
   private readonly printer: Printer;
   private readonly tally = new Map<string, number>();
@@ -117,6 +120,10 @@ export class Session {
     this.printer.answer(fields, text);
     for (const rule of unmet) this.printer.complain(`${subject}:`, `does not meet ${rule}`, 'red');
     if (!failed && unmet.length === 0) return;
+    this.complaints.set(
+      subject,
+      unmet.map((rule) => `Does not meet ${rule}`),
+    );
     this.failed.push(subject);
     this.gateFailed = true;
     process.exitCode ??= ExitCode.found; // a file that cannot be read outranks this
@@ -160,6 +167,7 @@ export class Session {
       if (!(error instanceof FileError) || this.signal.aborted) throw error;
       this.printer.answer({ file: error.file, error: error.message });
       reportFailure(error);
+      this.complaints.set(subject, [`${basename(error.file)}: ${error.message}`]);
       this.failed.push(subject);
       return undefined;
     } finally {

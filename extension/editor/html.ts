@@ -10,6 +10,7 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, bund
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
     `style-src ${webview.cspSource}`,
+    'img-src data:',
     `font-src ${webview.cspSource}`,
   ].join('; ');
   webview.options = { enableScripts: true, localResourceRoots: [dist] };

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { replaceFile } from '../engine/files/replace-file';
+import { dataUrlOf } from '../engine/images';
 import { type Failure, type Source, toFailure } from '../protocol/errors';
 import type {
   ExportFormat,
@@ -33,6 +34,9 @@ const VIEW_TYPE = 'meshlens.report';
 const UPDATE_MILLISECONDS = 200;
 /** Between two looks at the files. */
 const REFRESH_MILLISECONDS = 1000;
+
+/** Twice the size at which a row shows it, for sharp screens and for a closer look. */
+const THUMBNAIL = { view: 'findings', size: '96x72', background: 'transparent', legend: false } as const;
 
 /** A table of verdicts, which fills in as the files are inspected, and follows them as they change. */
 export class Report {
@@ -176,6 +180,11 @@ export class Report {
       );
       sources = opened.sources;
       row.inspection = (await this.engine.run('inspect', { mesh: opened.mesh.id }, options)).inspection;
+      // The verdict stands without its picture.
+      row.thumbnail = await this.engine.run('render', { mesh: opened.mesh.id, ...THUMBNAIL }, options).then(
+        ({ png }) => dataUrlOf(png),
+        () => undefined,
+      );
     } catch (error) {
       const failure = toFailure(error);
       // With no back end, every file would fail, through no fault of its own.

@@ -4,15 +4,13 @@ import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { TEXTURE_SLOTS, type TextureData } from '../protocol/mesh-data';
 import type { Result } from '../protocol/operations';
 import type { HostCall } from './host-call';
-import { decodeImage, encodeImage, type Pixels } from './images';
-
-type Image = Pixels & Pick<TextureData, 'wrapU' | 'wrapV' | 'nearest'>;
+import { decodeImage, encodeImage, type DecodedTexture } from './images';
 
 const KEEP_IMAGES_MILLISECONDS = 30_000;
 /** The last mesh's images are kept for a while, so that a slider decodes them once. */
-let kept: { mesh: MeshId; images: Image[]; expiry: NodeJS.Timeout } | undefined;
+let kept: { mesh: MeshId; images: DecodedTexture[]; expiry: NodeJS.Timeout } | undefined;
 
-async function imagesOf(call: HostCall, mesh: MeshId, textures: TextureData[]): Promise<Image[]> {
+async function imagesOf(call: HostCall, mesh: MeshId, textures: TextureData[]): Promise<DecodedTexture[]> {
   const images = kept?.mesh === mesh ? kept.images : [];
   for (const texture of textures.slice(images.length)) {
     call.progress('Decoding the texture', images.length / textures.length);
@@ -48,7 +46,7 @@ export async function bakeTextures(
   if (slots.includes('normalTexture'))
     return giveUp('a normal map holds only for the UVs that it was made for');
 
-  let images: Image[];
+  let images: DecodedTexture[];
   try {
     images = await imagesOf(call, original, textures);
   } catch (error) {

@@ -6,6 +6,7 @@ import { compare } from './compare';
 import type { SourceDocument } from './documents/document';
 import { inspectAs, openMesh, saveMesh } from './files';
 import type { HostCall } from './host-call';
+import type { RenderOptions } from './render';
 import { simplify } from './simplify';
 
 /** Native code knows no up axis, so a new mesh takes that of its source unless its result names one. */
@@ -40,6 +41,11 @@ const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> }
     Promise.resolve({ shapes: call.documentOf(mesh)?.helperShapes?.() ?? [] }),
   inspectAs,
   open,
+  render: async (call, params, meshes) => {
+    const mesh = meshes.get(params.mesh)!;
+    const unit = mesh.unit ?? params.assumeUnit ?? null;
+    return (await import('./render')).render(call, { ...mesh, unit }, params as RenderOptions);
+  },
   save: saveMesh,
   simplify,
 };

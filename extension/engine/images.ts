@@ -13,6 +13,8 @@ export interface Pixels {
   data: Uint8Array;
 }
 
+export type DecodedTexture = Pixels & Pick<TextureData, 'wrapU' | 'wrapV' | 'nearest'>;
+
 export type ImageTask = (Pixels & Pick<TextureData, 'mimeType'>) | Pick<TextureData, 'mimeType' | 'bytes'>;
 
 async function inWorker<Result>(workerData: ImageTask, signal: AbortSignal): Promise<Result> {
@@ -33,3 +35,6 @@ export const decodeImage = ({ mimeType, bytes }: TextureData, signal: AbortSigna
 
 export const encodeImage = (pixels: Pixels, mimeType: string, signal: AbortSignal): Promise<Uint8Array> =>
   inWorker({ ...pixels, mimeType }, signal);
+
+export const dataUrlOf = (png: Uint8Array): string =>
+  `data:image/png;base64,${Buffer.from(png).toString('base64')}`;

@@ -24,6 +24,7 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   windingAtPoints: WITH_BVH,
   map: WITH_BVH,
   measure: 190,
+  withMaps: WITH_BVH,
   compare: WITH_BVH,
   distanceMap: WITH_BVH,
   simplify: 215,

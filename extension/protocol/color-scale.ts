@@ -214,3 +214,18 @@ export function rampOf({ min, max, colorAt }: ColorScale): Ramp {
     colors.set(colorAt(min + ((max - min) * (step + 0.5)) / RAMP_STEPS), 4 * step);
   return { min, max, colors, missing: MISSING };
 }
+
+const BINS = 32;
+
+/** The share of all the values that falls in each of a scale's equal steps. Those well outside are in none. */
+export function histogramOf(values: number[] | Float32Array, { min, max }: ColorScale): number[] {
+  // A value at either end may have been rounded past it.
+  const slack = (max - min) / 500;
+  const shares = Array<number>(BINS).fill(0);
+  for (const value of values) {
+    if (!(value >= min - slack && value <= max + slack)) continue;
+    shares[Math.max(0, Math.min(BINS - 1, Math.floor(((value - min) / (max - min)) * BINS)))] +=
+      1 / values.length;
+  }
+  return shares;
+}

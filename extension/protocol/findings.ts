@@ -143,3 +143,15 @@ export function introducedDefects(before: Inspection, after: Inspection): string
     return more > 0 ? [counted(more, [`more ${one}`, `more ${many}`])] : [];
   });
 }
+
+/** In the order to draw them: the kinds that come first go on top, but cracks over the holes that they are. */
+export function kindsToMark(inspection: Inspection): DefectKind[] {
+  return defectsOf(inspection)
+    .filter((kind) => kind !== 'holes' || wideHoles(inspection) > 0)
+    .toReversed()
+    .sort((a, b) => Number(a === 'roundingCracks') - Number(b === 'roundingCracks'));
+}
+
+/** Whether the back of a face may show from outside. */
+export const showsBacks = (inspection: Inspection | undefined) =>
+  !!inspection && wideHoles(inspection) + inspection.misorientedEdges + inspection.insideOutFaces > 0;

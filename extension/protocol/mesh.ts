@@ -10,6 +10,8 @@ export interface Bounds {
 
 export const sidesOf = ({ min, max }: Bounds): number[] => max.map((high, axis) => high - min[axis]);
 
+export const centreOf = ({ min, max }: Bounds) => min.map((low, axis) => (low + max[axis]) / 2) as Vec3;
+
 /** A mesh that the engine holds until it is released. Parameters named `mesh` and `other` take one. */
 export type MeshId = number;
 

@@ -7,6 +7,8 @@ export interface ReportRow {
   /** Relative to the report's folder. */
   file: string;
   inspection?: Inspection;
+  /** A small PNG with the defects marked, as a data URL. */
+  thumbnail?: string;
   error?: string;
 }
 

@@ -12,6 +12,17 @@ export interface Pose {
   pitch: number;
 }
 
+/** From the eye to the target in radii, which gives a 30° field of view. */
+export const EYE_DISTANCE = 1 / Math.tan(Math.PI / 12);
+/** Shows three sides of a box, each at another slant. */
+export const HOME = { yaw: (32 * Math.PI) / 180, pitch: (20 * Math.PI) / 180 };
+/** The share of a pane that the mesh takes. A tall one has its tools and legend above and below the mesh. */
+export const FILL = { usual: 0.76, tall: 0.88 };
+/** The axis that points at or away from a viewer in front, for each up axis. */
+export const FRONT_AXIS: Record<Axis, Axis> = { y: 'z', z: 'y', x: 'y' };
+/** The room around the mesh on a section's plane, in diagonals, in which leaks can be seen. */
+export const SECTION_MARGIN = 0.04;
+
 /** A box that was fitted to the pane, and the side from which it was seen then. */
 export interface Framing extends Pick<Pose, 'yaw' | 'pitch'> {
   bounds: Bounds;

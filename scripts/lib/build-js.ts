@@ -9,6 +9,7 @@ import { writeSample } from '../sample/write';
 import { declarations } from './declarations';
 import { writeNotices } from './notices';
 import { root } from './shell';
+import { FONT_FILE, typeface } from './typeface';
 
 const compile = promisify<Configuration[], MultiStats | undefined>(webpack);
 
@@ -32,8 +33,9 @@ export async function buildJs({ release = false } = {}): Promise<void> {
   copyFileSync(path.join(root, 'extension/variables/snapshot.py'), path.join(root, 'dist/snapshot.py'));
   writeFileSync(path.join(root, 'dist/recipe.schema.json'), JSON.stringify(recipeSchema()));
   writeFileSync(path.join(root, 'dist/library/index.d.ts'), await declarations());
+  writeFileSync(path.join(root, 'dist/typeface.json'), JSON.stringify(typeface()));
   const cli = path.join(root, 'dist/cli.js');
   if (existsSync(cli)) chmodSync(cli, 0o755);
   writeSample(teapot());
-  if (release && stats) writeNotices(bundledFiles(stats));
+  if (release && stats) writeNotices([...bundledFiles(stats), FONT_FILE]);
 }

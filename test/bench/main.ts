@@ -11,10 +11,21 @@ import { kernels } from './kernels';
 import { leaks } from './leaks';
 import { memory } from './memory';
 import { peers } from './peers';
+import { pictures } from './pictures';
 import { readers } from './readers';
 import type { Suite } from './suite';
 
-const SUITES: Record<string, Suite> = { kernels, peers, readers, gltf, huge, cancelling, memory, leaks };
+const SUITES: Record<string, Suite> = {
+  kernels,
+  peers,
+  pictures,
+  readers,
+  gltf,
+  huge,
+  cancelling,
+  memory,
+  leaks,
+};
 
 const { values: options, positionals: named } = parseArgs({
   allowPositionals: true,

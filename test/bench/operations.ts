@@ -28,6 +28,8 @@ export const everyOperation = [
   call('solidify'),
   call('rebuild', () => ({ resolution: 256 })),
   call('map', () => ({ kind: 'thickness' })),
+  call('measure', () => ({ minWall: '1%' })),
+  call('render'),
   call('compare', ({ mesh }) => ({ other: mesh })),
   call('display', () => ({ budget: 500_000 })),
   call('save', (_, path) => ({ path })),

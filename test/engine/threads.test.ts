@@ -48,6 +48,7 @@ const callsOn = (other, solid = 0) => [
   ['sample', { surface: 5000, near: 5000, uniform: 5000 }],
   ['enhance', {}],
   ['normals', {}],
+  ['render', { view: 'findings', size: '200x150' }],
   ['measure', { minWall: 0.5 }],
   ['compare', { other }],
   ['alignment', { other, fitScale: true }],

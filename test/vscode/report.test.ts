@@ -21,6 +21,10 @@ describe('the folder report in VS Code', () => {
     window.copyFile(casePath('empty.stl'), 'parts/old/empty.stl');
     await window.explorerMenu('parts', 'Mesh Lens', 'Inspect');
     await expectColumn('verdict', ['Watertight, one part, one cavity, volume 26', '1 hole', 'Is empty.']);
+    const widths = await panel.frame
+      .locator('.thumbnail img')
+      .evaluateAll((images) => images.map((image) => image.naturalWidth));
+    assert.deepEqual(widths, [96, 96]);
     await panel.click('Verdict');
     await expectColumn('file', ['old/empty.stl', '=1+1.obj', MARKUP]);
 

@@ -3,7 +3,7 @@ import { Select } from '../controls/choices';
 import { Figure, Figures, Section } from '../controls/layout';
 import { formatBytes, formatCount, formatCountOf, formatLength, formatNumber, formatSize } from '../format';
 import { centreOf } from '../model/vectors';
-import { gridSpacing } from '../scene/ground';
+import { gridSpacing } from '../../extension/protocol/grid';
 import { sceneBounds } from '../scene/subject';
 import { appearance, unit } from '../state/appearance';
 import { file, isVariable } from '../state/document';

@@ -71,20 +71,3 @@ export function sampleMap(drawn: Drawn, layer: PackedLayer): number[] {
   });
   return values;
 }
-
-/** The share of all the values that falls in each of `bins` equal steps. Those well outside are in none. */
-export function histogramOf(
-  values: number[],
-  { min, max }: { min: number; max: number },
-  bins: number,
-): number[] {
-  // A value at either end may have been rounded past it.
-  const slack = (max - min) / 500;
-  const shares = Array<number>(bins).fill(0);
-  for (const value of values) {
-    if (!(value >= min - slack && value <= max + slack)) continue;
-    shares[Math.max(0, Math.min(bins - 1, Math.floor(((value - min) / (max - min)) * bins)))] +=
-      1 / values.length;
-  }
-  return shares;
-}

@@ -11,7 +11,7 @@ import { useDrawable } from '../drawables/use-drawable';
 import { formatNumber, unitSymbol } from '../format';
 import { Handle } from '../frame/handle';
 import type { ViewProps } from '../frame/view';
-import { roundStep } from '../scene/ground';
+import { roundStep } from '../../extension/protocol/grid';
 import type { Pane } from '../scene/viewport';
 import { sourceUp, unitOf } from '../state/appearance';
 import { draftOf } from '../state/drafts';

@@ -6,7 +6,8 @@ import { VerdictIcon } from '../controls/verdict-icon';
 import { type Column, COLUMNS, type Entry } from './columns';
 import { listed, order, request, stage } from './state';
 
-const ROW_PIXELS = 28;
+const HEADING_PIXELS = 28;
+const ROW_PIXELS = 40;
 
 const pageWidth = signal(innerWidth);
 window.addEventListener('resize', () => (pageWidth.value = innerWidth));
@@ -16,7 +17,8 @@ const open = ({ file }: Entry) => request({ type: 'open', file });
 /** Gives a cell a tooltip only while its text does not fit. */
 const tipIfCut = (text: string) => (event: PointerEvent) => {
   const cell = event.currentTarget as HTMLElement;
-  if ([...cell.children].some((part) => part.scrollWidth > part.clientWidth)) cell.dataset.tip = text;
+  if ([...cell.querySelectorAll('.ellipsis')].some((part) => part.scrollWidth > part.clientWidth))
+    cell.dataset.tip = text;
   else delete cell.dataset.tip;
 };
 
@@ -47,6 +49,7 @@ function Cells({ entry, columns }: { entry: Entry; columns: Column[] }) {
   return (
     <>
       <div role="gridcell" class="file" onPointerOver={tipIfCut(file)}>
+        <span class="thumbnail">{entry.thumbnail && <img src={entry.thumbnail} alt="" />}</span>
         {nameStart > 0 && <span class="folder ellipsis">{file.slice(0, nameStart)}</span>}
         <span class="ellipsis">{file.slice(nameStart)}</span>
       </div>
@@ -78,7 +81,7 @@ export function Table() {
   const { scroller, body, rows } = useRowWindow({
     total: entries.length,
     rowHeight: ROW_PIXELS,
-    headerHeight: ROW_PIXELS,
+    headerHeight: HEADING_PIXELS,
     active,
     onMove: (place) => choose(entries[place]?.file),
   });
@@ -104,7 +107,7 @@ export function Table() {
         role="row"
         class="headings"
         aria-rowindex={1}
-        style={{ gridTemplateColumns, height: `${ROW_PIXELS}px` }}
+        style={{ gridTemplateColumns, height: `${HEADING_PIXELS}px` }}
       >
         {columns.map((column) => (
           <Heading key={column.title} column={column} />

@@ -5,7 +5,7 @@
 import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import { MathUtils, type Vector3 } from 'three';
 import type { Bounds } from '../../extension/protocol/mesh';
-import type { Framing, Pose, Viewpoint } from '../../extension/protocol/viewpoint';
+import { FILL, type Framing, HOME, type Pose, type Viewpoint } from '../../extension/protocol/viewpoint';
 import type { Outline } from '../model/extent';
 import { diagonalOf, shiftBetween, vector } from '../model/vectors';
 import { appearance, chooseUp, upAxis } from '../state/appearance';
@@ -17,10 +17,6 @@ import { boxOutline, companion, linkedBounds, presentSubject, sceneBounds } from
 
 type Angles = Pick<Pose, 'yaw' | 'pitch'>;
 
-/** Shows three sides of a box, each at another slant. */
-const HOME = { yaw: MathUtils.degToRad(32), pitch: MathUtils.degToRad(20) };
-/** The share of a pane that the mesh takes. A tall one has its tools and legend above and below the mesh. */
-const FILL = { usual: 0.76, tall: 0.88 };
 /** The width over the height, below which a pane is tall. */
 const TALL_ASPECT = 0.7;
 /** The share of a pane that a place takes after a flight. The rest shows where on the mesh it is. */

@@ -1,20 +1,9 @@
 import { Mesh, PlaneGeometry, ShaderMaterial, Vector2, Vector3 } from 'three';
+import { gridSpacing, GROUND_REACH } from '../../extension/protocol/grid';
 import type { Bounds } from '../../extension/protocol/mesh';
 import type { Axis } from '../../extension/protocol/messages';
 import { axisVector, centreOf, diagonalOf, vector } from '../model/vectors';
 import { uprightRotation } from './projection';
-
-/** The grid's half width, in mesh diagonals. It has faded out before the edge of a fitted picture. */
-const GROUND_REACH = 0.85;
-
-/** Rounds down to 1, 2 or 5 times a power of ten. */
-export function roundStep(rough: number): number {
-  const power = 10 ** Math.floor(Math.log10(rough));
-  return power * ([5, 2].find((step) => step * power <= rough) ?? 1);
-}
-
-/** The distance between grid lines. Between 12 and 30 squares along the mesh's diagonal can still be counted. */
-export const gridSpacing = (bounds: Bounds) => roundStep((diagonalOf(bounds) || 1) / 12);
 
 /** A grid under the mesh, which fades toward its rim and is not seen from below. */
 export class Ground extends Mesh<PlaneGeometry, ShaderMaterial> {

@@ -1,8 +1,8 @@
 // The camera's geometry, in the file's own coordinates and in double precision.
-import { Euler, MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
+import { Euler, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
 import type { Axis } from '../../extension/protocol/messages';
-import type { Pose } from '../../extension/protocol/viewpoint';
+import { EYE_DISTANCE, type Pose } from '../../extension/protocol/viewpoint';
 import { axisVector, centreOf, cornersOf, diagonalOf, vector } from '../model/vectors';
 
 export interface Lens {
@@ -18,8 +18,7 @@ export interface Ray {
   direction: Vec3;
 }
 
-/** From the eye to the target in radii, which gives a 30° field of view. */
-export const EYE_DISTANCE = 1 / Math.tan(MathUtils.degToRad(15));
+export { EYE_DISTANCE };
 
 /** Turns x right, y up and z toward the viewer into the file's axes, as seen from the front. */
 export function uprightRotation(up: Axis): Quaternion {

@@ -11,7 +11,9 @@ import { formatMeasure } from '../../protocol/units';
 import { verdictOf } from '../../protocol/verdict';
 import { INPUTS } from '../common-options';
 import { findingFields, verdictRow, withVerdict } from '../findings';
+import { type Entry, entryOf, reportPage } from '../html-report';
 import { addOptions, givenOptions } from '../options';
+import { checkExtension, checkOutput, writeBytes } from '../output-file';
 import { type Report, Session } from '../session';
 import type { Task } from '../task';
 import { count, point, type Row } from '../terminal/text';
@@ -83,34 +85,53 @@ const options = z.strictObject({
   failOn: z.array(z.enum(COUNTS)).default([]).describe('Exit 1 if one of these counts is above zero.'),
 });
 
-async function inspectFile(task: Task, file: string, failOn: Count[]): Promise<Report> {
+async function inspectFile(
+  task: Task,
+  file: string,
+  failOn: Count[],
+  entries?: Map<string, Entry>,
+): Promise<Report> {
   const mesh = await task.open(file);
   const { inspection } = await task.run('inspect', { mesh: mesh.id });
   const fields = withVerdict(inspection);
   const failed = failOn.filter((field) => inspection[field] > 0);
   const gate: Row[] = failed.length > 0 ? [['Fails on', failed.join(', '), 'red']] : [];
+  const rows = describe(inspection, mesh);
+  entries?.set(file, { ...(await entryOf(task, mesh.id, inspection, rows)), failsOn: failed });
   return {
     title: file,
     fields,
-    rows: [...gate, ...describe(inspection, mesh)],
+    rows: [...gate, ...rows],
     failed: failed.length > 0,
     countsAs: inspection.triangles === 0 ? 'without faces' : fields.sound ? SOUND : FLAWED,
   };
 }
 
-function inspect(paths: string[], _options: object, command: Command): Promise<void> {
+function inspect(paths: string[], { report }: { report?: string }, command: Command): Promise<void> {
   const { failOn } = checkOptions({ options }, givenOptions(command, options), flagOf);
   return Session.run(command, findingFields, async (session) => {
+    if (report !== undefined) {
+      checkExtension(report, ['html']);
+      await checkOutput({ output: report, makeFolder: false });
+    }
+    const entries = report === undefined ? undefined : new Map<string, Entry>();
     const inputs = await findInputs(paths, session.signal);
     const items = inputs.map(({ file }) => ({
       file,
-      answer: (task: Task) => inspectFile(task, file, failOn),
+      answer: (task: Task) => inspectFile(task, file, failOn, entries),
     }));
     await session.answerAll(items, {
-      matters: failOn.length > 0,
+      matters: failOn.length > 0 || !!entries,
       kinds: [SOUND, FLAWED],
       failedAs: 'not read',
     });
+    if (!entries) return;
+    const listed = inputs.map(({ file }) => {
+      const entry = entries.get(file);
+      const gates = (entry?.failsOn ?? []).map((field) => `Fails on ${field}`);
+      return { file, entry, complaints: [...gates, ...(session.complaints.get(file) ?? [])] };
+    });
+    await writeBytes(report!, Buffer.from(reportPage(listed)));
   });
 }
 
@@ -119,5 +140,7 @@ export function addInspect(program: Command): void {
     .command('inspect')
     .description('Count, measure, and find defects.')
     .argument('<in...>', INPUTS);
-  addOptions(command, options).action(inspect);
+  addOptions(command, options)
+    .option('--report <file>', 'Also write one HTML file, with pictures of each mesh and its defects.')
+    .action(inspect);
 }

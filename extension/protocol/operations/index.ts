@@ -9,6 +9,7 @@ import * as inspect from './inspect';
 import * as measure from './measure';
 import * as normals from './normals';
 import * as probe from './probe';
+import * as render from './render';
 import * as repair from './repair';
 import * as sample from './sample';
 import * as shape from './shape';
@@ -28,6 +29,7 @@ export const OPERATIONS = {
   ...enhance.operations,
   ...normals.operations,
   ...measure.operations,
+  ...render.operations,
   ...compare.operations,
   ...winding.operations,
   ...sample.operations,

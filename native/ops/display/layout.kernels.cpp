@@ -2,62 +2,12 @@
 #include <numeric>
 
 #include "core/bits.hpp"
-#include "mesh/adjacency.hpp"
+#include "mesh/fans.hpp"
 #include "ops/display/layout_of.hpp"
 #include "ops/display/stand_in.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
-
-/// cos 35°: an edge that bends more is shaded as a crease.
-constexpr float kCreaseCosine = 0.819f;
-
-/// Walks round a point from triangle to triangle, as far as the surface is smooth.
-struct Fans {
-  Buffer<Vec3f> points;
-  Buffer<Triangle> triangles;
-  Edges edges;
-  Buffer<Vec3f> triangleNormals;
-
-  /// The half-edge that runs the other way along the same edge, or kNone at a crease, rim or fault.
-  ML_DEVICE Index across(Index halfEdge) const {
-    const Groups::Members sharing = edges[edges.edgeOf[halfEdge]];
-    if (sharing.size() != 2) return kNone;
-    const Index other = sharing[0] ^ sharing[1] ^ halfEdge;
-    const bool opposed = vertexAt(triangles, other) != vertexAt(triangles, halfEdge);
-    const bool smooth = dot(triangleNormals[halfEdge / 3], triangleNormals[other / 3]) > kCreaseCosine;
-    return opposed && smooth ? other : kNone;
-  }
-  ML_DEVICE Index next(Index corner) const { return across(previousAround(corner)); }
-  ML_DEVICE Index previous(Index corner) const {
-    const Index other = across(corner);
-    return other == kNone ? kNone : nextAround(other);
-  }
-
-  ML_DEVICE Index start(Index corner) const {
-    Index first = corner;
-    for (Index back = previous(first); back != kNone && back != corner; back = previous(first)) first = back;
-    return first;
-  }
-
-  template <class Visit>
-  ML_DEVICE void walk(Index first, const Visit& visit) const {
-    Index corner = first;
-    do {
-      visit(corner);
-      corner = next(corner);
-    } while (corner != kNone && corner != first);
-  }
-
-  /// By area as well as angle, so that a large flat face beside a small fillet stays flat.
-  ML_DEVICE Vec3f weightedNormal(Index corner) const {
-    const Vec3f at = points[vertexAt(triangles, corner)];
-    const Vec3f out = points[vertexAt(triangles, nextAround(corner))] - at;
-    const Vec3f back = points[vertexAt(triangles, previousAround(corner))] - at;
-    const Vec3f area = cross(out, back);
-    return area * std::atan2(length(area), dot(out, back));
-  }
-};
 
 /// The triangles to draw: all of the welded surface, or some that makeStandIn chose.
 struct Drawn {
@@ -142,14 +92,9 @@ struct Runs {
 };
 
 Runs findRuns(Exec& exec, const Drawn& drawn, const Buffer<uint64_t>& hashes) {
-  const Buffer<Vec3f> points = drawn.points;
   const Buffer<Triangle> triangles = drawn.triangles;
   const Groups cornersAt = drawn.cornersAt;
-  const Fans fans{points, triangles, drawn.edges,
-                  exec.tabulate<Vec3f>(triangles.size(), [=] ML_DEVICE(size_t t) {
-                    const auto [a, b, c] = triangles[t];
-                    return normalized(areaVector(points[a], points[b], points[c]));
-                  })};
+  const Fans fans = Fans::of(exec, drawn.points, triangles, drawn.edges);
   const Runs runs{exec.filled<Index>(3 * triangles.size(), kNone),
                   exec.filled<Vec3f>(3 * triangles.size(), {0, 0, 0})};
   exec.forEach(cornersAt.size(), [=] ML_DEVICE(size_t point) {

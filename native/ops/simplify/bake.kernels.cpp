@@ -1,6 +1,7 @@
 // Paints a simplified mesh's new atlas with what the original shows at the nearest place (Cignoni, Montani,
 // Rocchini and Scopigno 1998). extension/engine/simplify.ts decodes and encodes the images.
 #include "mesh/distance/distance.hpp"
+#include "mesh/image.hpp"
 #include "mesh/reduce/barycentric.hpp"
 #include "mesh/reduce/elements.hpp"
 #include "ops/simplify/atlas.hpp"
@@ -8,41 +9,8 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// Red, green, blue and alpha, from the low byte up.
-using Texel = uint32_t;
-constexpr Texel kWhite = 0xffffffffu;
 /// Each texel is one search of the tree. This many keep a launch short enough to be cancelled.
 constexpr uint64_t kMostTexelsInLaunch = 1 << 22;
-
-/// Rows run from the top down. Without a width, it is white.
-struct Image {
-  const Texel* texels = nullptr;
-  int width = 0, height = 0;
-  Wrap wrapU, wrapV;
-  bool nearest;
-
-  ML_DEVICE static int wrapped(int at, int size, Wrap wrap) {
-    if (wrap == Wrap::clamp) return clamp(at, 0, size - 1);
-    const int period = wrap == Wrap::mirror ? 2 * size : size, within = (at % period + period) % period;
-    return within < size ? within : period - 1 - within;
-  }
-
-  ML_DEVICE Texel at(float u, float v) const {
-    const float x = u * width - 0.5f, y = (1 - v) * height - 0.5f;
-    if (width == 0 || !(std::fabs(x) + std::fabs(y) < 1e9f)) return kWhite;
-    const int left = std::floor(x), top = std::floor(y);
-    const float across = nearest ? std::rint(x - left) : x - left,
-                down = nearest ? std::rint(y - top) : y - top;
-    float sums[4] = {0.5f, 0.5f, 0.5f, 0.5f};
-    for (int k = 0; k < 4; ++k) {
-      const Texel texel =
-          texels[wrapped(top + k / 2, height, wrapV) * width + wrapped(left + k % 2, width, wrapU)];
-      const float weight = (k % 2 ? across : 1 - across) * (k / 2 ? down : 1 - down);
-      for (int channel = 0; channel < 4; ++channel) sums[channel] += weight * (texel >> 8 * channel & 255);
-    }
-    return Texel(sums[0]) | Texel(sums[1]) << 8 | Texel(sums[2]) << 16 | Texel(sums[3]) << 24;
-  }
-};
 
 /// What the original shows.
 struct Painting {
@@ -121,24 +89,10 @@ Value bakeTexture(Exec& exec, const Value& params) {
   const std::optional<Atlas> atlas = Atlas::of(exec, surface, params["texels"].number());
   if (!atlas) return {};
 
-  std::vector<Buffer<Texel>> uploads;
-  const Value::List sources = params["images"].items();
-  for (const Value& image : sources)
-    uploads.push_back(exec.upload(image["data"].array<uint8_t>().as<Texel>()));
+  const Images sources = Images::of(exec, params["images"]);
   std::vector<Image> images;
-  for (const Value& index : params["imageOf"].items()) {
-    if (index.isNull()) {
-      images.emplace_back();
-      continue;
-    }
-    const Value& image = sources.at(index.count());
-    const auto wrap = [&](const char* name) {
-      return image[name].choice<Wrap>({"repeat", "clamp", "mirror"});
-    };
-    images.push_back({uploads[index.count()].data(), static_cast<int>(image["width"].count()),
-                      static_cast<int>(image["height"].count()), wrap("wrapU"), wrap("wrapV"),
-                      image["nearest"].flag()});
-  }
+  for (const Value& index : params["imageOf"].items())
+    images.push_back(sources[index.isNull() ? kNone : index.count()]);
   const Painting painting{derive<Surface>(exec, original), derive<Bvh>(exec, original),
                           Column::of(exec, original, *original.attribute("uv")),
                           exec.upload(original.faceMaterials), exec.upload(Array<Image>::adopt(images))};

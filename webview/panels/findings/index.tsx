@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { countOf, defectsOf, KINDS, whyItMatters } from '../../../extension/protocol/findings';
+import { countOf, defectsOf, KINDS, showsBacks, whyItMatters } from '../../../extension/protocol/findings';
 import type { FindingKind, Inspection } from '../../../extension/protocol/operations/inspect';
 import { formatMeasure } from '../../../extension/protocol/units';
 import { verdictOf } from '../../../extension/protocol/verdict';
@@ -20,7 +20,7 @@ import { useShortcuts } from '../../state/shortcuts';
 import { storedOptions } from '../../state/stored';
 import { useJob } from '../../state/use-job';
 import { KIND_COLORS, QUIET_BACK_FACE } from '../../../extension/protocol/palette';
-import { type KindMark, legendOf, markDefects, markOf, showsBacks } from './overview';
+import { type KindMark, legendOf, markDefects, markOf } from './overview';
 import { Places } from './places';
 import { type Found, select, showAll, useSelection } from './selection';
 

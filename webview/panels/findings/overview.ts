@@ -1,5 +1,5 @@
-import { defectsOf, KINDS, wideHoles } from '../../../extension/protocol/findings';
-import type { FindingKind, Highlight, Inspection } from '../../../extension/protocol/operations/inspect';
+import { KINDS, kindsToMark } from '../../../extension/protocol/findings';
+import type { FindingKind, Highlight } from '../../../extension/protocol/operations/inspect';
 import type { Mark } from '../../drawables/marks';
 import type { Legend } from '../../layers/color-scale';
 import type { Model } from '../../model/model';
@@ -18,23 +18,15 @@ export const markOf = (kind: FindingKind, highlight: Highlight): KindMark => ({
   outlined: true,
 });
 
-/** Every defect of the model, with the kinds that come first on top, but cracks over the holes that they are. */
+/** Every defect of the model. */
 export async function markDefects(work: Work, model: Model): Promise<KindMark[]> {
-  const inspection = await inspect(work, model);
-  const kinds = defectsOf(inspection)
-    .filter((kind) => kind !== 'holes' || wideHoles(inspection) > 0)
-    .toReversed()
-    .sort((a, b) => Number(a === 'roundingCracks') - Number(b === 'roundingCracks'));
+  const kinds = kindsToMark(await inspect(work, model));
   return Promise.all(
     kinds.map(async (kind) =>
       markOf(kind, (await work.run('highlight', { mesh: model.id, kind })).highlight),
     ),
   );
 }
-
-/** Whether the back of a face may show from outside. */
-export const showsBacks = (inspection: Inspection | undefined) =>
-  !!inspection && wideHoles(inspection) + inspection.misorientedEdges + inspection.insideOutFaces > 0;
 
 export function legendOf(marks: KindMark[]): Legend | undefined {
   const kinds = [...new Set(marks.map(({ kind }) => kind))].toReversed();

@@ -2,14 +2,13 @@
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { MathUtils } from 'three';
 import type { Bounds } from '../../../extension/protocol/mesh';
-import type { Axis } from '../../../extension/protocol/messages';
+import { FRONT_AXIS } from '../../../extension/protocol/viewpoint';
 import { diagonalOf, shiftBetween } from '../../model/vectors';
 import { showNotice } from '../../state/activity';
 import { upAxis } from '../../state/appearance';
 import { options } from './options';
 import { type PlaneSetting, SectionPlane } from './section-plane';
 
-const FRONT_AXIS: Record<Axis, Axis> = { y: 'z', z: 'y', x: 'y' };
 const MIDDLE = 50;
 
 export interface Placement {

@@ -1,6 +1,7 @@
 import { MathUtils, Vector3 } from 'three';
 import type { Bounds } from '../../../extension/protocol/mesh';
 import type { Axis } from '../../../extension/protocol/messages';
+import { SECTION_MARGIN } from '../../../extension/protocol/viewpoint';
 import type { Patch, Rectangle } from '../../drawables/plane';
 import { axisVector, centreOf, diagonalOf, vector } from '../../model/vectors';
 import type { Ray } from '../../scene/projection';
@@ -14,8 +15,6 @@ export interface PlaneSetting {
   position: number;
 }
 
-/** The room around the mesh, in diagonals, in which leaks can be seen. */
-const MARGIN = 0.04;
 /** Of the plane's area. A larger patch would be little finer than the whole. */
 const CLOSE_UP_SHARE = 0.5;
 
@@ -39,7 +38,7 @@ export class SectionPlane implements Rectangle {
 
     const size = vector(bounds.max).sub(vector(bounds.min));
     const extent = ({ x, y, z }: Vector3) => size.dot(new Vector3(Math.abs(x), Math.abs(y), Math.abs(z)));
-    const margin = 2 * MARGIN * (diagonalOf(bounds) || 1);
+    const margin = 2 * SECTION_MARGIN * (diagonalOf(bounds) || 1);
     this.normal = normal;
     this.position = position;
     this.travel = Math.max(extent(normal), margin);

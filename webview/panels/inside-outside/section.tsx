@@ -10,7 +10,7 @@ import { ViewFrame } from '../../frame/view-frame';
 import { CLAY } from '../../layers/palette';
 import { diagonalOf } from '../../model/vectors';
 import { camera, projection } from '../../scene/camera';
-import { roundStep } from '../../scene/ground';
+import { roundStep } from '../../../extension/protocol/grid';
 import { unit } from '../../state/appearance';
 import { useShortcuts } from '../../state/shortcuts';
 import { Handles } from './handles';

@@ -1,4 +1,5 @@
 // Marks on the two panes of a step: what it changed, or the defects before and after.
+import { showsBacks } from '../../../extension/protocol/findings';
 import type { Highlight, Inspection } from '../../../extension/protocol/operations/inspect';
 import { Marks } from '../../drawables/marks';
 import { useDrawable } from '../../drawables/use-drawable';
@@ -7,7 +8,7 @@ import { BACK_FACE, rgba } from '../../layers/palette';
 import type { Model } from '../../model/model';
 import type { Derived } from '../../state/results';
 import { useJob } from '../../state/use-job';
-import { legendOf, markDefects, showsBacks } from '../findings/overview';
+import { legendOf, markDefects } from '../findings/overview';
 
 export type Marking = 'changes' | 'findings' | 'nothing';
 
