@@ -3,6 +3,7 @@ import { on } from '../support/engine';
 import { unionRow } from './boolean-rows';
 import { Bench, type Measurement } from './measure';
 import { MESH_ROWS } from './mesh-rows';
+import { SOLID_ROWS } from './solid-rows';
 import { againstTarget, rounded, type Suite, table } from './suite';
 import { WINDING_ROWS } from './winding-rows';
 
@@ -34,7 +35,7 @@ export const kernels: Suite = async ({ backend, wanted, repeats }) => {
     ['check'],
   );
   const rows = [];
-  for (const row of [...WINDING_ROWS, ...MESH_ROWS, unionRow]) {
+  for (const row of [...WINDING_ROWS, ...MESH_ROWS, ...SOLID_ROWS, unionRow]) {
     const name = `${row.job}, ${row.workload}`;
     if (!wanted(name, onGpu || !row.slowOnCpu)) continue;
     try {

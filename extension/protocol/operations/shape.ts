@@ -113,21 +113,22 @@ export const operations = {
       axis: z.enum(AXES).describe("The plane's axis."),
       at: z.number().describe('Its coordinate.'),
       gap: z.number().describe('How far the upper piece was moved along that axis.'),
-      capArea: z.number().describe("Of one piece's caps."),
-      volumeBelow: volume('Of the lower piece, or null where it was not kept.'),
-      volumeAbove: volume('The same for the upper piece.'),
+      capArea: z.number().describe('Of the caps on one side.'),
+      pieces: count().describe('How many loose pieces were kept. A side may fall into several.'),
+      volumeBelow: volume('Of the lower side, or null where it was not kept.'),
+      volumeAbove: volume('The same for the upper side.'),
       error: z.object({
         max: figure('length', 'Largest error', 'The farthest that rounding left a cap from the plane.'),
       }),
     }),
-    tell: ({ mesh: { unit }, axis, at, gap, capArea, volumeBelow, volumeAbove }) => {
+    tell: ({ mesh: { unit }, axis, at, gap, capArea, pieces, volumeBelow, volumeAbove }) => {
       const kept = Object.entries({ below: volumeBelow, above: volumeAbove }).flatMap(([side, volume]) =>
         volume === null ? [] : `${formatMeasure(volume, 3, unit)} ${side}`,
       );
       return [
         `Cut at ${axis} = ${formatMeasure(at, 1, unit)}, through an area of ${formatMeasure(capArea, 2, unit)}`,
-        `Kept a volume of ${kept.join(' and ')}`,
-        ...(gap > 0 ? [`Moved the piece above by ${formatMeasure(gap, 1, unit)}`] : []),
+        `Kept ${counted(pieces, ['piece'])}, with a volume of ${kept.join(' and ')}`,
+        ...(gap > 0 ? [`Moved what is above by ${formatMeasure(gap, 1, unit)}`] : []),
       ];
     },
   }),

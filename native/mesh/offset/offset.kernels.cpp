@@ -18,7 +18,7 @@ constexpr double kQuickTriangles = 400'000, kMostTriangles = 20'000'000;
 constexpr double kBytesPerTriangle = 400;
 /// Along the longest side. Fewer would look coarse however great the distance. With more, floats would have
 /// too few places along a cell's edge.
-constexpr double kFewestCells = 96, kMostCells = 8192;
+constexpr double kFewestCells = 64, kMostCells = 8192;
 /// In the solid's diagonals. By then any solid gives a ball.
 constexpr double kFarthest = 1000;
 
@@ -54,7 +54,8 @@ double cellSizeFor(Exec& exec, const Mesh& solid, const OffsetRequest& request) 
                            : ErrorKind::memory,
               (request.cellSize ? "a cell size of " + formatNumber(cell)
                                 : request.name + " of " + formatNumber(distance)) +
-                  " would need " + (cells < 1e15 ? "about " + formatCount(std::stod(formatNumber(cells, 2))) : "countless") +
+                  " would need " +
+                  (cells < 1e15 ? "about " + formatCount(std::stod(formatNumber(cells, 2))) : "countless") +
                   " cells along its surface, which is more than " +
                   (cell < limit ? "the limit" : "memory holds") + ". Choose at least " +
                   formatNumber(1.06 * finest / (request.cellSize ? 1 : request.coarsestCell), 2) + ".");
@@ -76,7 +77,8 @@ MeshRef meshOf(Exec& exec, const Skin& skin, const Mesh& solid) {
 }
 
 /// `triangles` gets the contour's number of them.
-Offset offsetOnGrid(Exec& exec, const Mesh& solid, const OffsetRequest& request, double cell, size_t& triangles) {
+Offset offsetOnGrid(Exec& exec, const Mesh& solid, const OffsetRequest& request, double cell,
+                    size_t& triangles) {
   // Sharpening and simplifying each get a part of the 5% that the result is to be within.
   const double scale = clamp(std::fabs(request.distance), cell / 4, 2 * cell);
 
@@ -108,7 +110,8 @@ Offset offsetOf(Exec& exec, const Mesh& solid, const OffsetRequest& request) {
   const double cell = cellSizeFor(exec, solid, request);
   size_t triangles;
   const Offset first = offsetOnGrid(exec, solid, request, cell, triangles);
-  // Where much of it is thin wedges, the usual cells are too coarse. Halving them makes four times the triangles.
+  // Where much of it is thin wedges, the usual cells are too coarse. Halving them makes four times the
+  // triangles.
   if (!first.clearance.isLoose() || request.cellSize || 4 * triangles > kQuickTriangles) return first;
   return offsetOnGrid(exec, solid, request, cell / 2, triangles);
 }

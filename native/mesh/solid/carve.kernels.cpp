@@ -3,6 +3,7 @@
 #include "mesh/bvh.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/findings/topology.hpp"
+#include "mesh/mend/close.hpp"
 #include "mesh/mend/repair.hpp"
 #include "mesh/separate_solids.hpp"
 #include "mesh/solid/joined.hpp"
@@ -11,8 +12,10 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// Of mending what rounding broke: as many as Make solid takes unless told otherwise.
+/// As Make solid has them unless told otherwise: its rounds of mending what rounding broke, and the share of
+/// the diagonal to which it thickens a double-sided sheet.
 constexpr int kRounds = 12;
+constexpr double kFilm = 0.005;
 
 Revision solidRevision(Exec& exec, const MeshRef& mesh, Rule rule, Precision precision) {
   const Start start = Start::of(exec, mesh, precision);
@@ -74,6 +77,17 @@ void takeAfterNearest(Exec& exec, const Mesh& solid, const std::vector<Index>& f
   }
 }
 
+/// Real holes stay open.
+MeshRef withoutCracks(Exec& exec, const MeshRef& mesh) {
+  // Without an open edge, all that can need closing is left by doubled or turned faces.
+  if (derive<Topology>(exec, *mesh).boundaryEdges.empty())
+    return resultOf(exec,
+                    closed(exec, mesh, {Fill::flat, kFilm * boundsOf(exec.job, *mesh).diagonal()}).revision);
+  Repair repair(exec, mesh);
+  repair.clean();
+  return resultOf(exec, repair.revision);
+}
+
 }  // namespace
 
 MeshRef soundInput(Exec& exec, const MeshRef& mesh, const std::string& purpose) {
@@ -83,16 +97,12 @@ MeshRef soundInput(Exec& exec, const MeshRef& mesh, const std::string& purpose) 
   const Precision precision = precisionFor(exec.job, *whole, Wanted::wide);
   if (isSound(exec, Start::of(exec, whole, precision).soup, precision)) return mesh;
 
-  Repair repair(exec, whole);
-  if (!derive<Topology>(exec, *whole).balanced) repair.clean();
-  const MeshRef closed = resultOf(exec, repair.revision);
+  const MeshRef shut = withoutCracks(exec, whole);
   const std::string wayOut = ", so it has no inside to " + purpose + ". Make it solid first (solidify).";
-  if (!derive<Topology>(exec, *closed).balanced) throw Error(ErrorKind::input, "is open" + wayOut);
-  const MeshRef solid = enclosedBy(exec, closed, Rule::either).mesh;
+  if (!derive<Topology>(exec, *shut).balanced) throw Error(ErrorKind::input, "is open" + wayOut);
+  const MeshRef solid = enclosedBy(exec, shut, Rule::either).mesh;
   if (solid->faceCount() == 0) throw Error(ErrorKind::input, "encloses nothing" + wayOut);
-  exec.job.warn(
-      "It was not one sound solid, so it was made one first: cracks were welded, and parts that "
-      "touch or overlap were joined.");
+  exec.job.warn("It was not one sound solid, so it was mended first, and any parts that touch were joined.");
   return solid;
 }
 

@@ -1,6 +1,7 @@
 // Each piece is the exact intersection of the solid with a box that has one face in the plane. So nested
 // outlines, and planes through vertices or along faces, need no cases of their own.
 #include "core/format_number.hpp"
+#include "mesh/findings/solid.hpp"
 #include "mesh/solid/carve.hpp"
 #include "mesh/solid/joined.hpp"
 
@@ -32,6 +33,8 @@ struct Half : Shaped {
   double volume = 0, capArea = 0;
   /// The farthest that a corner of a cap is from the plane.
   double error = 0;
+  /// That hang together. A cavity is none.
+  uint64_t pieces = 0;
 };
 
 [[noreturn]] void refuseMiss(Plane plane, Box3d bounds) {
@@ -64,6 +67,8 @@ Half halfOf(Exec& exec, const MeshRef& whole, Side side, Plane asked, double gap
   const Mesh& mesh = *half.mesh;
   if (mesh.faceCount() == 0) refuseMiss(asked, boundsOf(exec.job, *whole));
   half.volume = volumeOf(exec, mesh);
+  for (const Extent& extent : exec.download(derive<Components>(exec, mesh).extents))
+    half.pieces += extent.volume > 0;
   for (const Index face : half.toolFaces) {
     const auto corner = [&](int k) { return mesh.positions[mesh.corners[mesh.faceStart(face) + k]]; };
     half.capArea += Triangle3d{corner(0), corner(1), corner(2)}.area();
@@ -145,6 +150,7 @@ Value cut(Exec& exec, const Value& params) {
                  {"at", plane.at},
                  {"gap", gap},
                  {"capArea", capArea},
+                 {"pieces", below.pieces + above.pieces},
                  {"volumeBelow", volumeIn(below)},
                  {"volumeAbove", volumeIn(above)},
                  {"error", record({{"max", max(below.error, above.error)}})}});

@@ -102,7 +102,8 @@ Value hollow(Exec& exec, const Value& params) {
   if (const uint64_t sealed = drains.empty() ? 0 : countCavities(exec, *result.mesh))
     exec.job.warn("Cavities that it had before, which lie within the wall and stay sealed: " +
                   formatCount(sealed) + ".");
-  const Clearance clearance = cavities == inner.mesh ? inner.clearance : Clearance::of(exec, *outer, *cavities, -wall);
+  const Clearance clearance =
+      cavities == inner.mesh ? inner.clearance : Clearance::of(exec, *outer, *cavities, -wall);
   clearance.warnIfLoose(exec.job);
   const double volume = volumeOf(exec, *result.mesh);
   return record({{"mesh", result.mesh},

@@ -10,6 +10,7 @@ import { inspectionOf, partnerOf, unionRow } from '../boolean-rows';
 import { Bench } from '../measure';
 import { inThousandths, intersectionsRow, simplifyRow } from '../mesh-rows';
 import type { Row, Subject } from '../row';
+import { distanceGrid, distanceRow } from '../solid-rows';
 import { rounded, type Suite, table } from '../suite';
 import { gridRow, largestDifference } from '../winding-rows';
 import { peersPython } from './python';
@@ -55,6 +56,17 @@ async function loadResult(read: Read, { run }: Subject) {
 const CONTESTS: Contest[] = [
   gridContest('closed'),
   gridContest('open'),
+  {
+    job: 'distance',
+    row: distanceRow(GRID),
+    peers: ['libigl', 'MeshLib'],
+    params: ({ bounds }) => ({ low: bounds.min, high: bounds.max, size: GRID }),
+    async judge(read, subject) {
+      const { values } = (await distanceGrid(subject, GRID)).layer;
+      const error = largestDifference(new Float32Array(read('values')), values);
+      return `error ${inThousandths(error, subject).toExponential(1)}‰`;
+    },
+  },
   {
     job: 'simplify',
     row: simplifyRow('closed'),

@@ -20,10 +20,14 @@ def meshlib():
     return [importlib.import_module(f"meshlib.{name}") for name in ("mrmeshpy", "mrmeshnumpy")]
 
 
+def cell_centres(low, high, size):
+    axes = [a + (b - a) * (np.arange(size) + 0.5) / size for a, b in zip(low, high, strict=True)]
+    return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 3)
+
+
 def grid_libigl(points, faces, low, high, size):
     igl = importlib.import_module("igl")
-    axes = [a + (b - a) * (np.arange(size) + 0.5) / size for a, b in zip(low, high, strict=True)]
-    queries = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 3)
+    queries = cell_centres(low, high, size)
     points, faces = points.astype(np.float64), faces.astype(np.int64)
     return lambda: igl.fast_winding_number(points, faces, queries), lambda values: {"values": values}
 
@@ -41,6 +45,27 @@ def grid_meshlib(points, faces, low, high, size):
         return values
 
     return work, lambda values: {"values": np.fromiter(values, np.float32).reshape(size, size, size).T}
+
+
+def distance_libigl(points, faces, low, high, size):
+    igl = importlib.import_module("igl")
+    queries = cell_centres(low, high, size)
+    points, faces = points.astype(np.float64), faces.astype(np.int64)
+    sign = igl.SIGNED_DISTANCE_TYPE_PSEUDONORMAL
+    return lambda: igl.signed_distance(queries, points, faces, sign), lambda found: {"values": found[0]}
+
+
+def distance_meshlib(points, faces, low, high, size):
+    mr, mn = meshlib()
+    params = mr.MeshToDistanceVolumeParams()
+    params.vol.origin, params.vol.dimensions = mr.Vector3f(*low), mr.Vector3i(size, size, size)
+    params.vol.voxelSize = mr.Vector3f(*((np.array(high) - low) / size))
+
+    def work():
+        mesh = mn.meshFromFacesVerts(faces, points)
+        return mr.meshToDistanceVolume(mr.MeshPart(mesh), params)
+
+    return work, lambda volume: {"values": mn.getNumpy3Darray(volume)}
 
 
 def as_mesh(result):
