@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 
 import { engine } from '../support/engine';
+import { alignment } from './alignment';
 import { cancelling } from './cancelling';
 import { gltf } from './gltf';
 import { huge } from './huge';
@@ -18,6 +19,7 @@ import type { Suite } from './suite';
 const SUITES: Record<string, Suite> = {
   kernels,
   peers,
+  alignment,
   pictures,
   readers,
   gltf,

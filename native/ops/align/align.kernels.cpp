@@ -8,7 +8,7 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// A round of the rough search. Each costs about a third of the one before.
+/// A round of the rough search. Each costs less than the one before.
 struct Round {
   size_t points;
   int passes;
@@ -17,8 +17,7 @@ struct Round {
   size_t survivors;
   float margin;
 };
-constexpr Round kRounds[] = {
-    {32, 5, 0.8f, 0.3f, 256, 1}, {128, 8, 0.4f, 0.2f, 64, 0.25f}, {512, 4, 0.2f, 0.12f, 32, 0.1f}};
+constexpr Round kRounds[] = {{24, 3, 0.8f, 0.45f, 768, 1}, {48, 4, 0.5f, 0.25f, 160, 0.5f}, {128, 5, 0.3f, 0.2f, 48, 0.25f}, {512, 3, 0.2f, 0.12f, 32, 0.1f}};
 
 /// Poses are judged at no finer a cutoff, so that the facets of a round part do not tell them apart.
 constexpr float kJudgingCutoff = 0.01f;

@@ -28,7 +28,7 @@ struct Passes {
 /// Costs and distances are those that the last pass started from.
 struct Fitted {
   std::vector<Pose> poses;
-  /// For each pose and then each point. Those past the cutoff may be infinite.
+  /// For each pose and then each point. Those past the cutoff may be infinite. Only an exact fit has them.
   Buffer<float> distances;
 };
 

@@ -1,6 +1,6 @@
 // Gauss–Newton steps on the distance to the fixed mesh (Fitzgibbon 2003), which over a face are the
 // point-to-plane steps of Chen and Medioni 1992, with Tukey's biweight to trim. The moving points need no
-// normals. A pass is three launches, and the host waits only for the last. Sums run in a fixed order, the
+// normals. A pass is two or three launches, and the host waits only for the last. Sums run in a fixed order, the
 // same on every back end.
 #include "ops/align/fit.hpp"
 
@@ -11,34 +11,32 @@ namespace {
 
 /// A turn, a shift and a change of scale.
 constexpr int kUnknowns = 7;
+constexpr Index kBatch = kBackend == Backend::cpu ? 16 : 1;
 /// Holds a pose still along whatever its points leave free, such as a cylinder's axis. Rough matches need
 /// more.
 constexpr float kRoughDamping = 3e-3f, kExactDamping = 1e-5f;
 /// In the tree's frame: a few roundings of a float.
 constexpr float kRounding = 2e-6f;
 
-/// From the nearest place to the point.
+/// The plane that stands for the fixed mesh near a point. The point's height above it is their distance.
 struct Match {
-  Vec3f direction;
-  float distance;
+  Vec3f place, normal;
 };
 
-/// For a point that is `away` from the middle of a disc.
-ML_DEVICE Match matchWithDisc(Vec3f away, Vec3f normal, float radius) {
-  const float height = dot(away, normal);
-  const Vec3f across = away - normal * height;
+/// Beside the disc, the plane is that which faces the point from the rim.
+ML_DEVICE inline Match matchWithDisc(Vec3f point, Vec3f middle, Vec3f normal, float radius) {
+  const Vec3f across = point - middle - normal * dot(point - middle, normal);
   const float squared = squaredLength(across);
-  if (squared <= radius * radius) return {height < 0 ? -normal : normal, std::fabs(height)};
-  const Vec3f fromRim = away - across * (radius / std::sqrt(squared));
-  return {normalized(fromRim), length(fromRim)};
+  const Vec3f rim = middle + across * (radius / std::sqrt(max(squared, radius * radius)));
+  return {rim, squared <= radius * radius ? normal : normalized(point - rim)};
 }
 
-ML_DEVICE Match matchRoughly(const Guide& guide, Vec3f point) {
+ML_DEVICE inline Match matchRoughly(const Guide& guide, Vec3f point) {
   const Patch& patch = guide.near(point);
-  return matchWithDisc(point - patch.point, patch.normal, guide.discRadius);
+  return matchWithDisc(point, patch.point, patch.normal, guide.discRadius);
 }
 
-/// `hint` is the leaf that the point matched last.
+/// Without a normal where nothing is within the cutoff. `hint` is the leaf that the point matched last.
 ML_DEVICE Match matchExactly(const Fixed& fixed, Vec3f point, float cutoff, Index& hint) {
   // A cloud's point stands for the surface around it, too.
   const float radius = fixed.isCloud ? fixed.guide.discRadius * fixed.scale : kRounding;
@@ -46,11 +44,11 @@ ML_DEVICE Match matchExactly(const Fixed& fixed, Vec3f point, float cutoff, Inde
   const Vec3f query = fixed.origin + point * fixed.scale;
   const Bvh::Closest closest = fixed.tree.closestTo(query, reach * reach, hint);
   hint = closest.leaf;
-  if (hint == kNone) return {{0, 0, 0}, kInfinity};
+  if (hint == kNone) return {point, {0, 0, 0}};
   const Vec3f normal = fixed.isCloud ? fixed.guide.near((closest.point - fixed.origin) / fixed.scale).normal
                                      : normalized(fixed.tree.leaves[hint].areaVector());
-  const Match match = matchWithDisc(query - closest.point, normal, radius);
-  return {match.direction, match.distance / fixed.scale};
+  const Match match = matchWithDisc(query, closest.point, normal, radius);
+  return {(match.place - fixed.origin) / fixed.scale, match.normal};
 }
 
 /// The normal equations of some points. The last column is their right-hand side.
@@ -58,9 +56,9 @@ struct Equations {
   float sums[kUnknowns][kUnknowns + 1];
   float weight, cost;
 
-  /// `turned` is the point as the pose turns it.
-  ML_DEVICE void add(Vec3f turned, Vec3f direction, float distance, float cutoff, bool fitsScale) {
-    const float inside = 1 - (distance / cutoff) * (distance / cutoff);
+  /// `turned` is the point as the pose turns it, and `distance` has the sign of `direction`.
+  ML_DEVICE void add(Vec3f turned, Vec3f direction, float distance, float inverseCutoff, bool fitsScale) {
+    const float inside = 1 - (distance * inverseCutoff) * (distance * inverseCutoff);
     if (!(inside > 0)) {
       cost += 1;
       return;
@@ -100,7 +98,41 @@ struct Equations {
   }
 };
 
-ML_DEVICE Pose stepped(const Pose& pose, Equations equations, float damping, size_t points) {
+/// One pass over the points, for all poses.
+struct Pass {
+  Guide guide;
+  Buffer<Vec3f> points;
+  Buffer<Pose> poses;
+  /// For each pose and then each point. Both are empty where the guide gives the matches.
+  Buffer<Match> matches;
+  Buffer<float> distances;
+  float cutoff;
+  bool fitsScale;
+
+  ML_VECTORISED ML_DEVICE Equations equationsOf(Index which, Index first, Index end) const {
+    const Pose pose = poses[which];
+    const float inverseScale = 1 / pose.scale, inverseCutoff = 1 / cutoff;
+    Equations equations{};
+    // Apart from the sums, the look-ups do not wait for each other's memory.
+    for (; first < end; first += kBatch) {
+      const Index count = min(Index{kBatch}, end - first), at = which * points.size() + first;
+      Vec3f turned[kBatch], normals[kBatch];
+      float heights[kBatch];
+      for (Index i = 0; i < count; ++i) {
+        turned[i] = pose.turn(points[first + i]);
+        const Vec3f point = turned[i] * pose.scale + pose.shift;
+        const Match match = matches.empty() ? matchRoughly(guide, point) : matches[at + i];
+        normals[i] = match.normal;
+        heights[i] = match.normal == Vec3f{0, 0, 0} ? kInfinity : dot(point - match.place, match.normal) * inverseScale;
+        if (!matches.empty()) distances[at + i] = std::fabs(heights[i]);
+      }
+      for (Index i = 0; i < count; ++i) equations.add(turned[i], normals[i], heights[i], inverseCutoff, fitsScale);
+    }
+    return equations;
+  }
+};
+
+ML_VECTORISED ML_DEVICE Pose stepped(const Pose& pose, Equations equations, float damping, size_t points) {
   equations.solve(damping);
   // A linear model says nothing of larger changes.
   const float growth = clamp(equations.sums[kUnknowns - 1][kUnknowns], -0.1f, 0.1f);
@@ -124,37 +156,25 @@ Fitted fit(Exec& exec, const Fixed& fixed, const Buffer<Vec3f>& points, const st
   // Points are summed in runs, and then the runs are, so neither loop is long.
   const Index run = max<Index>(32, std::sqrt(count)), runs = divideUp(count, run);
   const Buffer<Pose> poses = exec.upload(Array<Pose>::adopt(starts));
-  const Buffer<Vec3f> directions(poses.size() * count);
-  const Buffer<float> distances(directions.size());
-  const Buffer<Index> hints = isExact ? exec.filled(directions.size(), kNone) : Buffer<Index>();
+  const Buffer<Match> matches(isExact ? poses.size() * count : 0);
+  const Buffer<float> distances(matches.size());
+  const Buffer<Index> hints = exec.filled(matches.size(), kNone);
   const Buffer<Equations> partial(poses.size() * runs);
-  const Guide guide = fixed.guide;
 
-  for (int pass = 0; pass < passes.count; ++pass) {
+  for (int number = 0; number < passes.count; ++number) {
     const float cutoff =
-        passes.firstCutoff + (passes.lastCutoff - passes.firstCutoff) * pass / max(passes.count - 1, 1);
-    if (isExact) {
-      exec.forEach(directions.size(), [=] ML_DEVICE(Index i) {
+        passes.firstCutoff + (passes.lastCutoff - passes.firstCutoff) * number / max(passes.count - 1, 1);
+    // A search of the tree costs many times the rest of a pass, and its planes still hold after one step.
+    if (isExact && number % 2 == 0) {
+      exec.forEach(matches.size(), [=] ML_DEVICE(Index i) {
         const Pose pose = poses[i / count];
-        const Match match = matchExactly(fixed, pose(points[i % count]), cutoff * pose.scale, hints[i]);
-        directions[i] = match.direction, distances[i] = match.distance / pose.scale;
-      });
-    } else {
-      exec.forEach(directions.size(), [=] ML_DEVICE(Index i) {
-        const Pose pose = poses[i / count];
-        const Match match = matchRoughly(guide, pose(points[i % count]));
-        directions[i] = match.direction, distances[i] = match.distance / pose.scale;
+        matches[i] = matchExactly(fixed, pose(points[i % count]), cutoff * pose.scale, hints[i]);
       });
     }
+    const Pass pass{fixed.guide, points, poses, matches, distances, cutoff, passes.fitsScale};
     exec.forEach(partial.size(), [=] ML_DEVICE(Index i) {
-      const Index pose = i / runs, first = i % runs * run;
-      const Turn<float> turn = poses[pose].turn;
-      Equations equations{};
-      for (Index point = first; point < min(first + run, count); ++point) {
-        const Index match = pose * count + point;
-        equations.add(turn(points[point]), directions[match], distances[match], cutoff, passes.fitsScale);
-      }
-      partial[i] = equations;
+      const Index first = i % runs * run;
+      partial[i] = pass.equationsOf(i / runs, first, min(first + run, count));
     });
     exec.forEach(poses.size(), [=] ML_DEVICE(size_t pose) {
       Equations equations = partial[pose * runs];

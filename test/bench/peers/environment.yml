@@ -11,5 +11,6 @@ dependencies:
       - libigl==2.6.3
       - manifold3d==4.0.0
       - meshlib==3.1.4.297
+      - open3d-cpu==0.20.0
       - pymeshfix==0.18.1
       - pymeshlab==2025.7.post1
