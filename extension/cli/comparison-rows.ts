@@ -24,7 +24,10 @@ function preparationRows({ converted, matrix, scale = 1, inliers = 1, partial, b
       'Aligned',
       `turned by ${angleOf({ matrix, scale }).toFixed(1)}°${scaled}; ${formatShare(inliers)} of the points fit`,
     ],
-    partial && ['Partial scan', `it covers ${formatShare(partial.coverage)}, so distances are ${oneWay}`],
+    partial && [
+      'Partial scan',
+      `it covers about ${Math.round(100 * partial.coverage)}%, so distances are ${oneWay}`,
+    ],
     !bToA && ['Measured', oneWay],
   ]);
 }
@@ -47,7 +50,10 @@ export function comparisonRows(comparison: Comparison): Row[] {
     ['RMS distance', distance(leading.rms)],
     ['Mean distance', distance(leading.mean)],
     [way ? 'Largest distance' : 'Hausdorff distance', distance(leading.max)],
-    ['Percentiles', `95% within ${length(leading.p95)}, 99% within ${length(leading.p99)}`],
+    [
+      'Percentiles',
+      `50% within ${length(leading.median)}, 95% within ${length(leading.p95)}, 99% within ${length(leading.p99)}`,
+    ],
     signedMin !== null &&
       signedMax !== null && [
         'Signed',
@@ -62,6 +68,7 @@ export function comparisonRows(comparison: Comparison): Row[] {
     !way && ['Chamfer', `L1 ${number(comparison.chamferL1)}, L2 ${number(comparison.chamferL2)}`],
     normalConsistency !== null && ['Normal consistency', number(normalConsistency)],
     volumeIoU !== null && ['Shared volume', `${formatShare(volumeIoU)} of their union`],
+    !!comparison.mapReach && ['Map', `its colours end at ${length(comparison.mapReach)}`],
   ]);
 }
 

@@ -13,7 +13,7 @@ import { loadPage } from './html';
 import { chooseOther, openOther } from './other-mesh';
 import { PanelEngine } from './panel-engine';
 import { readMesh, readVariable } from './reading';
-import { saveMeshAs, type SaveOrigin, saveScreenshotAs } from './save';
+import { saveDeviationAs, saveMeshAs, type SaveOrigin, saveScreenshotAs } from './save';
 import { Series } from './series';
 import {
   computeOptions,
@@ -143,6 +143,11 @@ export class Preview {
         }),
       saveMesh: (params, context) =>
         saveMeshAs(this.engine, this.origin, params, options(context), [
+          this.uri.fsPath,
+          ...this.steps.files,
+        ]).then(() => null),
+      saveDeviation: (params, context) =>
+        saveDeviationAs(this.engine, this.origin, params, options(context), [
           this.uri.fsPath,
           ...this.steps.files,
         ]).then(() => null),

@@ -76,17 +76,7 @@ function unitOfFile(target: vscode.Uri, written: Inspection, { unit, assumedUnit
   return written.unit ?? (converted ? 'millimeter' : unit);
 }
 
-export async function saveMeshAs(
-  engine: PanelEngine,
-  origin: SaveOrigin,
-  { mesh, suffix, shown, keepSound }: HostCalls['saveMesh']['params'],
-  options: RunOptions & CallContext,
-  alsoRead: string[],
-): Promise<void> {
-  const own = path.extname(origin.source.path).slice(1).toLowerCase();
-  const extensions = WRITABLE_EXTENSIONS.toSorted((a, b) => Number(b === own) - Number(a === own));
-  const target = await askWhere(origin, 'Save Result As', `-${suffix}`, extensions);
-  if (!target) return;
+async function refuseInputs(target: vscode.Uri, origin: SaveOrigin, alsoRead: string[]): Promise<void> {
   if (await isSameFile(target.fsPath, origin.source.fsPath)) {
     throw new EngineError(
       'usage',
@@ -100,6 +90,20 @@ export async function saveMeshAs(
       `${fileName(target)} is an input, which would be lost. Choose another name.`,
     );
   }
+}
+
+export async function saveMeshAs(
+  engine: PanelEngine,
+  origin: SaveOrigin,
+  { mesh, suffix, shown, keepSound }: HostCalls['saveMesh']['params'],
+  options: RunOptions & CallContext,
+  alsoRead: string[],
+): Promise<void> {
+  const own = path.extname(origin.source.path).slice(1).toLowerCase();
+  const extensions = WRITABLE_EXTENSIONS.toSorted((a, b) => Number(b === own) - Number(a === own));
+  const target = await askWhere(origin, 'Save Result As', `-${suffix}`, extensions);
+  if (!target) return;
+  await refuseInputs(target, origin, alsoRead);
   options.onProgress?.({ stage: `Saving ${fileName(target)}`, fraction: 0 });
   try {
     const signal = onlyWhenCancelled(options.signal);
@@ -119,6 +123,32 @@ export async function saveMeshAs(
     if (options.signal.aborted)
       void vscode.window.showWarningMessage(withoutLinks(`Nothing was saved. ${toFailure(error).message}`));
     throw error;
+  }
+}
+
+export async function saveDeviationAs(
+  engine: PanelEngine,
+  origin: SaveOrigin,
+  { mesh, other, source, reach }: HostCalls['saveDeviation']['params'],
+  options: RunOptions & CallContext,
+  alsoRead: string[],
+): Promise<void> {
+  const target = await askWhere(origin, 'Save Deviation Map', '-deviation', ['ply']);
+  if (!target) return;
+  if (formatOfName(target.path) !== 'ply')
+    throw new EngineError('usage', 'Only PLY holds the distances. Choose a name that ends in .ply.');
+  await refuseInputs(
+    target,
+    origin,
+    source.kind === 'file' ? [...alsoRead, vscode.Uri.parse(source.uri).fsPath] : alsoRead,
+  );
+  const params = { mesh, other, oneWay: true, ignoreUnits: true, map: true, mapReach: reach };
+  const map = (await engine.run('compare', params, options)).mesh!.id;
+  try {
+    const saving = () => engine.run('save', { mesh: map, path: target.fsPath }, options);
+    void announceSaved(target, (await at(fileName(target), saving)).warnings);
+  } finally {
+    engine.release(map);
   }
 }
 

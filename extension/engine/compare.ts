@@ -1,8 +1,9 @@
+import { colorsOf, rampOf } from '../protocol/color-scale';
 import { EngineError } from '../protocol/errors';
 import { type Length, resolveLength } from '../protocol/length';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { OPERATIONS, type OptionsOf, type Params, type Result } from '../protocol/operations';
-import { conversionBetween } from '../protocol/operations/compare';
+import { conversionBetween, usualReach } from '../protocol/operations/compare';
 import type { HostCall } from './host-call';
 import { completeParams } from './params';
 
@@ -11,9 +12,11 @@ type Prepared = Params<'compare'> & { toleranceAsWritten?: Length };
 /** Compares in the first mesh's unit. The moved copy of it, and the converted one of the other, last only for the request. */
 export async function compare(
   call: HostCall,
-  { mesh, other, align, fitScale, oneWay, toleranceAsWritten, ignoreUnits, assumeUnit = null }: Prepared,
+  { mesh, other, assumeUnit = null, ...options }: Prepared,
   meshes: ReadonlyMap<MeshId, MeshInfo>,
 ): Promise<Result<'compare'>> {
+  const { align, fitScale, oneWay, toleranceAsWritten, ignoreUnits } = options;
+  const hasCloud = [mesh, other].some((id) => meshes.get(id)?.faces === 0);
   const unitOf = (id: MeshId): string | null => meshes.get(id)?.unit ?? assumeUnit;
   const transformed = async (mesh: MeshId, options: OptionsOf<'transform'>): Promise<MeshInfo> => {
     const params = completeParams(OPERATIONS, meshes, 'transform', { mesh, ...options, assumeUnit });
@@ -35,5 +38,18 @@ export async function compare(
       : undefined;
   if (pose) mesh = (await transformed(mesh, { matrix: pose.matrix })).id;
   const figures = await call.run<Result<'compare'>>('compare', { mesh, other, oneWay, tolerance });
-  return { ...figures, converted, ...pose, reference };
+  const result = { ...figures, converted, ...pose, reference };
+  if (!options.map) return result;
+
+  const { aToB, partial, signedMin } = figures;
+  const usual = usualReach(aToB.max, hasCloud || partial || oneWay ? aToB.median : undefined, reference);
+  const mapReach = options.mapReach ?? figures.tolerance ?? usual;
+  const range: [number, number] = [signedMin === null ? 0 : -mapReach, mapReach];
+  const meaning = signedMin === null ? 'distance' : 'signedDistance';
+  const ramp = rampOf(colorsOf({ name: 'deviation', meaning, range, typical: range }).scale);
+  return {
+    ...result,
+    mapReach,
+    ...(await call.run<{ mesh: MeshInfo }>('withDeviation', { mesh, other, ramp })),
+  };
 }

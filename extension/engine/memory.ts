@@ -27,6 +27,7 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   withMaps: WITH_BVH,
   compare: WITH_BVH,
   distanceMap: WITH_BVH,
+  alignment: WITH_BVH,
   simplify: 215,
   enhance: 175,
   inspect: 190,

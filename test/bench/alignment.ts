@@ -46,7 +46,13 @@ const trialsOn = (onGpu: boolean): Trial[] => [
     : { name: '100,000 points, closed', scan: { points: 1e5 }, poses: 20 },
   ...MODELS.map((model) => ({ name: model, model, poses: 100 })),
   ...MODELS.flatMap((model) =>
-    Object.entries(HARDER).map(([how, scan]) => ({ name: `${model}, ${how}`, model, scan, poses: 100, hard: true })),
+    Object.entries(HARDER).map(([how, scan]) => ({
+      name: `${model}, ${how}`,
+      model,
+      scan,
+      poses: 100,
+      hard: true,
+    })),
   ),
 ];
 
@@ -76,7 +82,15 @@ function attemptsOfOpen3d(scans: Arrays[], model: Arrays, points: number): Attem
 
 export const alignment: Suite = async ({ backend, wanted, repeats }) => {
   const bound = on(backend);
-  const print = table(['scan', 34], ['tool', 15], ['right', 8], ['error %', 8], ['ms', 7], ['CPU ms', 7], ['target']);
+  const print = table(
+    ['scan', 34],
+    ['tool', 15],
+    ['right', 8],
+    ['error %', 8],
+    ['ms', 7],
+    ['CPU ms', 7],
+    ['target'],
+  );
   const results = [];
   for (const { name, model, scan, poses, gpuTarget, hard } of trialsOn(backend === 'cuda')) {
     if (!wanted(`${name}: Mesh Lens`, !hard)) continue;
@@ -86,10 +100,20 @@ export const alignment: Suite = async ({ backend, wanted, repeats }) => {
     const report = (tool: string, attempts: Attempt[]) => {
       const errors = attempts.map(({ matrix }, index) => scanner.errorOf(matrix, scans[index].pose));
       const right = errors.filter((error) => error <= RIGHT).length;
-      const [milliseconds, processor] = ['milliseconds', 'processor'].map((key) => median(attempts.map((a) => a[key])));
+      const [milliseconds, processor] = ['milliseconds', 'processor'].map((key) =>
+        median(attempts.map((a) => a[key])),
+      );
       const figures = [100 * median(errors), milliseconds, processor].map(rounded);
       print(name, tool, `${right}/${scans.length}`, ...figures, againstTarget(milliseconds, gpuTarget));
-      results.push({ scan: name, tool, right, poses: scans.length, error: median(errors), milliseconds, processor });
+      results.push({
+        scan: name,
+        tool,
+        right,
+        poses: scans.length,
+        error: median(errors),
+        milliseconds,
+        processor,
+      });
       return right / scans.length;
     };
 
@@ -98,7 +122,14 @@ export const alignment: Suite = async ({ backend, wanted, repeats }) => {
     if (report('Mesh Lens', ours) < ENOUGH && !hard) process.exitCode = 1;
     for (const [peer, points] of Object.entries(PEERS)) {
       if (backend === 'cpu' && !scan?.size && wanted(`${name}: ${peer}`, !model))
-        report(peer, attemptsOfOpen3d(scans.map(({ arrays }) => arrays), arrays, points));
+        report(
+          peer,
+          attemptsOfOpen3d(
+            scans.map(({ arrays }) => arrays),
+            arrays,
+            points,
+          ),
+        );
     }
   }
   console.log('Medians. The error is that of the worst corner of the box, in percent of its diagonal.');

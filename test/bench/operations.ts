@@ -34,6 +34,7 @@ export const everyOperation = [
   call('measure', () => ({ minWall: '1%' })),
   call('render'),
   call('compare', ({ mesh }) => ({ other: mesh })),
+  call('alignment', ({ mesh }) => ({ other: mesh })),
   call('display', () => ({ budget: 500_000 })),
   call('save', (_, path) => ({ path })),
   call('open', (_, path) => ({ path, mesh: undefined })),

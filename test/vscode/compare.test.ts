@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { judge } from '../judges';
 import { repositoryAt } from '../support/repository';
+import { writeScannedPart } from '../support/scanned-part';
 import { cube, moved, objText, sphere } from '../support/shapes';
 import { scale } from '../support/vectors';
+import { expectText } from './preview/support';
 import { type Colour, eventually, useVsCode } from './rig';
 import { Panel } from './rig/panel';
 
@@ -67,5 +70,40 @@ describe('comparing in VS Code', () => {
 
     await panel.click('HEAD');
     await expectProblem(/left.obj is not in a Git repository/);
+  });
+
+  it('lays a scanned cloud on its CAD part, holds it to a tolerance, and saves the map', async function () {
+    await writeScannedPart(this, window.path(''));
+    await window.explorerMenu(['swollen.ply', 'part.stl'], 'Mesh Lens', 'Compare…');
+    await panel.expectFigure('B', 'part.stl');
+    await panel.frame.getByText(/The two lie far apart/).waitFor();
+    await panel.choose('Move');
+    await panel.frame
+      .getByText(/A covers about [78]\d% of B, so these are the distances from A to B/)
+      .waitFor();
+    await expectNear('Median', 0.11, 0.03);
+    await panel.type('Tolerance', '0.5');
+    await expectNear('Within tolerance', 90, 3.5);
+    await panel.legend.getByRole('img', { name: /^Histogram/ }).waitFor();
+    const picture = await panel.picture();
+    assert.ok(
+      picture.share(isOrange) > 0.002 && picture.share(isBlue) > 0.001,
+      'points are coloured by side',
+    );
+    await window.screenshotThemes('compare-scan');
+
+    await panel.click('Save Map…');
+    await window.chooseFile('map.ply');
+    await expectText(window.notifications, /^Saved map\.ply\.$/);
+    const map = judge(this, 'scores.py', 'map', window.path('map.ply'), window.path('part.stl'));
+    assert.ok(map.vertices === 30_000 && map.error < 1e-4);
+    await window.palette('Notifications: Clear All Notifications');
+    await panel.choose('Overlaid');
+    await window.screenshotThemes('compare-scan-overlaid');
+    if (process.env.MESHLENS_SCREENSHOTS) {
+      await panel.choose('On B');
+      await panel.settled();
+      await window.screenshot('compare-onb');
+    }
   });
 });

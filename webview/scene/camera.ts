@@ -13,7 +13,7 @@ import { file } from '../state/document';
 import { described, lineage, preview } from '../state/preview';
 import { stored } from '../state/stored';
 import { anglesFacing, Projection } from './projection';
-import { boxOutline, companion, linkedBounds, presentSubject, sceneBounds } from './subject';
+import { boxOutline, companion, displaced, linkedBounds, presentSubject, sceneBounds } from './subject';
 
 type Angles = Pick<Pose, 'yaw' | 'pitch'>;
 
@@ -235,7 +235,7 @@ function situation() {
     opened: file.value,
     bounds: described.value.model.info.bounds,
     steps: lineage.value.map(({ key }) => key).join(),
-    company: [companion.value, linkedBounds.value].map(Boolean).join(),
+    company: [companion.value, displaced.value, linkedBounds.value].map(Boolean).join(),
     up: upAxis.value,
   };
 }

@@ -9,11 +9,13 @@ import { described } from '../state/preview';
 
 /** A second mesh that shares the picture, and so the frame. */
 export const companion = signal<Model | null>(null);
+/** The panel's own mesh, where a view shows it in another place. */
+export const displaced = signal<Model | null>(null);
 /** The box of the mesh in another panel that shares this one's camera. */
 export const linkedBounds = signal<Bounds | null>(null);
 
 export const sceneModels = computed(() =>
-  [described.value?.model, companion.value].filter((model) => !!model),
+  [displaced.value ?? described.value?.model, companion.value].filter((model) => !!model),
 );
 
 /** Around all of those models, hidden parts too. */

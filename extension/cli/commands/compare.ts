@@ -1,13 +1,17 @@
 import type { Command } from 'commander';
-import { findInputs, type Input } from '../../engine/outputs';
-import { OPERATIONS, type Result } from '../../protocol/operations';
+import { findInputs, type Input, type Job, planJobs } from '../../engine/outputs';
+import { OPERATIONS, type OptionsOf, type Result } from '../../protocol/operations';
 import { checkOptions } from '../../protocol/table/check';
 import { flagOf } from '../../protocol/table/fields';
 import { jsonOf } from '../../protocol/table/figures';
+import { addSkipExisting, type OutputOptions, PATTERN } from '../common-options';
 import { comparisonRows, summaryOf } from '../comparison-rows';
 import { FileError } from '../errors';
+import { saveMesh } from '../jobs';
 import { addOptions, givenOptions } from '../options';
-import { type Item, Session } from '../session';
+import { checkExtension, checkOutput } from '../output-file';
+import { type Item, type Report, Session } from '../session';
+import type { Task } from '../task';
 import { block, count } from '../terminal/text';
 
 const definition = OPERATIONS.compare;
@@ -35,26 +39,61 @@ function pairUp(firsts: Input[], seconds: Input[], compare: (a: string, b: strin
   ];
 }
 
-function compare(paths: string[], { summary }: { summary?: boolean }, command: Command): Promise<void> {
+/** Each input's map, by the input. */
+async function planMaps(
+  inputs: string[],
+  seconds: Input[],
+  { output, skipExisting }: Partial<OutputOptions>,
+  signal: AbortSignal,
+) {
+  if (output === undefined) return undefined;
+  checkExtension(output, ['ply']);
+  const jobs = await planJobs(inputs, output, {
+    alsoRead: seconds.map(({ file }) => file),
+    skipExisting,
+    signal,
+  });
+  return new Map(jobs.map((job) => [job.input, job]));
+}
+
+async function comparePair(task: Task, a: string, b: string, options: OptionsOf<'compare'>, job?: Job) {
+  if (job) await checkOutput(job);
+  const [mesh, other] = [await task.open(a), await task.open(b)];
+  const comparison = await task.run('compare', { ...options, map: !!job, mesh: mesh.id, other: other.id });
+  if (job && comparison.mesh) await saveMesh(task, job, comparison.mesh, {});
+  const report: Report = {
+    title: `${a} ↔ ${b}${job ? ` → ${job.output}` : ''}`,
+    fields: { other: b, output: job?.output, ...jsonOf(definition.result, comparison) },
+    rows: comparisonRows(comparison),
+  };
+  return { comparison, report };
+}
+
+type OwnOptions = Partial<OutputOptions> & { summary?: boolean };
+
+function compare(paths: string[], { summary, ...output }: OwnOptions, command: Command): Promise<void> {
   if (paths.length < 2) throw new Error('compare needs two meshes, or two folders');
+  if (output.skipExisting && output.output === undefined) throw new Error('--skip-existing needs -o');
   const options = checkOptions(definition, givenOptions(command, definition.options), flagOf);
   return Session.run(command, definition.result, async (session) => {
-    const [firsts, seconds] = await Promise.all(
-      [paths.slice(0, -1), paths.slice(-1)].map((side) => findInputs(side, session.signal)),
-    );
+    const sides = [paths.slice(0, -1), paths.slice(-1)];
+    const [found, seconds] = await Promise.all(sides.map((side) => findInputs(side, session.signal)));
+    const maps = await planMaps(sides[0], seconds, output, session.signal);
+    // The plan leaves out the maps of an earlier run.
+    const firsts = maps ? found.filter(({ file }) => maps.has(file)) : found;
+
     const scored: { file: string; comparison: Result<'compare'> }[] = [];
-    const item = (a: string, b: string): Item => ({
-      file: a,
-      async answer(task) {
-        const [mesh, other] = [await task.open(a), await task.open(b)];
-        const comparison = await task.run('compare', { ...options, mesh: mesh.id, other: other.id });
+    const item = (a: string, b: string): Item => {
+      const job = maps?.get(a);
+      const answer = async (task: Task) => {
+        const { comparison, report } = await comparePair(task, a, b, options, job);
         scored.push({ file: a, comparison });
-        const fields = { other: b, ...jsonOf(definition.result, comparison) };
-        return { title: `${a} ↔ ${b}`, fields, rows: comparisonRows(comparison) };
-      },
-    });
+        return report;
+      };
+      return { file: a, answer: output.skipExisting && job?.exists ? undefined : answer };
+    };
     const items = pairUp(firsts, seconds, item);
-    await session.answerAll(items, { matters: false });
+    await session.answerAll(items, { matters: !!maps });
 
     if (!summary && (session.options.json || scored.length < 2)) return;
     const { fields, rows } = summaryOf(scored);
@@ -71,7 +110,11 @@ export function addCompare(program: Command): void {
     .description(definition.summary)
     .usage('[options] <a...> <b>')
     .argument('<a...>', 'Meshes, point clouds or folders. The last is B, what the others are compared with.');
-  addOptions(command, definition.options)
+  addOptions(command, definition.options).option(
+    '-o, --output <file>',
+    `A PLY file to save A's deviation map in. ${PATTERN}`,
+  );
+  addSkipExisting(command)
     .option('--summary', "End the JSON with each score's mean, median and worst, as the text does.")
     .action(compare);
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Layer, MeshInfo } from '../mesh';
+import { type Layer, type MeshInfo, sidesOf } from '../mesh';
 import { defineOperation, defineQuery, opaque } from '../table/define';
 import { figure } from '../table/figures';
 import { flag, length } from '../table/options';
@@ -10,6 +10,7 @@ const distanceSummary = z.object({
   rms: z.number(),
   mean: z.number(),
   max: z.number(),
+  median: z.number(),
   p95: z.number(),
   p99: z.number(),
   within: z.number().nullable(),
@@ -43,6 +44,20 @@ interface Ways {
 export const leadingWay = ({ bToA, partial }: Ways) =>
   partial?.side === 'B' ? 'bToA' : partial || !bToA ? 'aToB' : null;
 
+/**
+ * Where a map's colours end. A scan has outliers and gaps, so its scale is set by its noise: eight medians are five
+ * standard deviations. Equal surfaces should not show their rounding.
+ */
+export function usualReach(
+  largest: number,
+  medianOfScan: number | undefined,
+  { bounds }: Pick<MeshInfo, 'bounds'>,
+): number {
+  const diagonal = Math.hypot(...sidesOf(bounds)) || 1;
+  const ofScan = medianOfScan === undefined ? Infinity : Math.max(8 * medianOfScan, diagonal / 1000);
+  return Math.max(Math.min(largest, ofScan), diagonal * 1e-5);
+}
+
 /** In degrees. */
 export function angleOf({ matrix, scale }: Pick<Alignment, 'matrix' | 'scale'>): number {
   const cosine = ((matrix[0][0] + matrix[1][1] + matrix[2][2]) / scale - 1) / 2;
@@ -65,6 +80,9 @@ export const operations = {
       ignoreUnits: flag().describe(
         "Compare the numbers as they stand, without converting to the first mesh's unit.",
       ),
+      /** Asks for the result's `mesh`. Its colours end at `mapReach`, else at the tolerance, else where is usual. */
+      map: flag(),
+      mapReach: z.number().positive().optional(),
     }),
     // A's box changes with its pose and its outliers, so the tolerance waits for B.
     prepare: ({ tolerance, ...others }) => ({ ...others, toleranceAsWritten: tolerance }),
@@ -76,6 +94,7 @@ export const operations = {
       ),
       mean: figure('length', 'Mean distance', 'Its mean.'),
       max: figure('length', 'Hausdorff distance', 'Its largest value.'),
+      median: figure('length', 'Median distance', 'Its median, which outliers hardly move.'),
       p95: figure('length', '95% within', 'Its 95th percentile.'),
       p99: figure('length', '99% within', 'Its 99th.'),
       signedMin: z
@@ -95,7 +114,9 @@ export const operations = {
         .number()
         .nullable()
         .describe("The harmonic mean of that and B's share; null with `--one-way`."),
-      aToB: distanceSummary.describe('`rms`, `mean`, `max`, `p95`, `p99` and `within` from A to B alone.'),
+      aToB: distanceSummary.describe(
+        '`rms`, `mean`, `max`, `median`, `p95`, `p99` and `within` from A to B alone.',
+      ),
       bToA: distanceSummary.nullable().describe('The same from B to A; null with `--one-way`.'),
       partial: z
         .object({ side: z.enum(['A', 'B']), coverage: z.number() })
@@ -112,6 +133,9 @@ export const operations = {
         .nullable()
         .describe('The units that the second mesh was converted `from` and `to`; null if it was not.'),
       ...alignment.partial().shape,
+      /** A where it was measured, with the signed `deviation` and its colour on each vertex. */
+      mesh: opaque<MeshInfo>().optional(),
+      mapReach: z.number().optional().describe("With `-o`: the distance at which the map's colours end."),
       /** B's box and the unit, as the figures have them. */
       reference: opaque<Pick<MeshInfo, 'bounds' | 'unit'>>(),
     }),

@@ -17,7 +17,10 @@ struct Round {
   size_t survivors;
   float margin;
 };
-constexpr Round kRounds[] = {{24, 3, 0.8f, 0.45f, 768, 1}, {48, 4, 0.5f, 0.25f, 160, 0.5f}, {128, 5, 0.3f, 0.2f, 48, 0.25f}, {512, 3, 0.2f, 0.12f, 32, 0.1f}};
+constexpr Round kRounds[] = {{24, 3, 0.8f, 0.45f, 768, 1},
+                             {48, 4, 0.5f, 0.25f, 160, 0.5f},
+                             {128, 5, 0.3f, 0.2f, 48, 0.25f},
+                             {512, 3, 0.2f, 0.12f, 32, 0.1f}};
 
 /// Poses are judged at no finer a cutoff, so that the facets of a round part do not tell them apart.
 constexpr float kJudgingCutoff = 0.01f;

@@ -1,7 +1,7 @@
 // Gauss–Newton steps on the distance to the fixed mesh (Fitzgibbon 2003), which over a face are the
 // point-to-plane steps of Chen and Medioni 1992, with Tukey's biweight to trim. The moving points need no
-// normals. A pass is two or three launches, and the host waits only for the last. Sums run in a fixed order, the
-// same on every back end.
+// normals. A pass is two or three launches, and the host waits only for the last. Sums run in a fixed order,
+// the same on every back end.
 #include "ops/align/fit.hpp"
 
 #include "mesh/distance/point_tree.hpp"
@@ -123,10 +123,12 @@ struct Pass {
         const Vec3f point = turned[i] * pose.scale + pose.shift;
         const Match match = matches.empty() ? matchRoughly(guide, point) : matches[at + i];
         normals[i] = match.normal;
-        heights[i] = match.normal == Vec3f{0, 0, 0} ? kInfinity : dot(point - match.place, match.normal) * inverseScale;
+        heights[i] = match.normal == Vec3f{0, 0, 0} ? kInfinity
+                                                    : dot(point - match.place, match.normal) * inverseScale;
         if (!matches.empty()) distances[at + i] = std::fabs(heights[i]);
       }
-      for (Index i = 0; i < count; ++i) equations.add(turned[i], normals[i], heights[i], inverseCutoff, fitsScale);
+      for (Index i = 0; i < count; ++i)
+        equations.add(turned[i], normals[i], heights[i], inverseCutoff, fitsScale);
     }
     return equations;
   }

@@ -59,7 +59,7 @@ struct Spread {
 
 /// The plane that fits the point's nearest neighbours (Hoppe et al. 1992).
 ML_DEVICE Patch patchAt(const Bvh& tree, Vec3f point) {
-  float squared[kNeighbours], reach = kInfinity;
+  float squared[kNeighbours] = {}, reach = kInfinity;
   Index leaves[kNeighbours];
   int found = 0;
   tree.search(

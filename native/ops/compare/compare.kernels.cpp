@@ -1,9 +1,11 @@
 // The comparing requests of extension/protocol/operations/compare.ts. docs/methods/compare.md has the
 // formulas.
 #include "mesh/distance/distance.hpp"
+#include "mesh/field/map_mesh.hpp"
 #include "mesh/field/tiles.hpp"
 #include "mesh/findings/topology.hpp"
 #include "mesh/layer.hpp"
+#include "mesh/ramp.hpp"
 #include "ops/compare/overlap.hpp"
 #include "ops/compare/way.hpp"
 
@@ -27,6 +29,7 @@ Value summaryOf(std::span<const Way> ways, const Value& tolerance) {
   return record({{"rms", rms / std::sqrt(static_cast<double>(ways.size()))},
                  {"mean", mean / ways.size()},
                  {"max", largest},
+                 {"median", quantileOf(ways, 0.5)},
                  {"p95", quantileOf(ways, 0.95)},
                  {"p99", quantileOf(ways, 0.99)},
                  {"within", tolerance.isNull() ? Value() : Value(ways[0].shareWithin(tolerance.number()))}});
@@ -109,6 +112,26 @@ Value distanceMap(Exec& exec, const Value& params) {
   return record({{"layer", map}});
 }
 
+Value withDeviation(Exec& exec, const Value& params) {
+  // Of the colours' reach: less than the eye tells apart.
+  constexpr double kMapTolerance = 0.03;
+  const Mesh &mesh = *params["mesh"].mesh(), &other = *params["other"].mesh();
+  const Ramp ramp = Ramp::of(params["ramp"]);
+  MapMesh map{{mesh.positions}};
+  if (isCloud(mesh)) {
+    map.values = vertexDistances(exec, mesh, other, !isCloud(other));
+  } else {
+    const Field field = distanceField(exec, mesh, other, !isCloud(other));
+    map =
+        mapMeshOf(exec.job, HostSurface::of(exec.job, mesh), field, surveyDistance(exec, mesh, other, field),
+                  {.domain = Domain::vertex, .tolerance = kMapTolerance * ramp.high, .share = kMapTolerance});
+  }
+  map.mesh.attributes = {colorAttribute(map.values, Domain::vertex, ramp),
+                         {"deviation", Domain::vertex, 1, map.values}};
+  return record({{"mesh", share(std::move(map.mesh))}});
+}
+
+const Operation withDeviationOperation("withDeviation", withDeviation);
 const Operation compareOperation("compare", compare);
 const Operation distanceMapOperation("distanceMap", distanceMap);
 

@@ -1,9 +1,9 @@
 """Times Open3D's global registration: FPFH features, RANSAC, and then robust point-to-plane ICP.
 
 usage: align.py FOLDER SCANS POINTS
-The mesh is in FOLDER's `positions` and `corners`, and the scans in `scan0`, `scan1` and so on. ICP uses about
-POINTS of each. Prints each scan's matrix and times as JSON. Radii and criteria are those of Open3D's tutorial,
-in voxels. It is helped by dropping outliers first, and by turning all normals outward.
+The mesh is in FOLDER's `positions` and `corners`, and the scans in `scan0`, `scan1` and so on. ICP uses
+about POINTS of each. Prints each scan's matrix and times as JSON. Radii and criteria are those of Open3D's
+tutorial, in voxels. It is helped by dropping outliers first, and by turning all normals the same way.
 """
 
 import json
@@ -24,7 +24,9 @@ def features_of(cloud, voxel):
     coarse = thin.remove_radius_outlier(4, voxel)[0].voxel_down_sample(voxel)
     coarse.estimate_normals(o3d.geometry.KDTreeSearchParamHybrid(2 * voxel, 30))
     coarse.orient_normals_towards_camera_location(coarse.get_center())
-    return coarse, registration.compute_fpfh_feature(coarse, o3d.geometry.KDTreeSearchParamHybrid(5 * voxel, 100))
+    return coarse, registration.compute_fpfh_feature(
+        coarse, o3d.geometry.KDTreeSearchParamHybrid(5 * voxel, 100)
+    )
 
 
 def align(points, faces, scan, count):
@@ -44,7 +46,9 @@ def align(points, faces, scan, count):
     )
     robust = registration.TransformationEstimationPointToPlane(registration.TukeyLoss(0.4 * voxel))
     source = source.uniform_down_sample(max(1, len(scan) // count))
-    return registration.registration_icp(source, target, 0.4 * voxel, rough.transformation, robust).transformation
+    return registration.registration_icp(
+        source, target, 0.4 * voxel, rough.transformation, robust
+    ).transformation
 
 
 def main(folder, scans, count):

@@ -1,3 +1,5 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { usualReach } from '../../../extension/protocol/operations/compare';
 import { Actions, Button } from '../../controls/buttons';
 import { Checkbox, Segmented } from '../../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
@@ -9,16 +11,26 @@ import { CLAY, rgba } from '../../layers/palette';
 import { usePaint } from '../../layers/use-paint';
 import { reachOf } from '../../layers/values';
 import type { Model } from '../../model/model';
-import { diagonalOf } from '../../model/vectors';
+import { displaced } from '../../scene/subject';
 import type { Look } from '../../scene/surface';
 import type { Pane } from '../../scene/viewport';
 import { unit } from '../../state/appearance';
 import { currentStep, file, stepIndex } from '../../state/document';
+import { save } from '../../state/saving';
 import { storedOptions } from '../../state/stored';
-import { type JobOptions, useJob } from '../../state/use-job';
+import { useJob } from '../../state/use-job';
 import type { Work } from '../../state/work';
-import { Distances } from './figures';
-import { chooseOther, compareWith, type Other, otherMesh, ownReach, useOther } from './other';
+import { AlignControl, type Pair, useAlignment } from './align';
+import { Distances, measuring } from './figures';
+import {
+  chooseOther,
+  compareWith,
+  type Other,
+  otherMesh,
+  ownReach,
+  useOther,
+  WHILE_FILES_CHANGE,
+} from './other';
 import { Units } from './units';
 
 type Side = 'A' | 'B';
@@ -27,15 +39,14 @@ const options = storedOptions('compare', { overlaid: false, seeThrough: false, m
 
 const SIDES = ['A', 'B'] as const;
 const COLORS = { A: rgba('#f59a2e'), B: rgba('#2b83e0') };
-/** A map of two equal surfaces should not colour in their rounding. In diagonals. */
-const LEAST_REACH = 1e-5;
-/** The last comparison stays up until the next is ready, and some get through however often the files change. */
-const WHILE_FILES_CHANGE: JobOptions = { outlastsModel: true, patienceMilliseconds: 3000 };
+
+const sizeOf = ({ info, isPointCloud }: Model) =>
+  isPointCloud ? formatCountOf(info.vertices, 'point') : formatCountOf(info.triangles, 'triangle');
 
 const oppositeOf = (side: Side | null): Side => (side === 'A' ? 'B' : 'A');
 
 /** The map holds on to the versions that it is of. */
-async function mapDistance(work: Work, models: Record<Side, Model>, mapOn: Side) {
+async function mapDistance(work: Work, models: Pair, mapOn: Side) {
   for (const side of SIDES) work.own(models[side].retain());
   const params = { mesh: models[mapOn].id, other: models[oppositeOf(mapOn)].id, signed: true };
   return { models, mapOn, layer: (await work.run('distanceMap', params)).layer };
@@ -67,36 +78,64 @@ function Sources({ problem }: { problem?: string }) {
 
 function Comparison({ model, other }: ViewProps & { other: Other }) {
   const { overlaid, seeThrough, mapOn: wantedSide } = options.value;
+  const { oneWay, tolerance } = measuring.value;
   const names = {
     A: stepIndex.value > 0 ? currentStep.value!.label : file.value!.name,
     B: other.opened.name,
   };
-  const diagonal = diagonalOf(model.info.bounds);
-  const wanted = { A: model, B: other.model };
+  const { pair, pose, pending } = useAlignment(model, other);
   const map = useJob(
     'Mapping the distance',
     model,
-    wantedSide && ((work) => mapDistance(work, wanted, wantedSide)),
-    [other, wantedSide],
+    pair && wantedSide && ((work) => mapDistance(work, pair, wantedSide)),
+    [pair, wantedSide],
     WHILE_FILES_CHANGE,
   );
   const figures = useJob(
     'Comparing',
     model,
-    (work) => work.run('compare', { mesh: model.id, other: other.model.id, ignoreUnits: true }),
-    [other],
+    pair &&
+      ((work) => {
+        const [mesh, other] = SIDES.map((side) => work.own(pair[side].retain()).id);
+        return work.run('compare', {
+          mesh,
+          other,
+          oneWay,
+          tolerance,
+          ignoreUnits: true,
+          assumeUnit: unit.value,
+        });
+      }),
+    [pair, oneWay, tolerance, unit.value],
     WHILE_FILES_CHANGE,
   );
-  const { models, mapOn } = map.value ?? { models: wanted, mapOn: wantedSide };
+  const { models, mapOn } = map.value ?? { models: pair ?? { A: model, B: other.model }, mapOn: wantedSide };
   const opposite = oppositeOf(mapOn);
+  useLayoutEffect(() => void (displaced.value = pose ? pair!.A : null), [pair]);
+  useLayoutEffect(() => () => void (displaced.value = null), []);
 
-  const usual = Math.max(map.value ? reachOf(map.value.layer) : 0, diagonal * LEAST_REACH);
+  const isScan = oneWay || !!figures.value?.partial || SIDES.some((side) => models[side].isPointCloud);
+  const median = isScan ? figures.value?.[mapOn === 'A' ? 'aToB' : 'bToA']?.median : undefined;
+  const usual =
+    figures.value?.tolerance ?? usualReach(map.value ? reachOf(map.value.layer) : 0, median, models.B.info);
   const reach = ownReach.value ?? usual;
+  const isSigned = !models[opposite].isPointCloud;
   const paint = usePaint(map.value?.layer, {
     title: `Distance from ${mapOn} to ${opposite}`,
-    words: [`inside ${opposite}`, `outside ${opposite}`],
-    range: [-reach, reach],
+    words: isSigned ? [`inside ${opposite}`, `outside ${opposite}`] : undefined,
+    range: [isSigned ? -reach : 0, reach],
   });
+
+  const saveMap = () =>
+    save((work) => {
+      const { models, mapOn, reach } = shown.current;
+      if (!mapOn) throw new Error('There is no map for these settings yet.');
+      const [mesh, to] = [mapOn, oppositeOf(mapOn)].map((side) => work.own(models[side].retain()).id);
+      return work.call('saveDeviation', { mesh, other: to, source: other.source, reach });
+    });
+  // A save waits for the work that is under way, and then takes what is shown.
+  const shown = useRef({ models, mapOn, reach });
+  shown.current = { models, mapOn: map.current && !pending ? mapOn : null, reach };
 
   function lookOf(side: Side): Look {
     if (side === mapOn) return { model: models[side], paint, color: CLAY };
@@ -114,7 +153,7 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
       <Section title="Compare">
         <Figures>
           {SIDES.map((side) => (
-            <Figure key={side} label={side} tip={formatCountOf(models[side].info.triangles, 'triangle')}>
+            <Figure key={side} label={side} tip={sizeOf(models[side])}>
               {names[side]}
             </Figure>
           ))}
@@ -123,6 +162,7 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
         <Units other={other.opened.mesh} />
         <Warnings texts={other.opened.warnings.map((warning) => `B: ${warning}`)} />
         <Sources />
+        <AlignControl pose={pose} stale={pending} />
         <Segmented
           wide
           label="Layout"
@@ -156,8 +196,19 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
             See through the surfaces
           </Checkbox>
         )}
+        {mapOn && (
+          <Actions>
+            <Button
+              icon="save"
+              onClick={saveMap}
+              tip={`Write ${mapOn} as it is shown to a PLY file, with its distances and colours`}
+            >
+              Save Map…
+            </Button>
+          </Actions>
+        )}
       </Section>
-      <Distances outcome={figures.value} stale={!figures.current} diagonal={diagonal} />
+      <Distances outcome={figures.value} stale={!figures.current || pending} />
     </ViewFrame>
   );
 }
@@ -185,5 +236,6 @@ export const compare: View = {
   title: 'Compare',
   icon: 'git-compare',
   description: 'the distance to another file, or to the last commit',
+  worksOnPoints: true,
   Component: Compare,
 };

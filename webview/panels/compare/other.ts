@@ -12,16 +12,21 @@ import { activeViewId } from '../../state/active-view';
 import { file } from '../../state/document';
 import { halfWritten } from '../../state/freshness';
 import { stored } from '../../state/stored';
-import { Job } from '../../state/use-job';
+import { Job, type JobOptions } from '../../state/use-job';
 import { inPanelUnit, unitOptions, unitsKey } from './units';
 
 export const otherMesh = stored<OtherMesh | null>('otherMesh', null);
 /** Where the user has made the map's colours end. */
 export const ownReach = stored<number | null>('compareReach', null);
+export const alignMode = stored<'none' | 'rigid' | 'scaled'>('compareAlign', 'none');
 /** Counts the changes to its file, or the moves of HEAD. */
 export const otherVersion = signal(0);
 
+/** The last comparison stays up until the next is ready, and some get through however often the files change. */
+export const WHILE_FILES_CHANGE: JobOptions = { outlastsModel: true, patienceMilliseconds: 3000 };
+
 export interface Other {
+  source: OtherMesh;
   opened: OpenedOther;
   model: Model;
 }
@@ -29,6 +34,7 @@ export interface Other {
 export function compareWith(other: OtherMesh): void {
   unitOptions.set({ otherUnit: null, ignoreUnits: false });
   ownReach.value = null;
+  alignMode.value = 'none';
   otherMesh.value = { ...other };
   activeViewId.value = 'compare';
 }
@@ -57,10 +63,9 @@ export function useOther(model: Model): { other?: Other; problem?: string } {
         }
         if (unfinished) opened.warnings.push(`The file ${unfinished.cause}.`);
         whole.last = opened;
-        const other = { opened, model: await work.load(await inPanelUnit(work, opened.mesh)) };
-        return other.model.isPointCloud
-          ? { problem: `${opened.name} has only points, and no surface.` }
-          : { other };
+        return {
+          other: { source: wanted, opened, model: await work.load(await inPanelUnit(work, opened.mesh)) },
+        };
       } catch (error) {
         if (isCancellation(error)) throw error;
         return { problem: sentence(toFailure(error).message) };

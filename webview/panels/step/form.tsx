@@ -32,7 +32,13 @@ const textOf = (value: unknown) =>
   typeof value === 'number' ? formatNumber(value, DIGITS) : typeof value === 'string' ? value : '';
 
 /** An empty box leaves the option out. */
-function Quantity({ field, value, fallback, accepts, onChange }: ControlProps<'number' | 'length' | 'text'>) {
+export function Quantity({
+  field,
+  value,
+  fallback,
+  accepts,
+  onChange,
+}: ControlProps<'number' | 'length' | 'text'>) {
   const isLength = field.kind === 'length';
   const parse = (typed: string) => {
     const text = typed.trim();
