@@ -7,12 +7,29 @@ import { either } from './words';
 
 type Unit = keyof typeof UNITS;
 
+/** What a material or its texture may have beside a name, a colour and images. */
+export const FINISHES = [
+  'gloss',
+  'glow',
+  'cutOut',
+  'twoSides',
+  'unlit',
+  'clamp',
+  'mirror',
+  'nearest',
+] as const;
+export type Finish = (typeof FINISHES)[number];
+
 /** What a file can hold when we write it. */
 export interface Capacity {
   /** `double` holds every coordinate exactly. */
   positions: 'float' | 'double';
+  /** Floats are written all the same, where that changes nothing that can be seen and adds no defect. */
+  prefersFloats?: boolean;
   /** `textured` says whether one of the mesh's textures is written. */
   attribute(attribute: AttributeInfo, textured: boolean): boolean;
+  /** Colours are rounded to 8 bits. */
+  byteColours?: boolean;
   /** `only` where it holds no faces. */
   pointClouds?: boolean | 'only';
   polygons?: boolean;
@@ -20,6 +37,7 @@ export interface Capacity {
   /** `colours` keeps a material only as the colour of its faces. */
   materials?: 'whole' | 'colours';
   slots?: readonly TextureSlot[];
+  finishes?: readonly Finish[];
   /** The types of image, where not all are allowed. */
   images?: readonly string[];
 }
@@ -61,6 +79,7 @@ const GLTF = {
     parts: true,
     materials: 'whole',
     slots: TEXTURE_SLOTS,
+    finishes: FINISHES,
     images: ['image/png', 'image/jpeg', 'image/webp', 'image/avif', 'image/ktx2'],
   },
 } satisfies Omit<Format, 'extensions'>;
@@ -91,6 +110,7 @@ const TABLE = {
       parts: true,
       materials: 'whole',
       slots: ['colorTexture', 'emissiveTexture', 'normalTexture'],
+      finishes: ['gloss', 'glow', 'clamp'],
     },
   },
   ply: {
@@ -100,6 +120,8 @@ const TABLE = {
     unit: null,
     holds: {
       positions: 'double',
+      prefersFloats: true,
+      byteColours: true,
       attribute: (attribute) => hasMeaning(attribute) || attribute.domain !== 'corner',
       pointClouds: true,
       polygons: true,
@@ -135,6 +157,8 @@ const TABLE = {
       parts: true,
       materials: 'whole',
       slots: ['colorTexture'],
+      byteColours: true,
+      finishes: ['clamp', 'mirror', 'nearest'],
       images: ['image/png', 'image/jpeg'],
     },
   },

@@ -29,13 +29,34 @@ bool fitsFloat(const Mesh& mesh) {
   return moved <= 1e-6 * box.diagonal();
 }
 
+/// Whether a texture's wrapping shows anywhere. A tenth of a texel beyond its edge is rounding.
+bool leavesTexture(const Mesh& mesh) {
+  const Attribute* uvs = mesh.attribute("uv");
+  return uvs &&
+         std::ranges::any_of(uvs->values, [](float value) { return std::fabs(value - 0.5f) > 0.5001f; });
+}
+
+/// Whether the colours are finer than bytes. Those that were bytes are not, even after they have been
+/// blended.
+bool hasFineColours(const Mesh& mesh) {
+  // A byte that was printed with three decimals is this far off, in steps.
+  constexpr float kPrinted = 0.13f;
+  const Attribute* colors = mesh.attribute("color");
+  return colors && colors->stored != ScalarType::uint8 &&
+         std::ranges::any_of(colors->values, [](float value) {
+           return std::fabs(value * 255 - std::round(clamp(value, 0.0f, 1.0f) * 255)) > kPrinted;
+         });
+}
+
 Value outline(Job& job, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   return record({{"outline", outlineOf(mesh)},
                  {"faces", mesh.faceCount()},
                  {"triangles", mesh.triangleCount()},
                  {"longestSide", largestComponent(boundsOf(job, mesh).size())},
-                 {"fitsFloat", fitsFloat(mesh)}});
+                 {"fitsFloat", fitsFloat(mesh)},
+                 {"hasFineColours", hasFineColours(mesh)},
+                 {"leavesTexture", leavesTexture(mesh)}});
 }
 
 /// The mesh in another unit. Scaled coordinates are doubles, so that only the writer rounds them.
@@ -74,6 +95,17 @@ Value inFloats(Job& job, const Value& params) {
   return record({{"mesh", share(std::move(mesh))}});
 }
 
+/// The same mesh with its coordinates rounded to floats, or null where that rounds nothing.
+Value narrowed(Job&, const Value& params) {
+  Mesh mesh = *params["mesh"].mesh();
+  const Array<Vec3d> wide = mesh.positions.wide;
+  if (std::ranges::all_of(wide.as<double>(), [](double value) { return static_cast<float>(value) == value; }))
+    return {};
+  mesh.positions = {Array<Vec3f>(wide.size()), {}};
+  std::ranges::transform(wide, mesh.positions.single.begin(), [](Vec3d place) { return place.as<float>(); });
+  return record({{"mesh", share(std::move(mesh))}});
+}
+
 Value toData(Job& job, const Value& params) {
   enum class Layout { own, split, welded };
   const auto layout = params["layout"].choice<Layout>({"own", "split", "welded"});
@@ -92,7 +124,8 @@ Value writeNative(Job& job, const Value& params) {
                        textsOf(params["materialNames"]),
                        params["materialLibrary"].text(),
                        textsOf(params["textureFiles"]),
-                       {}};
+                       {},
+                       params["inDoubles"].flag()};
   for (const Value& place : params["materialTextures"].items())
     options.materialTextures.push_back(place.number());
   const size_t materials = mesh->materials.size();
@@ -112,6 +145,7 @@ const HostOperation outlineOperation("outline", outline);
 const HostOperation resizedOperation("resized", resized);
 const HostOperation oneSurfaceOperation("oneSurface", oneSurface);
 const HostOperation inFloatsOperation("inFloats", inFloats);
+const HostOperation narrowedOperation("narrowed", narrowed);
 const HostOperation toDataOperation("toData", toData);
 const HostOperation writeOperation("writeNative", writeNative);
 

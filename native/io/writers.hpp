@@ -20,6 +20,8 @@ struct WriteOptions {
   /// PLY's side files, and each material's place among them or −1.
   std::vector<std::string> textureFiles;
   std::vector<int32_t> materialTextures;
+  /// PLY's coordinates are otherwise floats.
+  bool inDoubles = false;
 };
 
 void writeStl(Job& job, const Mesh& mesh, const WriteOptions& options, Output& output);

@@ -1,5 +1,13 @@
-import { capacityOf, FORMATS, hasMeaning, type WritableFormat } from '../../protocol/formats';
-import { TEXTURE_SLOTS, type MeshData } from '../../protocol/mesh-data';
+import {
+  type Capacity,
+  capacityOf,
+  type Finish,
+  FINISHES,
+  FORMATS,
+  hasMeaning,
+  type WritableFormat,
+} from '../../protocol/formats';
+import { type MaterialData, type MeshData, TEXTURE_SLOTS, type TextureData } from '../../protocol/mesh-data';
 import { quoted } from './refuse';
 
 /** What saving must know of a mesh. The arrays of `outline` are empty. */
@@ -10,6 +18,10 @@ export interface MeshOutline {
   longestSide: number;
   /** Whether rounding to float moves no coordinate by more than a millionth of the mesh's size. */
   fitsFloat: boolean;
+  /** Whether any UV lies outside 0 to 1. */
+  leavesTexture: boolean;
+  /** Whether its colours are finer than 8 bits. */
+  hasFineColours: boolean;
 }
 
 const ATTRIBUTE_NAMES = new Map(Object.entries({ normal: 'normals', color: 'colours', uv: 'UVs' }));
@@ -21,12 +33,36 @@ export function keptTextures(format: WritableFormat, { materials, textures }: Me
   return new Set(used.filter((index) => images?.includes(textures[index].mimeType) ?? true));
 }
 
-/** Sentences on what the format cannot hold of this mesh. */
-export function lossesOf(
-  format: WritableFormat,
-  text: boolean,
-  { outline, faces, triangles }: MeshOutline,
+/** The finishes that would show, and that the format lacks. Where it has no materials, that says enough. */
+function lostFinishes(
+  capacity: Capacity,
+  { outline, leavesTexture }: MeshOutline,
+  kept: Set<number>,
 ): string[] {
+  const materials = capacity.materials === 'whole' ? outline.materials : [];
+  const textures = [...kept].map((index) => outline.textures[index]);
+  const material = (has: (one: MaterialData) => boolean) => materials.some(has);
+  const wrapping = (has: (one: TextureData) => boolean) => leavesTexture && textures.some(has);
+  const words: Record<Finish, string | false> = {
+    gloss: material(({ metallic, roughness }) => metallic > 0 || roughness < 1) && 'metalness and roughness',
+    glow: material(({ emissive }) => emissive.some(Boolean)) && 'glow',
+    cutOut:
+      material(({ alphaMode, alphaCutoff }) => alphaMode === 'mask' && alphaCutoff !== 0.5) &&
+      'alpha cut-off',
+    twoSides: material(({ doubleSided }) => doubleSided) && 'double-sided materials',
+    unlit: material(({ unlit }) => unlit) && 'unlit materials',
+    clamp: wrapping(({ wrapU, wrapV }) => wrapU === 'clamp' && wrapV === 'clamp') && 'texture wrapping',
+    mirror: wrapping(({ wrapU, wrapV }) => wrapU === 'mirror' || wrapU !== wrapV) && 'texture wrapping',
+    nearest: textures.some(({ nearest }) => nearest) && 'texture filtering',
+  };
+  return [
+    ...new Set(FINISHES.flatMap((finish) => (!capacity.finishes?.includes(finish) && words[finish]) || [])),
+  ];
+}
+
+/** Sentences on what the format cannot hold of this mesh. */
+export function lossesOf(format: WritableFormat, text: boolean, facts: MeshOutline): string[] {
+  const { outline, faces, triangles } = facts;
   const capacity = capacityOf(format, text);
   const name = (capacity === FORMATS[format].holds ? '' : 'Text ') + FORMATS[format].name;
   const { attributes, materials, parts, unit } = outline;
@@ -36,6 +72,8 @@ export function lossesOf(
   const textures = new Set(
     materials.flatMap((material) => TEXTURE_SLOTS.flatMap((slot) => material[slot] ?? [])),
   );
+  const lostSlots = TEXTURE_SLOTS.filter((slot) => !capacity.slots?.includes(slot));
+  const losesUse = materials.some((material) => lostSlots.some((slot) => material[slot] !== undefined));
   const asColours = capacity.materials === 'colours' && !attributes.some(({ name }) => name === 'color');
 
   const lost = [
@@ -48,11 +86,16 @@ export function lossesOf(
       (asColours ? 'materials (only their colours)' : 'materials'),
     textures.size > kept.size &&
       (kept.size > 0 ? `textures (only ${kept.size} of ${textures.size})` : 'textures'),
+    // One image may serve as several maps.
+    losesUse && textures.size === kept.size && 'textures in all their uses',
+    ...lostFinishes(capacity, facts, kept),
     unit !== null && FORMATS[format].unit === null && `unit (${unit})`,
   ].filter((loss) => loss !== false);
 
   const sentences =
     lost.length > 0 ? [`${name} cannot hold the mesh's ${new Intl.ListFormat('en-GB').format(lost)}.`] : [];
+  if (facts.hasFineColours && capacity.byteColours)
+    sentences.push(`${name} is written with colours of 8 bits, so these were rounded.`);
   if (triangles > faces && !capacity.polygons)
     sentences.push(`${name} holds only triangles, so larger faces were cut.`);
   return sentences;

@@ -49,6 +49,13 @@ export function imageTypeOf(name: string, bytes: Uint8Array) {
   );
 }
 
+/** False where the image is known to be opaque all over. */
+export function mayHaveAlpha({ mimeType, bytes }: TextureData): boolean {
+  if (mimeType !== 'image/png') return mimeType !== 'image/jpeg';
+  // A bit of the header's colour type says so, or else a chunk that lists the transparent colours.
+  return (bytes[25] & 4) !== 0 || Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes('tRNS');
+}
+
 export type Sampling = Partial<Pick<TextureData, 'wrapU' | 'wrapV' | 'nearest'>>;
 
 /** Collects a mesh's textures, each once. One that cannot be had is a warning, and has no index. */

@@ -1,6 +1,6 @@
 // Wavefront's material libraries (Ramey, Rose and Tyerman 1995), with the PBR statements that Blender writes.
 import type { MaterialData, TextureData, TextureSlot } from '../../protocol/mesh-data';
-import { plainMaterial, UNPAINTED } from './materials';
+import { mayHaveAlpha, plainMaterial, UNPAINTED } from './materials';
 
 /** A material's statements: each keyword in lower case, with the rest of its line. */
 export type Statements = Map<string, string>;
@@ -148,6 +148,8 @@ export function formatMtl(
     index === undefined
       ? ''
       : `${keyword} ${textures[index].wrapU === 'clamp' ? '-clamp on ' : ''}${files.get(index)}\n`;
+  const showsAlpha = ({ alphaMode, colorTexture }: MaterialData) =>
+    alphaMode !== 'opaque' && colorTexture !== undefined && mayHaveAlpha(textures[colorTexture]);
   return materials
     .map((material) =>
       [
@@ -159,7 +161,8 @@ export function formatMtl(
         statement('Pr', material.roughness),
         statement('Pm', material.metallic),
         map(MTL_SLOTS.colorTexture, material.colorTexture),
-        map('map_d', material.alphaMode === 'opaque' ? undefined : material.colorTexture),
+        // Without the option, a reader takes the image's brightness for its opacity.
+        map('map_d -imfchan m', showsAlpha(material) ? material.colorTexture : undefined),
         map(MTL_SLOTS.emissiveTexture, material.emissiveTexture),
         map(MTL_SLOTS.normalTexture, material.normalTexture),
       ].join(''),

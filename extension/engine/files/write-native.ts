@@ -1,5 +1,7 @@
 import type { HostCall } from '../host-call';
 import type { Saving } from './codecs';
+import { capacityOf } from '../../protocol/formats';
+import { needsDoubles } from './needs-doubles';
 import { keptTextures } from './losses';
 import { imageExtension } from './materials';
 import { formatMtl } from './mtl';
@@ -23,9 +25,10 @@ function lineNames(names: string[], fallback: string): string[] {
 /** Plans the side files of OBJ and PLY, and tells the native writer their names. */
 export async function prepareNative(
   call: HostCall,
-  { mesh, format, text, outline }: Saving,
+  saving: Saving,
   plan: SideFilePlan,
 ): Promise<(file: string) => Promise<void>> {
+  const { mesh, format, text, outline } = saving;
   const { parts, materials, textures } = outline;
   const materialNames = lineNames(
     materials.map(({ name }) => name),
@@ -39,7 +42,8 @@ export async function prepareNative(
   const library = () =>
     formatMtl(
       materials.map((material, index) => ({ ...material, name: materialNames[index] })),
-      textures,
+      // The loader of three.js finds no image whose map has this option, so it is there only where it shows.
+      saving.leavesTexture ? textures : textures.map((texture) => ({ ...texture, wrapU: 'repeat' })),
       files,
     );
   const kept = [...files.keys()];
@@ -48,6 +52,7 @@ export async function prepareNative(
     materialNames,
     materialLibrary:
       format === 'obj' && materials.length > 0 ? await plan.add('', 'mtl', Buffer.from(library())) : '',
+    inDoubles: capacityOf(format).prefersFloats === true && (await needsDoubles(call, mesh, saving)),
     textureFiles: [...files.values()],
     materialTextures: materials.map(({ colorTexture = -1 }) => kept.indexOf(colorTexture)),
   };

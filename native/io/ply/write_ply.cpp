@@ -1,3 +1,4 @@
+#include "io/assembly.hpp"
 #include "io/ply/ply_header.hpp"
 #include "io/reshape.hpp"
 #include "io/writers.hpp"
@@ -34,13 +35,6 @@ PlyType typeOfScalar(const Attribute& attribute) {
   return fits ? stored : PlyType::float32;
 }
 
-/// Bytes, which every reader knows, unless the colours are finer than that.
-PlyType typeOfColors(const Attribute& colors) {
-  if (colors.stored == ScalarType::uint8) return PlyType::uint8;
-  const auto isByte = [](float value) { return std::fabs(value * 255 - std::round(value * 255)) < 1e-3f; };
-  return std::ranges::all_of(colors.values, isByte) ? PlyType::uint8 : PlyType::float32;
-}
-
 std::vector<Scalar> scalarsOf(const Mesh& mesh, Domain domain) {
   std::vector<Scalar> scalars;
   const auto add = [&](const Attribute* attribute, std::initializer_list<const char*> names, PlyType type) {
@@ -50,8 +44,9 @@ std::vector<Scalar> scalarsOf(const Mesh& mesh, Domain domain) {
   };
   if (const Attribute* normals = attributeOn(mesh, domain, "normal"))
     add(normals, {"nx", "ny", "nz"}, PlyType::float32);
+  // MeshLab reads colours of no other type.
   if (const Attribute* colors = attributeOn(mesh, domain, "color"))
-    add(colors, {"red", "green", "blue", "alpha"}, typeOfColors(*colors));
+    add(colors, {"red", "green", "blue", "alpha"}, PlyType::uint8);
   if (const Attribute* uvs = attributeOn(mesh, domain, "uv")) add(uvs, {"s", "t"}, PlyType::float32);
 
   for (const Attribute& attribute : mesh.attributes) {
@@ -68,6 +63,12 @@ std::vector<Scalar> scalarsOf(const Mesh& mesh, Domain domain) {
   return scalars;
 }
 
+/// Whether faces must say which texture is theirs.
+bool numbersTextures(const Mesh& mesh, const WriteOptions& options) {
+  return !options.textureFiles.empty() &&
+         (mesh.materials.size() > 1 || std::ranges::count(mesh.faceMaterials, kNone) > 0);
+}
+
 class Writer {
  public:
   Writer(const Mesh& mesh, const WriteOptions& options)
@@ -76,10 +77,7 @@ class Writer {
         vertexScalars_(scalarsOf(mesh, Domain::vertex)),
         faceScalars_(scalarsOf(mesh, Domain::face)),
         cornerUvs_(attributeOn(mesh, Domain::corner, "uv")),
-        wide_(std::ranges::any_of(mesh.positions.wide.as<double>(),
-                                  [](double value) { return static_cast<float>(value) != value; })),
-        numbered_(!options.textureFiles.empty() &&
-                  (mesh.materials.size() > 1 || std::ranges::count(mesh.faceMaterials, kNone) > 0)) {
+        numbered_(numbersTextures(mesh, options)) {
     for (size_t face = 0; face + 1 < mesh.faceStarts.size(); ++face) {
       if (mesh.faceStarts[face + 1] - mesh.faceStarts[face] > (cornerUvs_ ? 127u : 255u))
         lengthType_ = PlyType::uint32;
@@ -97,7 +95,7 @@ class Writer {
     for (const std::string& file : options_.textureFiles) block << "comment TextureFile " << file << '\n';
     block << "element vertex " << mesh_.vertexCount() << '\n';
     for (const char axis : {'x', 'y', 'z'})
-      block << "property " << (wide_ ? "double " : "float ") << axis << '\n';
+      block << "property " << (options_.inDoubles ? "double " : "float ") << axis << '\n';
     declare(vertexScalars_);
     if (mesh_.faceCount() > 0) {
       block << "element face " << mesh_.faceCount() << "\nproperty list " << nameOf(lengthType_)
@@ -115,7 +113,7 @@ class Writer {
       // A float's own shortest digits would be another place to a reader that parses to doubles.
       block << position;
     } else {
-      wide_ ? block.binary(position) : block.binary(position.as<float>());
+      options_.inDoubles ? block.binary(position) : block.binary(position.as<float>());
     }
     finishRow(block, vertexScalars_, vertex);
   }
@@ -155,8 +153,7 @@ class Writer {
   const WriteOptions& options_;
   std::vector<Scalar> vertexScalars_, faceScalars_;
   const Attribute* cornerUvs_;
-  /// Whether the coordinates need doubles, and whether faces say which texture is theirs.
-  bool wide_, numbered_;
+  bool numbered_;
   PlyType lengthType_ = PlyType::uint8;
 };
 
@@ -169,6 +166,12 @@ void writePly(Job& job, const Mesh& original, const WriteOptions& options, Outpu
     job.warn("PLY cannot hold normals that differ around a vertex.");
   }
   if (attributeOn(mesh, Domain::face, "uv")) mesh = withOnVertices(job, mesh, {"uv"});
+  // MeshLab heeds a face's texture only where the UVs are on faces too.
+  if (const Attribute* uvs = attributeOn(mesh, Domain::vertex, "uv"); uvs && numbersTextures(mesh, options)) {
+    Attribute onCorners = gather(job, *uvs, mesh.corners);
+    onCorners.domain = Domain::corner;
+    mesh.setAttribute(onCorners);
+  }
   const Writer writer(mesh, options);
   output.write(writer.header());
   output.writeRows(mesh.vertexCount(),

@@ -12,6 +12,8 @@ namespace {
 constexpr float kUvTolerance = 1e-3f;
 /// In each channel. A scan's own noise is about as large, and could else keep every vertex.
 constexpr float kColourTolerance = 0.1f;
+/// In each coordinate, as a share of the reach. The error of the shape comes on top.
+constexpr float kMorphTolerance = 0.5f;
 /// Each triangle is sampled at its centroid and near its three corners.
 constexpr size_t kSites = 4;
 /// For a reported figure, about as many sites as a distance has samples.
@@ -95,7 +97,7 @@ Buffer<Vec3f> changedValues(Exec& exec, const Comparison& comparison, const Buff
     const auto toleranceOf = [&](int channel) {
       return channel < layout.uvEnd       ? kUvTolerance
              : channel < layout.colourEnd ? kColourTolerance
-                                          : comparison.reach / layout.morphScale;
+                                          : kMorphTolerance * comparison.reach / layout.morphScale;
     };
     comparison.at(siteOn(suspects[i / kSites].corners, i % kSites), 0, layout.morphEnd, hint, toleranceOf,
                   [&](int, float) { changed[i] = 1; });
