@@ -11,9 +11,9 @@ export function misuse(message: string): never {
 }
 
 /** A whole path, since the engine's process does not follow this one's working folder. */
-export function pathFrom(given: unknown): string {
+export function pathFrom(given: unknown, expected = 'a path, or a file: URL'): string {
   if (given instanceof URL && given.protocol === 'file:') return fileURLToPath(given);
-  return typeof given === 'string' && given ? path.resolve(given) : misuse('needs a path, or a file: URL');
+  return typeof given === 'string' && given ? path.resolve(given) : misuse(`needs ${expected}`);
 }
 
 /** Parts an operation's own options from those that every call takes. */

@@ -9,10 +9,11 @@ const LONGEST_TEXT = 600;
 const MOST_TEXTS = 12;
 const UNSEEN = /[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu;
 
-function brief(value: unknown): unknown {
+function brief(this: unknown, _name: string, value: unknown): unknown {
   if (typeof value === 'number') {
-    // Far from zero, as in survey coordinates, the detail is in the later digits.
-    return Number.isInteger(value) ? value : Number(value.toPrecision(Math.abs(value) < 1e4 ? 6 : 11));
+    // A point far from zero, as in a survey, has its detail in the later digits.
+    const digits = Array.isArray(this) && Math.abs(value) >= 1e4 ? 11 : 6;
+    return Number.isInteger(value) ? value : Number(value.toPrecision(digits));
   }
   if (typeof value === 'string') {
     return value.slice(0, LONGEST_TEXT).replace(UNSEEN, '\ufffd') + (value.length > LONGEST_TEXT ? '…' : '');
@@ -21,7 +22,7 @@ function brief(value: unknown): unknown {
   return [...value.slice(0, MOST_TEXTS - 1), `and ${value.length - MOST_TEXTS + 1} more`];
 }
 
-export const answerText = (fields: object): string => JSON.stringify(fields, (_, value) => brief(value));
+export const answerText = (fields: object): string => JSON.stringify(fields, brief);
 
 /** One of the engine's messages, in the terms of these tools. */
 export const reworded = (message: string): string => withoutFlags(message).replaceAll(OUTSIDE_ROOTS, OUTSIDE);

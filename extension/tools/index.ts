@@ -37,11 +37,15 @@ export const failedAnswer = (error: unknown): Answer => {
   return { text: answerText({ error: reworded(message), kind }), failed: true };
 };
 
+/** Some models write null for each option that they mean to leave out. */
+const withoutNulls = (given: unknown): object =>
+  JSON.parse(JSON.stringify(Object(given), (_, value) => value ?? undefined));
+
 /** Rejects only when it is cancelled. Any other failure is an answer, from which a model can learn. */
 export async function callTool(tool: Tool, given: unknown, workplace: Workplace): Promise<Answer> {
   let call: ToolCall | undefined;
   try {
-    const input = checkOptions(tool, Object(given));
+    const input = checkOptions(tool, withoutNulls(given));
     call = new ToolCall(workplace, input.assumeUnit as string | undefined);
     const { fields, png } = await tool.perform(input, call);
     const warnings = call.warnings.size > 0 ? [...call.warnings].map(reworded) : undefined;

@@ -103,7 +103,7 @@ describe('the library', () => {
     const mesh = await open({ positions, triangles: [0, 1, 2] });
     await refuses(open('missing.stl'), 'input', /^missing\.stl: /);
     await refuses(open(Buffer.from('solid')), 'usage', /needs a path/);
-    await refuses(open({ positions, faces: [0, 1, 2] }), 'usage', /no array "faces"/);
+    await refuses(open({ vertices: positions }), 'usage', /no array "vertices"/);
     await refuses(open({ positions: [[0, 0, 0]] }), 'usage', /flat array/);
     await refuses(open({ positions: positions.with(4, NaN) }), 'input', /row 1 of positions has NaN/);
     await refuses(open({ positions, triangles: [0, 1, 2, 0, 1, -1] }), 'input', /row 1 of triangles has -1/);

@@ -107,7 +107,7 @@ describe('meshlens mcp', () => {
   });
 
   it('measures and compares', async () => {
-    const measured = await ask('measure', { path: 'cube.obj', density: 0.5 });
+    const measured = await ask('measure', { path: 'cube.obj', density: 0.5, minWall: null });
     assert.deepEqual([measured.mass, measured.centreOfMass, measured.thickness.median], [4, [1, 1, 1], 2]);
     const { max } = await ask('compare', { path: 'cube.obj', other: join(root, 'corner.obj') });
     assert.ok(Math.abs(max - Math.sqrt(3)) < 1e-3, max);
