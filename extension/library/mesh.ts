@@ -127,8 +127,11 @@ export function open(source: unknown, given?: unknown): Promise<Mesh> {
   return withOptions('open', { options: openOptions }, given, async (options, control) => {
     const { assumeUnit, ...compute } = openOptions.parse(options);
     const running = { ...compute, ...control };
-    const isArrays = source !== null && typeof source === 'object' && !(source instanceof URL || Symbol.iterator in source);
-    const file = isArrays ? undefined : at('open', () => pathFrom(source, 'a path, a file: URL, or { positions, triangles }'));
+    const isArrays =
+      source !== null && typeof source === 'object' && !(source instanceof URL || Symbol.iterator in source);
+    const file = isArrays
+      ? undefined
+      : at('open', () => pathFrom(source, 'a path, a file: URL, or { positions, triangles }'));
     const name = file === undefined ? 'arrays' : typeof source === 'string' ? source : file;
     const { mesh, warnings } = await at(name, () =>
       file === undefined

@@ -4,6 +4,7 @@ import { checkOptions } from '../protocol/table/check';
 import { answerText, reworded } from './answer';
 import { figuresTool } from './figures';
 import { inspect } from './inspect';
+import { render } from './render';
 import { runSteps } from './run-steps';
 import { type Tool, ToolCall, type Workplace } from './tool';
 
@@ -19,6 +20,7 @@ export const TOOLS: Record<string, Tool> = {
     'Compare Meshes',
     'Use it to see how far a change moved a surface, or how well a scan or a generated mesh (path, A) matches a reference (other, B). Distances are in the unit of A.',
   ),
+  render,
   run_steps: runSteps,
 };
 

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { PNG } from 'pngjs';
 import { STEP_NAMES } from '../../extension/protocol/steps';
 import { Shell } from '../cli/support';
 import { cube, keepFaces, quadCube, type Shape, sphere } from '../support/shapes';
@@ -26,7 +27,8 @@ describe('the library', () => {
     const [body] = /^export interface Mesh<.*?^}/ms.exec(readFileSync('dist/library/index.d.ts', 'utf8'));
     const declared = [...body.matchAll(/^ {2}(\w+)\(/gm)].map(([, name]) => name);
     assert.deepEqual(methods.sort(), [...declared, 'constructor'].sort());
-    for (const name of [...STEP_NAMES, 'measure', 'compare']) assert.ok(methods.includes(name), name);
+    for (const name of [...STEP_NAMES, 'measure', 'compare', 'render', 'sample'])
+      assert.ok(methods.includes(name), name);
   });
 
   it('takes a cube from another, and leaves both as they were', async () => {
@@ -72,6 +74,14 @@ describe('the library', () => {
     const box = await open(arraysOf(keepFaces(cube(), (corners) => corners.some(([, , z]) => z < 1))));
     const { total, places } = await box.findings('holes');
     assert.deepEqual([total, places[0].bounds], [1, { min: [0, 0, 1], max: [1, 1, 1] }]);
+  });
+
+  it("hands over an operation's arrays, each in a buffer of its own", async () => {
+    const mesh = await open(arraysOf(cube()));
+    const { png } = await mesh.render({ size: '96x64' });
+    assert.equal(PNG.sync.read(Buffer.from(png.buffer)).width, 96);
+    const { surface } = await mesh.sample({ surface: 10 });
+    assert.equal(surface.buffer.byteLength, 4 * 30);
   });
 
   it('writes the bytes that `meshlens run` writes', async () => {

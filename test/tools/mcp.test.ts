@@ -13,6 +13,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { PNG } from 'pngjs';
 import { STEP_NAMES } from '../../extension/protocol/steps';
 import { CLI } from '../cli/support';
 import { scratchFolder } from '../support/files';
@@ -83,7 +84,7 @@ describe('meshlens mcp', () => {
     const { tools } = await client.listTools();
     assert.deepEqual(
       tools.map(({ name }) => name),
-      ['inspect', 'measure', 'compare', 'run_steps'],
+      ['inspect', 'measure', 'compare', 'render', 'run_steps'],
     );
     const [writer, ...others] = tools.filter(({ annotations }) => !annotations.readOnlyHint);
     assert.deepEqual([writer.name, others], ['run_steps', []]);
@@ -104,6 +105,28 @@ describe('meshlens mcp', () => {
     for (const [axis, x] of findings.holes.places[0].centre.entries())
       assert.ok(Math.abs(x - expected[axis]) < 1e-3);
     assert.ok(content[0].text.length < 3000, content[0].text);
+  });
+
+  it('shows that hole close up, as an image', async () => {
+    const input = { path: 'teapot.ply', defect: 'holes', size: '200x150', legend: false };
+    const { content, view, focus } = await ask('render', input);
+    assert.deepEqual([view, content[1].type, content[1].mimeType], ['findings', 'image', 'image/png']);
+    const expected = middleOfRim(readFileSync('media/sample.ply'));
+    assert.ok(Math.hypot(...expected.map((x, axis) => x - focus.centre[axis])) < 1e-2);
+    const { width, height, data } = PNG.sync.read(Buffer.from(content[1].data, 'base64'));
+    assert.deepEqual([width, height], [200, 150]);
+    // Whichever way one goes from the middle, one meets the hole's red rim.
+    const isRed = (x: number, y: number) => data[4 * (y * width + x)] > data[4 * (y * width + x) + 1] + 120;
+    for (const [right, down] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ]) {
+      assert.ok(Array.from({ length: 70 }).some((_, k) => isRed(100 + k * right, 75 + k * down)));
+    }
+    assert.ok(!isRed(100, 75));
+    assert.match((await ask('render', { ...input, place: 1 })).error, /has 1 place of the kind holes/);
   });
 
   it('measures and compares', async () => {
@@ -141,6 +164,7 @@ describe('meshlens mcp', () => {
         'link.obj',
       ].map((path) => ['inspect', { path }] as const),
       ['compare', { path: 'cube.obj', other: 'link.obj' }] as const,
+      ['render', { path: 'link.obj' }] as const,
       run({ path: 'link.obj' }),
       run({ steps: [{ operation: 'boolean', other: 'link.obj' }] }),
       run({ steps: [{ operation: 'transform', matrix: 'door/matrix.txt' }] }),

@@ -14,7 +14,7 @@ describe('the language-model tools', () => {
 
   it('are each listed once', () => {
     const ours = vscode.lm.tools.map(({ name }) => name).filter((name) => /mesh_?lens/i.test(name));
-    const names = ['compare', 'inspect', 'measure', 'run_steps'];
+    const names = ['compare', 'inspect', 'measure', 'render', 'run_steps'];
     assert.deepEqual(
       ours.sort(),
       names.map((name) => `meshlens_${name}`),
@@ -24,6 +24,19 @@ describe('the language-model tools', () => {
   it("find the sample's hole", async () => {
     const { findings } = await ask('inspect', { path: 'teapot.ply', kind: 'holes' });
     assert.deepEqual([findings.holes.count, findings.holes.places[0].centre.length], [1, 3]);
+  });
+
+  it('give a picture of it as an image', async () => {
+    const [, { mimeType, data }] = await invoke('render', {
+      path: 'teapot.ply',
+      defect: 'holes',
+      size: '200x150',
+    });
+    const png = Buffer.from(data);
+    assert.deepEqual(
+      [mimeType, png.toString('latin1', 1, 4), png.readUInt32BE(16)],
+      ['image/png', 'PNG', 200],
+    );
   });
 
   it('measure and compare', async () => {
