@@ -38,7 +38,6 @@ export class ProjectDocument implements SourceDocument {
     const kinds = [
       models.some(({ extras }) => extras.some((own) => Object.keys(own).some(isPaint))) && 'painted faces',
       ...instances.map(({ role }) => role && role !== 'negative' && `${HELPER_ROLES[role].noun}s`),
-      instances.some(({ volume }) => volume.object.sets.length > 0) && 'triangle sets',
       models.some(({ hasMetadata }) => hasMetadata) && 'metadata',
       ...files
         .filter((name) => !this.project.models.has(name))
@@ -82,8 +81,7 @@ export class ProjectDocument implements SourceDocument {
   }
 
   flatten(): Promise<MeshInput> {
-    const parts = this.partsWhere((role) => !role);
-    return Promise.resolve({ ...this.dataOf(parts), partSolids: Uint32Array.from(parts.keys()) });
+    return Promise.resolve(this.dataOf(this.partsWhere((role) => !role)));
   }
 
   /** Other formats, and the steps that flatten, know only one surface. */
@@ -94,7 +92,7 @@ export class ProjectDocument implements SourceDocument {
       if (parts.length === 1) return flattened;
       return (await call.run<{ mesh: MeshInfo }>('oneSurface', { mesh: flattened })).mesh.id;
     }
-    const data = this.dataOf(await subtractNegatives(call, parts, negatives));
+    const data = { ...this.dataOf(await subtractNegatives(call, parts, negatives)), partSolids: undefined };
     call.warn(
       `Subtracted ${countHelpers(negatives.map(() => ({ role: 'negative' })))[0]}, as a slicer would.`,
     );
@@ -133,18 +131,37 @@ export class ProjectDocument implements SourceDocument {
   }
 
   private partsWhere(has: (role: Instance['role']) => boolean): ItemPart[] {
-    return this.project.instances.filter(({ role }) => has(role)).map((instance) => this.partOf(instance));
+    return this.project.instances
+      .filter(({ role }) => has(role))
+      .map((instance) => ({ ...this.partOf(instance), sets: this.setsOf(instance) }));
+  }
+
+  /** A face that is in several sets is shown in the first, and one in none under the object's name. */
+  private setsOf({ volume, name }: Instance): ItemPart['sets'] {
+    if (volume.object.sets.length === 0) return undefined;
+    const { table, ofFace } = marksOf(volume);
+    const marks = this.changes.edits.get(volume)?.marks ?? ofFace;
+    const numbers = new Map<number | undefined, number>();
+    const numberOf = (set?: number) => numbers.get(set) ?? numbers.set(set, numbers.size).size - 1;
+    const sets = marks.map((mark) => numberOf(table[mark].sets.at(0)));
+    const names = [...numbers.keys()].map((set) => (set === undefined ? name : volume.object.sets[set].name));
+    return names.length > 1 ? { names, ofFace: sets } : undefined;
   }
 
   private dataOf(parts: ItemPart[]): MeshInput {
+    const scene = flatten(parts);
+    const names: string[] = [];
+    const solids: number[] = [];
+    let first = 0;
+    for (const [solid, { name, sets, geometry }] of parts.entries()) {
+      const own = scene.faceParts.subarray(first, (first += triangleCount(geometry)));
+      own.fill(names.length);
+      sets?.ofFace.forEach((set, face) => (own[face] += set));
+      for (const part of sets?.names ?? [name]) solids[names.push(part) - 1] = solid;
+    }
     const { materials, textures } = this.project;
-    return {
-      ...flatten(parts.map((placement, part) => ({ ...placement, part }))),
-      parts: parts.map(({ name }) => name),
-      materials,
-      textures,
-      unit: this.changes.unit,
-    };
+    const partSolids = parts.length > 1 ? Uint32Array.from(solids) : undefined;
+    return { ...scene, parts: names, partSolids, materials, textures, unit: this.changes.unit };
   }
 }
 

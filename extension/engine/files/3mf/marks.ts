@@ -31,7 +31,7 @@ export interface Marks {
 
 function setsOfFaces({ object, first, geometry }: Volume): number[][] {
   const sets: number[][] = [];
-  object.sets.forEach((ranges, set) => {
+  object.sets.forEach(({ ranges }, set) => {
     for (let at = 0; at < ranges.length; at += 2) {
       const last = Math.min(ranges[at + 1] - first, triangleCount(geometry) - 1);
       for (let face = Math.max(ranges[at] - first, 0); face <= last; face++)

@@ -31,8 +31,8 @@ export interface ModelObject {
   properties: Growing<Int32Array>;
   /** For each triangle up to the last that has any, its other attributes: 1 + an index into the model's `extras`. */
   extras: Growing<Uint32Array>;
-  /** Each triangle set's ranges, as first and last triangles in turn. */
-  sets: number[][];
+  /** Its triangle sets, whose ranges are first and last triangles in turn. */
+  sets: { name: string; ranges: number[] }[];
   /** A beam lattice refers to its vertices by their numbers. */
   hasLattice: boolean;
   components: Reference[];
@@ -159,7 +159,8 @@ class ModelReader implements XmlHandler {
     if (name === 'model') {
       checkRequired(attributes);
       model.unit = attributes.unit ?? model.unit;
-    } else if (object && name === 'triangleset') this.inSet = object.sets.push([]) > 0;
+    } else if (object && name === 'triangleset')
+      this.inSet = object.sets.push({ name: attributes.name ?? '', ranges: [] }) > 0;
     else if (name === 'object') this.addObject(attributes);
     else if (name === 'item') model.build.push(this.referenceOf(attributes));
     else if (object && (name === 'component' || name === 'booleanshape'))
@@ -231,7 +232,7 @@ class ModelReader implements XmlHandler {
   }
 
   private addToSet({ sets }: ModelObject, { index, startindex = index, endindex = index }: Attributes): void {
-    sets.at(-1)?.push(Number(startindex), Number(endindex));
+    sets.at(-1)?.ranges.push(Number(startindex), Number(endindex));
   }
 
   private addExtras({ corners, extras }: ModelObject, triangle: Attributes): void {

@@ -13,6 +13,8 @@ import { boundsOf } from './helper-shapes';
 export interface ItemPart extends Placement {
   name: string;
   item: number;
+  /** The names of the triangle sets that divide it, and each face's among them. */
+  sets?: { names: string[]; ofFace: Uint32Array };
 }
 
 /** As a share of the part's diagonal, like Make solid's own default. Only a part that is open gets it. */
@@ -70,7 +72,7 @@ export async function subtractNegatives(
     try {
       const geometry = cutters.length > 0 ? await difference(call, part, cutters) : part.geometry;
       if (geometry)
-        left.push({ ...part, geometry, transform: cutters.length > 0 ? IDENTITY : part.transform });
+        left.push(cutters.length > 0 ? { ...part, geometry, transform: IDENTITY, sets: undefined } : part);
     } catch (error) {
       if (!(error instanceof EngineError) || error.kind !== 'input') throw error;
       throw new EngineError(

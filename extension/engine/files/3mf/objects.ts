@@ -1,6 +1,16 @@
-// Each object of a 3MF file must be a solid of its own. A mesh's parts need not be: the groups of an OBJ file
-// may be patches of one surface, and so are parts that crossed each other and were made one solid.
+// Each object of a 3MF file must be a solid of its own, and slicers treat each alone. A mesh's parts need not be: the
+// groups of an OBJ file may be patches of one surface, or the wall of a cavity, or a label that encloses nothing.
 import type { MeshData } from '../../../protocol/mesh-data';
+
+/** Of one part, or of several together. */
+interface Shape {
+  /** An edge adds its hash and its reverse takes it away: zero if closed, and if open with odds of one in four billion. */
+  rim: number;
+  /** Six times the signed volume. */
+  volume: number;
+  low: number[];
+  high: number[];
+}
 
 /** Of an edge with a direction. The constants are those of MurmurHash3's last step. */
 function hashOf(from: number, to: number): number {
@@ -10,28 +20,34 @@ function hashOf(from: number, to: number): number {
   return hash ^ (hash >>> 16);
 }
 
-/**
- * For each part, a sum to which an edge adds its hash and its reverse takes it away. So it is zero for a closed
- * part, and for an open one with odds of one in four billion.
- */
-function rimSums({ corners, parts, faceParts }: MeshData): Int32Array {
-  const sums = new Int32Array(parts.length);
-  corners.forEach((from, corner) => {
-    const to = corners[corner % 3 === 2 ? corner - 2 : corner + 1];
-    sums[faceParts[Math.floor(corner / 3)]] += hashOf(from, to) - hashOf(to, from);
+/** By object, where `objects` gives each part's. */
+function shapesOf({ positions, corners, faceParts }: MeshData, objects: Uint32Array): Map<number, Shape> {
+  const shapes = new Map<number, Shape & { apex: number }>();
+  faceParts.forEach((part, face) => {
+    const [a, b, c] = [corners[3 * face], corners[3 * face + 1], corners[3 * face + 2]];
+    let shape = shapes.get(objects[part]);
+    if (!shape) {
+      const place = [...positions.subarray(3 * a, 3 * a + 3)];
+      shapes.set(objects[part], (shape = { rim: 0, volume: 0, low: place, high: [...place], apex: a }));
+    }
+    const { apex, low, high } = shape;
+    const at = (vertex: number, k: number) => positions[3 * vertex + (k % 3)] - positions[3 * apex + (k % 3)];
+    const forward = hashOf(a, b) + hashOf(b, c) + hashOf(c, a);
+    shape.rim = (shape.rim + forward - hashOf(b, a) - hashOf(c, b) - hashOf(a, c)) | 0;
+    for (let k = 0; k < 3; k++) {
+      shape.volume += at(a, k) * (at(b, k + 1) * at(c, k + 2) - at(b, k + 2) * at(c, k + 1));
+      low[k] = Math.min(low[k], positions[3 * a + k], positions[3 * b + k], positions[3 * c + k]);
+      high[k] = Math.max(high[k], positions[3 * a + k], positions[3 * b + k], positions[3 * c + k]);
+    }
   });
-  return sums;
+  return shapes;
 }
 
-/**
- * `faceParts`, with open parts that touch and are closed together made one. Undefined where there are none.
- * `data` has the layout `welded`.
- */
-export function joinOpenParts(data: MeshData): Uint32Array | undefined {
+/** For each part, the lowest of the open parts that it is joined to through vertices, or itself if it is closed. */
+function joinOpenParts(data: MeshData): Uint32Array {
   const { positions, corners, parts, faceParts } = data;
-  if (faceParts.length === 0) return undefined;
-  const sums = rimSums(data);
   const parents = Uint32Array.from(parts.keys());
+  const shapes = shapesOf(data, parents);
   const rootOf = (part: number): number => {
     while (parents[part] !== part) part = parents[part] = parents[parents[part]];
     return part;
@@ -39,14 +55,38 @@ export function joinOpenParts(data: MeshData): Uint32Array | undefined {
   const openPartAt = new Int32Array(positions.length / 3).fill(-1);
   corners.forEach((vertex, corner) => {
     const part = faceParts[Math.floor(corner / 3)];
-    if (sums[part] === 0) return;
+    if (shapes.get(part)!.rim === 0) return;
     if (openPartAt[vertex] < 0) openPartAt[vertex] = part;
     const [a, b] = [rootOf(part), rootOf(openPartAt[vertex])];
     parents[Math.max(a, b)] = Math.min(a, b);
   });
+  return parents.map((_, part) => rootOf(part));
+}
 
-  const totals = new Int32Array(parts.length);
-  sums.forEach((sum, part) => (totals[rootOf(part)] += sum));
-  const objects = parts.map((_, part) => (totals[rootOf(part)] === 0 ? rootOf(part) : part));
-  return objects.some((object, part) => object !== part) ? faceParts.map((part) => objects[part]) : undefined;
+const holds = (outer: Shape, inner: Shape) =>
+  outer.low.every((low, k) => low <= inner.low[k] && inner.high[k] <= outer.high[k]);
+
+/**
+ * The object of each part, as the number of one of its parts. Open parts that are closed together make one. A cavity
+ * joins the smallest solid around it, and whatever stays open joins the largest. `data` has the layout `welded`.
+ */
+export function objectsOfParts(data: MeshData): Uint32Array {
+  if (data.faceParts.length === 0) return new Uint32Array();
+  const joined = joinOpenParts(data);
+  const shapes = [...shapesOf(data, joined)];
+  const solids = shapes
+    .filter(([, { rim, volume }]) => rim === 0 && volume > 0)
+    .sort(([, a], [, b]) => a.volume - b.volume);
+  const homeOfOpen = (solids.at(-1) ?? shapes.find(([, { rim }]) => rim !== 0))?.[0];
+  const homes = new Map(
+    shapes.map(([object, shape]) => {
+      if (shape.rim !== 0) return [object, homeOfOpen];
+      if (shape.volume > 0) return [object, object];
+      const around = solids.find(([, solid]) => holds(solid, shape))?.[0];
+      // The wall around a cavity may have a hole.
+      const open = shapes.some(([, other]) => other.rim !== 0 && holds(other, shape));
+      return [object, around ?? (open ? homeOfOpen : object)];
+    }),
+  );
+  return joined.map((object) => homes.get(object) ?? object);
 }

@@ -6,6 +6,7 @@ import { type ModelObject, UNSET } from './model';
 import type { Attributes } from './package';
 import type { Palettes } from './palettes';
 import { type Edit, triangleCount, type Volume } from './project';
+import { referenceLines } from './write-model';
 import { attributeText } from './xml';
 
 /** A volume as it will be written. */
@@ -103,6 +104,7 @@ export class RewrittenMesh {
   /** The volumes' new ranges of triangles, by their first triangle before. */
   readonly ranges = new Map<number, [number, number]>();
   private readonly parts: Faces[];
+  private readonly setMembers: number[][];
   /** Where each part's vertices start. */
   private readonly offsets: number[] = [];
   /** How many of the old vertices stay in front of those, for beams to refer to. */
@@ -117,10 +119,13 @@ export class RewrittenMesh {
     const [{ object }] = volumes;
     this.keptVertices = object.hasLattice ? object.positions.length / 3 : 0;
     let [triangles, vertices] = [0, this.keptVertices];
+    this.setMembers = object.sets.map(() => []);
     this.parts = volumes.map((volume) => {
       const edit = edits.get(volume);
       const faces = edit ? byMarks(volume, edit, palettes) : asItWas(volume);
       if (edit) restoreDetails(volume, faces, palettes, lost);
+      for (let face = 0; 3 * face < faces.corners.length; face++)
+        for (const set of faces.sets(face)) this.setMembers[set].push(triangles + face);
       this.ranges.set(volume.first, [triangles, (triangles += faces.corners.length / 3) - 1]);
       this.offsets.push(vertices);
       vertices += faces.positions.length / 3;
@@ -152,19 +157,7 @@ export class RewrittenMesh {
     }
   }
 
-  *setLines(prefix: string, set: number): Generator<string> {
-    let offset = 0;
-    for (const faces of this.parts) {
-      const count = faces.corners.length / 3;
-      for (let face = 0; face < count; face++) {
-        if (!faces.sets(face).includes(set)) continue;
-        const start = face;
-        while (face + 1 < count && faces.sets(face + 1).includes(set)) face++;
-        yield start === face
-          ? `<${prefix}ref index="${offset + face}"/>`
-          : `<${prefix}refrange startindex="${offset + start}" endindex="${offset + face}"/>`;
-      }
-      offset += count;
-    }
+  setLines(prefix: string, set: number): Iterable<string> {
+    return referenceLines(prefix, this.setMembers[set]);
   }
 }

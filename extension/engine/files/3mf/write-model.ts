@@ -1,6 +1,6 @@
 // The XML of a 3MF model, line by line.
 import { type AttributeData, type MeshData, NO_MATERIAL } from '../../../protocol/mesh-data';
-import { type Part, partsOf } from '../grouping';
+import { groupFaces, type Part, partsOf } from '../grouping';
 import { UNPAINTED } from '../materials';
 import { floatText } from '../mtl';
 import { TILE_STYLES } from './model';
@@ -13,6 +13,17 @@ const uvsId = (texture: number) => 4 + 2 * texture;
 export function hexOf(color: ArrayLike<number>): string {
   const bytes = Uint8ClampedArray.from(color, (value) => value * 255);
   return `#${Buffer.from(bytes).toString('hex').toUpperCase()}`;
+}
+
+/** What a triangle set holds. `triangles` ascend. */
+export function* referenceLines(prefix: string, triangles: number[]): Generator<string> {
+  for (let at = 0; at < triangles.length; at++) {
+    const start = triangles[at];
+    while (triangles[at + 1] === triangles[at] + 1) at++;
+    yield start === triangles[at]
+      ? `<${prefix}ref index="${start}"/>`
+      : `<${prefix}refrange startindex="${start}" endindex="${triangles[at]}"/>`;
+  }
 }
 
 /** Numbers the distinct entries of a property group. */
@@ -36,9 +47,10 @@ export class ModelWriter {
   /** A group and three indices for each triangle. */
   private readonly properties: Uint32Array;
 
-  /** `data` has the layout `welded`; `images` has the part name of each texture that is kept. */
+  /** `data` has the layout `welded`; `objects` has each part's object, and `images` has the part name of each texture that is kept. */
   constructor(
     private readonly data: MeshData,
+    private readonly objects: Uint32Array,
     private readonly images: Map<number, string>,
   ) {
     const [colors, uvs] = ['color', 'uv'].map((name) =>
@@ -54,18 +66,25 @@ export class ModelWriter {
     yield DECLARATION;
     yield (
       `<model unit="${escape(this.data.unit ?? 'millimeter')}" xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"` +
-      ' xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02">'
+      ' xmlns:m="http://schemas.microsoft.com/3dmanufacturing/material/2015/02"' +
+      ' xmlns:t="http://schemas.microsoft.com/3dmanufacturing/trianglesets/2021/07">'
     );
     yield '<metadata name="Application">Mesh Lens</metadata>\n<resources>';
     yield* this.groups();
     const ids: number[] = [];
-    for (const part of partsOf(this.data)) {
+    const faceParts = this.data.faceParts.map((part) => this.objects[part]);
+    for (const part of partsOf({ ...this.data, faceParts })) {
       ids.push(imageId(this.data.textures.length) + ids.length);
       yield* this.object(part, ids.at(-1)!);
     }
-    yield '</resources>\n<build>';
-    for (const id of ids) yield `<item objectid="${id}"/>`;
-    yield '</build>\n</model>';
+    // Slicers set each item of the build on the plate, but keep an item's components together.
+    const whole = ids.at(-1)! + (ids.length > 1 ? 1 : 0);
+    if (ids.length > 1) {
+      yield `<object id="${whole}" type="model">\n<components>`;
+      for (const id of ids) yield `<component objectid="${id}"/>`;
+      yield '</components>\n</object>';
+    }
+    yield `</resources>\n<build>\n<item objectid="${whole}"/>\n</build>\n</model>`;
   }
 
   private propertiesOf(face: number, colors?: AttributeData, uvs?: AttributeData): number[] {
@@ -153,6 +172,26 @@ export class ModelWriter {
         : '';
       yield `<triangle v1="${indices[3 * at]}" v2="${indices[3 * at + 1]}" v3="${indices[3 * at + 2]}"${look}/>`;
     }
-    yield '</triangles>\n</mesh>\n</object>';
+    yield '</triangles>';
+    yield* this.triangleSets(faces);
+    yield '</mesh>\n</object>';
+  }
+
+  /** For an object that holds several parts. */
+  private *triangleSets(faces: number[]): Generator<string> {
+    const { parts, faceParts } = this.data;
+    const sets = groupFaces(
+      faces.keys(),
+      Uint32Array.from(faces, (face) => faceParts[face]),
+      0,
+    );
+    if (sets.size < 2) return;
+    yield '<t:trianglesets>';
+    for (const [part, members] of sets) {
+      yield `<t:triangleset name="${escape(parts[part] || `part ${part + 1}`)}" identifier="t:part${part + 1}">`;
+      yield* referenceLines('t:', members);
+      yield '</t:triangleset>';
+    }
+    yield '</t:trianglesets>';
   }
 }

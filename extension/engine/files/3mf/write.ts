@@ -3,7 +3,7 @@ import type { MeshData } from '../../../protocol/mesh-data';
 import type { HostCall } from '../../host-call';
 import { keptTextures } from '../losses';
 import { imageExtension } from '../materials';
-import { joinOpenParts } from './objects';
+import { objectsOfParts } from './objects';
 import { type Content, pack } from './pack';
 import { DECLARATION } from './xml';
 import { ModelWriter } from './write-model';
@@ -40,9 +40,13 @@ export async function write3mf(call: HostCall, data: MeshData, file: string): Pr
       `3D/Textures/texture${index}.${imageExtension(data.textures[index])}`,
     ]),
   );
-  const joined = joinOpenParts(data);
-  if (joined) call.warn('A 3MF object must be closed, so parts that are closed only together became one.');
-  const model = new ModelWriter({ ...data, faceParts: joined ?? data.faceParts }, images);
+  const objects = objectsOfParts(data);
+  if (objects.some((object, part) => object !== part)) {
+    call.warn(
+      'A 3MF object must be a solid, so parts that are not one alone share an object, as named sets of its triangles.',
+    );
+  }
+  const model = new ModelWriter(data, objects, images);
   if (model.losesMaterial)
     call.warn('3MF gives a triangle colours or a material, so the materials were mixed into the colours.');
   if (model.losesTint) call.warn('3MF cannot hold a colour that tints a texture.');
