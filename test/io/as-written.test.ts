@@ -6,7 +6,7 @@ import { verdictOf } from '../../extension/protocol/verdict';
 import { on } from '../support/engine';
 import { cube, merge, moved, quadCube } from '../support/shapes';
 import { add } from '../support/vectors';
-import { folderWith, open as read, save } from './support';
+import { folderWith, open as read } from './support';
 
 const { run, load, open } = on('cpu');
 const nearCubes = merge(cube([0, 0, 0]), cube([1 + 1e-9, 0, 0]));
@@ -43,23 +43,4 @@ describe('the inspection of a mesh as it would be written', () => {
       }
     });
   }
-});
-
-describe('the objects of a 3MF file', () => {
-  it('are each closed, where the parts are closed alone or together', async () => {
-    // A cube in two halves, a whole one that touches it, and one with a part missing.
-    const { points, faces } = merge(cube(), cube([1, 0, 0]), cube([5, 0, 0]));
-    const faceParts = [0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, ...Array(12).fill(2), 3, 3, 3, 4, 4, 4];
-    const data = {
-      positions: new Float32Array(points.flat()),
-      corners: new Uint32Array(faces.slice(0, faceParts.length).flat()),
-      parts: ['top', 'bottom', 'whole', 'left', 'right'],
-      faceParts: new Uint32Array(faceParts),
-    };
-    const path = join(folderWith(), 'parts.3mf');
-    assert.match((await save(data, path)).warnings.join(), /closed only together became one/);
-    const written = await read(path);
-    assert.deepEqual(written.parts, ['top', 'whole', 'left', 'right']);
-    assert.equal(written.faceParts.filter((part) => part === 0).length, 12);
-  });
 });

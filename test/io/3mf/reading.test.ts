@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 
 import { zipSync } from 'fflate';
 
-import { assertClose } from '../support/vectors';
-import { assertRefused, atCorners, facesOf, png, read } from './support';
+import { assertClose } from '../../support/vectors';
+import { assertRefused, atCorners, facesOf, png, read } from '../support';
 
 const VERTICES =
   '<vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices>';
