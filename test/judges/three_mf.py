@@ -1,9 +1,10 @@
-"""What lib3mf reads in each 3MF file named, and what Python's own ZIP and XML readers find that lib3mf skips."""
+"""What lib3mf reads in each 3MF file named, and what Python's ZIP and XML readers find besides."""
 
 import hashlib
 import json
 import sys
 import zipfile
+from pathlib import Path
 from xml.etree import ElementTree
 
 import lib3mf
@@ -149,4 +150,6 @@ def read(path):
         return {**by_xml(path), "refused": str(error)}
 
 
-print(json.dumps([read(path) for path in sys.argv[1:]]))
+keys = [digest(Path(path).read_bytes()) for path in sys.argv[1:]]
+found = {key: read(path) for key, path in dict(zip(keys, sys.argv[1:], strict=True)).items()}
+print(json.dumps([found[key] for key in keys]))

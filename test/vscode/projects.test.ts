@@ -3,7 +3,7 @@ import { paintedBalls } from '../io/3mf/projects';
 import { type Colour, eventually, useVsCode } from './rig';
 import { Panel } from './rig/panel';
 
-const isYellow = ([r, g, b]: Colour) => r > b + 40 && g > b + 30;
+const isRed = ([r, g, b]: Colour) => r > g + 35 && r > b + 35;
 
 describe("a slicer's project in VS Code", () => {
   const window = useVsCode();
@@ -14,17 +14,17 @@ describe("a slicer's project in VS Code", () => {
     this.timeout(180_000);
     window.writeFile('project.3mf', paintedBalls());
     await panel.open('project.3mf');
-    await panel.expectFigure('Size', /^27 × 20 × 20/);
+    await panel.expectFigure('Size', /^26 × 20 × 20/);
     assert.match(
       await panel.frame.locator('.helper-parts').innerText(),
       /bore\s+negative part\s+dense\s+modifier/,
     );
     await eventually(async () =>
-      assert.ok((await panel.picture()).share(isYellow) > 0.003, 'the modifier shows'),
+      assert.ok((await panel.picture()).share(isRed) > 0.01, 'the support blocker shows'),
     );
     await window.screenshotThemes('helper-parts');
     await panel.check('Show helper parts', false);
-    await eventually(async () => assert.ok((await panel.picture()).share(isYellow) < 0.001));
+    await eventually(async () => assert.ok((await panel.picture()).share(isRed) < 0.003));
     await panel.check('Show helper parts');
 
     await panel.showView('Findings');

@@ -108,13 +108,13 @@ export function prusaProject(volumes: [string, string, Shape][], more?: Paramete
   );
 }
 
-/** A ball of radius 10 on the plate, with its upper half painted, a bore of 4 × 4, and a smaller ball beside it. */
+/** A ball of radius 10 on the plate, with its upper half painted, a bore of 4 × 4, and a smaller ball that overlaps it. */
 export const paintedBalls = () =>
   prusaProject(
     [
       ['body', 'ModelPart', ball(4, 10, [0, 0, 10])],
       ['bore', 'NegativeVolume', box([-2, -2, -5], [4, 4, 30])],
-      ['knob', 'ModelPart', ball(3, 4, [13, 0, 4])],
+      ['knob', 'ModelPart', ball(3, 4, [12, 0, 4])],
       ['dense', 'ParameterModifier', ball(3, 5, [-8, 0, 8])],
       ['bare', 'SupportBlocker', box([2, -14, 0], [6, 8, 6])],
       ['held', 'SupportEnforcer', box([-6, 7, 0], [6, 6, 6])],
@@ -169,8 +169,9 @@ export function scannedBalls() {
   );
   const own = (group: number) => (_: Point[], face: number) =>
     `pid="${group}" ${shape.faces[face].map((vertex, k) => `p${k + 1}="${vertex}"`).join(' ')}`;
-  const sets = `<t:trianglesets><t:triangleset name="north" identifier="t:n"><t:ref index="0"/>
-    <t:refrange startindex="1" endindex="1023"/></t:triangleset></t:trianglesets>`;
+  const north = Array.from({ length: 1024 }, (_, face) => `<t:ref index="${face}"/>`);
+  const sets = `<t:trianglesets><t:triangleset name="north" identifier="t:n">${north.join('')}
+    </t:triangleset></t:trianglesets>`;
   const resources = `<m:colorgroup id="1">${colors.join('')}</m:colorgroup>
     <m:texture2d id="2" path="/3D/skin.png" contenttype="image/png"/>
     <m:texture2dgroup id="3" texid="2">${uvs.join('')}</m:texture2dgroup>

@@ -72,6 +72,22 @@ describe('reading 3MF', () => {
     );
   });
 
+  it('shows triangle sets as parts', async () => {
+    const sets = `<t:trianglesets><t:triangleset name="a"><t:refrange startindex="1" endindex="2"/></t:triangleset>
+      <t:triangleset name="b"><t:ref index="2"/><t:ref index="3"/><t:ref index="99"/></t:triangleset></t:trianglesets></mesh>`;
+    const mesh = await read(
+      'a.3mf',
+      archive(`<object id="1">${meshOf('', '', '', '').replace('</mesh>', sets)}</object>`),
+    );
+    assert.deepEqual(
+      [mesh.parts, [...mesh.faceParts]],
+      [
+        ['object 1', 'a', 'b'],
+        [0, 1, 1, 2],
+      ],
+    );
+  });
+
   it('warns of a missing texture, a missing property and an empty build', async () => {
     const resources = `<m:texture2d id="4" path="/gone.png"/><m:texture2dgroup id="5" texid="4"/><object id="1">${meshOf('pid="9" p1="0"')}</object>`;
     const { warnings } = await read('a.3mf', archive(resources, ''));

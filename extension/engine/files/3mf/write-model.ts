@@ -15,15 +15,9 @@ export function hexOf(color: ArrayLike<number>): string {
   return `#${Buffer.from(bytes).toString('hex').toUpperCase()}`;
 }
 
-/** What a triangle set holds. `triangles` ascend. */
+/** What a triangle set holds, one by one, since lib3mf 2.5 skips ranges. */
 export function* referenceLines(prefix: string, triangles: number[]): Generator<string> {
-  for (let at = 0; at < triangles.length; at++) {
-    const start = triangles[at];
-    while (triangles[at + 1] === triangles[at] + 1) at++;
-    yield start === triangles[at]
-      ? `<${prefix}ref index="${start}"/>`
-      : `<${prefix}refrange startindex="${start}" endindex="${triangles[at]}"/>`;
-  }
+  for (const triangle of triangles) yield `<${prefix}ref index="${triangle}"/>`;
 }
 
 /** Numbers the distinct entries of a property group. */
