@@ -77,15 +77,15 @@ export function objectsOfParts(data: MeshData): Uint32Array {
   const solids = shapes
     .filter(([, { rim, volume }]) => rim === 0 && volume > 0)
     .sort(([, a], [, b]) => a.volume - b.volume);
-  const homeOfOpen = (solids.at(-1) ?? shapes.find(([, { rim }]) => rim !== 0))?.[0];
+  const open = shapes.filter(([, { rim }]) => rim !== 0);
+  const homeOfOpen = (solids.at(-1) ?? open.at(0))?.[0];
   const homes = new Map(
     shapes.map(([object, shape]) => {
       if (shape.rim !== 0) return [object, homeOfOpen];
       if (shape.volume > 0) return [object, object];
       const around = solids.find(([, solid]) => holds(solid, shape))?.[0];
       // The wall around a cavity may have a hole.
-      const open = shapes.some(([, other]) => other.rim !== 0 && holds(other, shape));
-      return [object, around ?? (open ? homeOfOpen : object)];
+      return [object, around ?? (open.some(([, other]) => holds(other, shape)) ? homeOfOpen : object)];
     }),
   );
   return joined.map((object) => homes.get(object) ?? object);
