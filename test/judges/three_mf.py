@@ -72,7 +72,7 @@ def mesh_of(model, mesh):
         "digest": digest(corners.tobytes()),
         "solid": mesh.IsManifoldAndOriented(),
         "sets": {own.GetName(): figures(corners[list(own.GetTriangleList())]) for own in sets},
-        "values": corner_values(model, mesh, corners),
+        "values": corner_values(model, mesh, corners) if mesh.GetObjectLevelProperty()[2] else [],
     }
 
 
@@ -103,7 +103,7 @@ def by_lib3mf(path):
             "thumbnail": model.HasPackageThumbnailAttachment(),
         },
         "meshes": [mesh_of(model, mesh) for mesh in each(model.GetMeshObjects(), "GetCurrentMeshObject")],
-        "warnings": [reader.GetWarning(at)[1] for at in range(reader.GetWarningCount())],
+        "warnings": sorted({reader.GetWarning(at)[1] for at in range(reader.GetWarningCount())}),
     }
 
 
@@ -144,10 +144,7 @@ def by_xml(path):
 
 
 def read(path):
-    try:
-        return {**by_xml(path), **by_lib3mf(path)}
-    except lib3mf.ELib3MFException as error:
-        return {**by_xml(path), "refused": str(error)}
+    return {**by_xml(path), **by_lib3mf(path)}
 
 
 keys = [digest(Path(path).read_bytes()) for path in sys.argv[1:]]

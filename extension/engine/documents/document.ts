@@ -22,6 +22,8 @@ export interface Piece {
   frame?: Transform;
   /** The file holds its coordinates more coarsely than floats do. */
   rounds?: boolean;
+  /** Its format joins faces by their indices alone, and by those it is open. */
+  openByIndex?: boolean;
   /** Its materials with their textures, where the document can take new ones. Or else the reason that it cannot. */
   looks?: () => Promise<Looks | string>;
   data(): MeshInput | Promise<MeshInput>;

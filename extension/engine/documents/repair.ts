@@ -3,6 +3,7 @@ import type { Result } from '../../protocol/operations';
 import type { Highlight } from '../../protocol/operations/inspect';
 import { REPAIR_STEPS } from '../../protocol/repair-words';
 import { type Transform, transformPoints } from '../files/scene';
+import type { HostCall } from '../host-call';
 import type { Piecework } from './piecewise';
 
 type Repaired = Result<'repair'>;
@@ -31,9 +32,24 @@ function placeTriangles(copies: { highlight: Highlight; transform: Transform }[]
   return { origin, triangles: Float32Array.from(kept), lines: none, points: none, complete };
 }
 
+/** Repair takes vertices at one place as one, so it finds no fault in a mesh that lists them twice. A slicer does. */
+async function joinedByIndex(call: HostCall, outcome: Repaired): Promise<Repaired> {
+  const { data } = await call.run<Result<'toData'>>('toData', { mesh: outcome.mesh.id, layout: 'welded' });
+  const weld = outcome.mesh.vertices - data.positions.length / 3;
+  if (weld === 0) return outcome;
+  const { mesh } = await call.run<Result<'fromData'>>('fromData', { data });
+  return { ...outcome, mesh, changed: true, steps: { ...outcome.steps, weld } };
+}
+
 /** What was mended in a piece counts, and is marked, wherever the piece is placed. */
 export async function gatherRepair(work: Piecework<'repair'>): Promise<Repaired> {
   const outcomes = await work.runEach();
+  // The options have been prepared, so each part of the repair has a flag.
+  const welds = 'weld' in work.params && work.params.weld;
+  for (const [index, outcome] of outcomes.entries()) {
+    if (welds && outcome?.changed === false && work.pieces[index].openByIndex)
+      outcomes[index] = await joinedByIndex(work.request, outcome);
+  }
   const mesh = await work.assemble(outcomes);
   const copies = work.pieces.flatMap(({ placements, scale }, index) => {
     const outcome = outcomes[index];

@@ -5,7 +5,7 @@ import type { Request } from '../request';
 import type { Piece, SourceDocument } from './document';
 
 /** A piece that the addon holds. */
-export interface HeldPiece extends Pick<Piece, 'name' | 'placements' | 'rounds' | 'looks'> {
+export interface HeldPiece extends Pick<Piece, 'name' | 'placements' | 'rounds' | 'looks' | 'openByIndex'> {
   mesh: MeshInfo;
   /** The most that a length in it grows where it is placed. */
   scale: number;
@@ -32,10 +32,10 @@ export class Documents {
     const { up } = this.meshes.get(id)!;
     const pieces: HeldPiece[] = [];
     for (const piece of await this.documents.get(id)!.pieces(request)) {
-      const { name, placements, frame, rounds, looks } = piece;
+      const { name, placements, frame, rounds, looks, openByIndex } = piece;
       const { mesh } = await request.run<Result<'fromData'>>('fromData', { data: await piece.data() });
       const scale = (frame ? [frame] : placements).reduce((most, at) => Math.max(most, stretchOf(at)), 0);
-      pieces.push({ name, placements, rounds, looks, mesh: { ...mesh, up }, scale: scale || 1 });
+      pieces.push({ name, placements, rounds, looks, openByIndex, mesh: { ...mesh, up }, scale: scale || 1 });
     }
     // Only now, so that a request that is cancelled releases them.
     for (const { mesh } of pieces) {

@@ -77,8 +77,8 @@ export const objectsOf = (...shapes: Shape[]) =>
   );
 
 const HEAD = `<!-- by hand --><metadata name="Title">Nuts &amp; bolts &lt;Ø8&gt; 🔩</metadata>
-  <metadata name="Description"><![CDATA[two
-lines]]></metadata>`;
+  <metadata name="Description">two
+lines</metadata>`;
 const above = (corners: Point[], height: number) => corners.every(([, , z]) => z >= height);
 
 /** Split in four, of which three have the first paint and one the second. */
@@ -146,7 +146,7 @@ export function bambuProject() {
       '3D/_rels/3dmodel.model.rels': links([path, MODEL_LINK]),
       [path.slice(1)]: modelXml(meshes, '', { attributes }),
       'Metadata/model_settings.config': `<?xml version="1.0"?><config><object id="3"><metadata key="name" value="dome"/>
-      <metadata face_count="2060"/>
+      <metadata face_count="2060"/><note><![CDATA[a < b]]></note>
       <part id="1" subtype="normal_part"><metadata key="name" value="ball"/><mesh_stat face_count="2048"/></part>
       <part id="2" subtype="negative_part"><metadata key="name" value="lid"/><mesh_stat face_count="12"/></part>
       </object></config>`,

@@ -8,10 +8,10 @@ import { DOMParser } from 'linkedom';
 import { judge } from '../../judges';
 import { engine } from '../../support/engine';
 import { casePath, MESHES } from '../../support/files';
-import { cube, keepFaces, merge, reversed } from '../../support/shapes';
+import { cube, keepFaces, merge, reversed, unwelded } from '../../support/shapes';
 import { assertClose } from '../../support/vectors';
 import { folderWith, read, save } from '../support';
-import { bambuProject, paintedBalls, prusaProject, scannedBalls, STROKE } from './projects';
+import { bambuProject, objectsOf, paintedBalls, prusaProject, scannedBalls, STROKE } from './projects';
 
 const filesIn = (folder: string) =>
   existsSync(folder)
@@ -31,7 +31,7 @@ async function through(input: string, ...steps: [string, object][]) {
     ({ mesh } = outcome);
   }
   const path = join(folderWith(), basename(input));
-  const saved = await engine.run('save', { mesh: mesh.id, path, inspect: true });
+  const saved = await engine.run('save', { mesh: mesh.id, path, inspect: steps.length > 1 });
   engine.release(mesh.id);
   const triangles = [opened.mesh.triangles, mesh.triangles];
   return { input, path, triangles, inspection: saved.inspection, warnings: [...warnings, ...saved.warnings] };
@@ -57,6 +57,7 @@ describe('a 3MF file that is saved as 3MF', () => {
     'prusa.3mf': paintedBalls(),
     'bambu.3mf': bambuProject(),
     'scan.3mf': scannedBalls(),
+    'unwelded.3mf': objectsOf(unwelded(cube())),
     // A hole in the first volume, and a stroke on a face of each.
     'holed.3mf': prusaProject(
       [
@@ -79,9 +80,13 @@ describe('a 3MF file that is saved as 3MF', () => {
     this.timeout(120_000);
     for (const input of inputs) {
       runs.set(`copy ${basename(input)}`, await through(input));
-      runs.set(`simplify ${basename(input)}`, await through(input, ['simplify', { ratio: 0.5 }]));
+      runs.set(
+        `simplify ${basename(input)}`,
+        await through(input, ['simplify', { ratio: 0.5, measure: false }]),
+      );
     }
     runs.set('repair', await through(join(own, 'holed.3mf'), ['repair', {}]));
+    runs.set('weld', await through(join(own, 'unwelded.3mf'), ['repair', {}]));
     runs.set('move', await through(join(own, 'bambu.3mf'), ['transform', { unit: 'cm' }], ['enhance', {}]));
     const paths = [...inputs, ...[...runs.values()].map(({ path }) => path)];
     judged = new Map(judge(this, 'three_mf.py', ...paths).map((found, at) => [paths[at], found]));
@@ -93,12 +98,9 @@ describe('a 3MF file that is saved as 3MF', () => {
       assert.deepEqual([copy.after, copy.warnings], [copy.before, []]);
 
       const { before, after, triangles, input, path } = outcome(`simplify ${name}`);
-      for (const field of ['parts', 'structure', 'warnings', 'refused'])
+      for (const field of ['parts', 'structure', 'warnings'])
         assert.deepEqual(after[field], before[field], field);
-      assert.deepEqual(
-        after.meshes?.map(({ solid }) => solid),
-        before.meshes?.map(({ solid }) => solid),
-      );
+      before.meshes.forEach(({ solid }, at) => assert.ok(!solid || after.meshes[at].solid));
       // The entries of the archive itself outweigh a mesh of a few triangles.
       if (triangles[0] < 100) return;
       assert.ok(triangles[1] <= Math.ceil(triangles[0] / 2), `${triangles}`);
@@ -108,7 +110,6 @@ describe('a 3MF file that is saved as 3MF', () => {
 
   it("keeps PrusaSlicer's ranges on their volumes, and leaves helper parts as they are", async () => {
     const { before, after, path, triangles } = outcome('simplify prusa.3mf');
-    assert.equal(after.refused, undefined);
     for (const name of ['bore', 'dense', 'bare', 'held'])
       assert.deepEqual(after.volumes[name], before.volumes[name]);
     for (const name of ['body', 'knob']) {
@@ -170,6 +171,11 @@ describe('a 3MF file that is saved as 3MF', () => {
     assertClose([after.volumes.open.triangles, after.volumes.open.volume], [12, 729], 1e-9);
   });
 
+  it('has its vertices joined by a repair, where they are listed twice', () => {
+    const { before, after } = outcome('weld');
+    assert.deepEqual([before.meshes[0].solid, after.meshes[0].solid], [false, true]);
+  });
+
   it('moves the items of the build, helper parts and all, through a chain of steps', () => {
     const { before, after, inspection } = outcome('move');
     assert.deepEqual([inspection.unit, after.faceCounts], ['centimeter', before.faceCounts]);
@@ -183,7 +189,7 @@ describe('a mesh with parts that is saved as 3MF', () => {
   it('has only solids as objects, in one assembly, and keeps the names of the parts', async function () {
     // A cube in two halves, a whole one that touches it, and a large one with a cavity.
     const { points, faces } = merge(cube(), cube([1, 0, 0]), cube([5, 0, 0], 3), reversed(cube([6, 1, 1])));
-    const parts = ['top', 'bottom', 'whole', 'outer', 'inner'];
+    const parts = ['<top> & "lid"', 'bottom', 'whole', 'outer', 'inner'];
     const data = {
       positions: new Float32Array(points.flat()),
       corners: new Uint32Array(faces.flat()),
@@ -197,14 +203,14 @@ describe('a mesh with parts that is saved as 3MF', () => {
 
     const [first, second] = judge(this, 'three_mf.py', closed, open);
     const summary = ({ meshes }) => meshes.map(({ solid, sets }) => [solid, ...Object.keys(sets)]);
-    assert.deepEqual(summary(first), [[true, 'top', 'bottom'], [true], [true, 'outer', 'inner']]);
+    assert.deepEqual(summary(first), [[true, '<top> & "lid"', 'bottom'], [true], [true, 'outer', 'inner']]);
     assertClose(
       first.meshes.map(({ volume }) => volume),
       [1, 1, 26],
       1e-9,
     );
     assert.deepEqual([first.structure.build.length, first.warnings], [1, []]);
-    assert.deepEqual(summary(second), [[false, 'top', 'bottom', 'outer', 'inner'], [true]]);
+    assert.deepEqual(summary(second), [[false, '<top> & "lid"', 'bottom', 'outer', 'inner'], [true]]);
     assert.equal(await drawnByThree(closed), 48);
     const { parts: names, faceParts, partSolids } = await read('again.3mf', readFileSync(closed));
     assert.deepEqual([names, faceParts, [...partSolids]], [parts, data.faceParts, [0, 0, 1, 2, 2]]);

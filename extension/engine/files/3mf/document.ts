@@ -11,6 +11,7 @@ import { geometryOf } from './geometry';
 import { boundsOf, shapesOf } from './helper-shapes';
 import { marksOf } from './marks';
 import { type ItemPart, subtractNegatives } from './negative-parts';
+import { isClosed } from './objects';
 import { isPaint } from './paint';
 import { type Edit, type Instance, type Project, triangleCount, type Volume } from './project';
 import { type Changes, rewrite3mf } from './rewrite';
@@ -55,7 +56,13 @@ export class ProjectDocument implements SourceDocument {
         const materials = table.length > 1 ? table.map((_, mark) => plainMaterial(`mark ${mark}`)) : [];
         return { ...geometry, parts: [name], materials, faceMaterials: marks, unit: this.changes.unit };
       };
-      return { name, placements: instances.map((instance) => this.partOf(instance).transform), data };
+      const openByIndex = !isClosed((this.changes.edits.get(volume) ?? volume).geometry.corners);
+      return {
+        name,
+        openByIndex,
+        placements: instances.map((instance) => this.partOf(instance).transform),
+        data,
+      };
     });
     return Promise.resolve(pieces);
   }

@@ -20,6 +20,17 @@ function hashOf(from: number, to: number): number {
   return hash ^ (hash >>> 16);
 }
 
+const rimOf = (a: number, b: number, c: number) =>
+  hashOf(a, b) + hashOf(b, c) + hashOf(c, a) - hashOf(b, a) - hashOf(c, b) - hashOf(a, c);
+
+/** By the indices of its triangles' corners, which is how slicers judge. */
+export function isClosed(corners: Uint32Array): boolean {
+  let rim = 0;
+  for (let at = 0; at < corners.length; at += 3)
+    rim = (rim + rimOf(corners[at], corners[at + 1], corners[at + 2])) | 0;
+  return rim === 0;
+}
+
 /** By object, where `objects` gives each part's. */
 function shapesOf({ positions, corners, faceParts }: MeshData, objects: Uint32Array): Map<number, Shape> {
   const shapes = new Map<number, Shape & { apex: number }>();
@@ -32,8 +43,7 @@ function shapesOf({ positions, corners, faceParts }: MeshData, objects: Uint32Ar
     }
     const { apex, low, high } = shape;
     const at = (vertex: number, k: number) => positions[3 * vertex + (k % 3)] - positions[3 * apex + (k % 3)];
-    const forward = hashOf(a, b) + hashOf(b, c) + hashOf(c, a);
-    shape.rim = (shape.rim + forward - hashOf(b, a) - hashOf(c, b) - hashOf(a, c)) | 0;
+    shape.rim = (shape.rim + rimOf(a, b, c)) | 0;
     for (let k = 0; k < 3; k++) {
       shape.volume += at(a, k) * (at(b, k + 1) * at(c, k + 2) - at(b, k + 2) * at(c, k + 1));
       low[k] = Math.min(low[k], positions[3 * a + k], positions[3 * b + k], positions[3 * c + k]);

@@ -20,10 +20,19 @@ const BATCH_CHARACTERS = 2 ** 20;
 /** Of a line that holds a vertex or a triangle. It only paces the progress. */
 const USUAL_LINE = 50;
 
+/** Without one, fflate reads the clock for each of a part's two headers, and lib3mf warns where they differ. */
+const TIME = new Date(1980, 0, 2);
+
 function copyInto(zip: Zip, filename: string, entry: ZipEntry): void {
   if (entry.size > LARGEST_PART) tooLarge();
   const { method, bytes } = entry.packed();
-  const file: ZipInputFile = { filename, size: entry.size, crc: entry.checksum, compression: method };
+  const file: ZipInputFile = {
+    filename,
+    size: entry.size,
+    crc: entry.checksum,
+    compression: method,
+    mtime: TIME,
+  };
   zip.add(file);
   file.ondata!(null, bytes as Uint8Array<ArrayBuffer>, true);
 }
@@ -51,6 +60,7 @@ export async function* pack(
     // An edited part is packed as tightly as its maker did, so that a simpler mesh makes a smaller file.
     const level = 'runs' in content ? 6 : 3;
     const entry = 'bytes' in content ? new ZipPassThrough(name) : new ZipDeflate(name, { level });
+    entry.mtime = TIME;
     zip.add(entry);
     if ('bytes' in content) {
       entry.push(content.bytes, true);

@@ -4,14 +4,20 @@ import { type Attributes, localName, type Package } from './package';
 
 export const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>';
 
-const reference = (character: string) => `&#${character.charCodeAt(0)};`;
+/** lib3mf refuses references by number, so those are only for the white space that a source already wrote so. */
+const ENTITIES: Partial<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+const reference = (character: string) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`;
 
-/** For an attribute's value. XML cannot hold most control characters even as references. */
-export const escape = (text: string) => text.replace(/[&<>"\t\n\r]/g, reference).replace(/[^ -\ufffd]/g, ' ');
+/** Any text as an attribute's value. XML cannot hold most control characters even as references. */
+export const escape = (text: string) =>
+  text.replace(/[\p{Cc}\ufffe\uffff]/gu, ' ').replace(/[&<>"]/g, reference);
 
+/** For attributes that were read from XML. */
 export const attributeText = (attributes: Attributes): string =>
   Object.entries(attributes)
-    .map(([name, value]) => (value === undefined ? '' : ` ${name}="${escape(value)}"`))
+    .map(([name, value]) =>
+      value === undefined ? '' : ` ${name}="${value.replace(/[&<>"\t\n\r]/g, reference)}"`,
+    )
     .join('');
 
 export interface ElementEdit {
