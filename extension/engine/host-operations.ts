@@ -40,6 +40,11 @@ const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> }
   helperShapes: (call, { mesh }) =>
     Promise.resolve({ shapes: call.documentOf(mesh)?.helperShapes?.() ?? [] }),
   inspectAs,
+  measure(call, params, meshes) {
+    if (meshes.get(params.mesh)?.helpers?.some(({ role }) => role === 'negative'))
+      call.warn('Its negative parts are not cut out of these figures. Make it solid first, with solidify.');
+    return call.run('measure', params);
+  },
   open,
   render: async (call, params, meshes) => {
     const mesh = meshes.get(params.mesh)!;

@@ -18,3 +18,13 @@ export function countHelpers(helpers: Pick<HelperPart, 'role'>[]): string[] {
     return count > 0 ? [counted(count, [noun])] : [];
   });
 }
+
+/** The first four are those that slicers use, but for a tint that sets a negative part off from grey clay. */
+export const HELPER_COLORS: Record<HelperRole, string> = {
+  negative: '#9d8cd6',
+  modifier: '#e8c930',
+  supportBlocker: '#f0524a',
+  supportEnforcer: '#4a86f0',
+  support: '#3fb984',
+  other: '#98a0ad',
+};

@@ -127,6 +127,7 @@ describeOnBackends('measure', ({ run, load, open }) => {
     const shape = merge(cube([0, 0, 0], 10), reversed(block([4, 4, 7.9], [2, 2, 2])));
     const { places } = (await measure(shape, { minWall: 1 })).thickness;
     assert.equal(places.length, 1);
+    assertNear(places[0].position, [5, 5, 10], 1);
     assertNear([places[0].thickness, places[0].direction], [0.1, 0, 0, 1], 1e-6);
   });
 

@@ -1,5 +1,5 @@
 // A slicer's negative parts, modifiers and the like, drawn as glass around the mesh in every view.
-import { HELPER_ROLES } from '../../extension/protocol/helper-parts';
+import { HELPER_COLORS, HELPER_ROLES } from '../../extension/protocol/helper-parts';
 import type { HelperRole } from '../../extension/protocol/mesh';
 import type { Highlight } from '../../extension/protocol/operations/inspect';
 import { Checkbox } from '../controls/choices';
@@ -16,15 +16,6 @@ import { useJob } from '../state/use-job';
 
 const options = storedOptions('helperParts', { shown: true });
 
-/** The first four are those that slicers use, but for a tint that sets a negative part off from grey clay. */
-const COLORS: Record<HelperRole, string> = {
-  negative: '#9d8cd6',
-  modifier: '#e8c930',
-  supportBlocker: '#f0524a',
-  supportEnforcer: '#4a86f0',
-  support: '#3fb984',
-  other: '#98a0ad',
-};
 /** Both sides of a helper are drawn, and the mesh must still be read through them. */
 const OPACITY = 0.22;
 /** More rows would slow down every change in the side panel. */
@@ -36,8 +27,8 @@ const modelWithHelpers = (pane?: Pane) =>
 function marksOf(role: HelperRole, shape: Highlight): Mark[] {
   const none = new Float32Array();
   return [
-    { highlight: { ...shape, lines: none }, color: rgba(COLORS[role], OPACITY) },
-    { highlight: { ...shape, triangles: none }, color: rgba(COLORS[role]), width: 1.5 },
+    { highlight: { ...shape, lines: none }, color: rgba(HELPER_COLORS[role], OPACITY) },
+    { highlight: { ...shape, triangles: none }, color: rgba(HELPER_COLORS[role]), width: 1.5 },
   ];
 }
 
@@ -61,7 +52,7 @@ export function useHelperMarks(pane?: Pane): Marks | undefined {
 export function helperLegend(panes: Pane[]): Legend | undefined {
   const helpers = panes.flatMap((pane) => modelWithHelpers(pane)?.info.helpers ?? []);
   const swatches = [...new Set(helpers.map(({ role }) => role))].map((role) => ({
-    color: rgba(COLORS[role]),
+    color: rgba(HELPER_COLORS[role]),
     label: HELPER_ROLES[role].noun,
     hint: HELPER_ROLES[role].does,
   }));
@@ -76,7 +67,7 @@ export function HelperParts() {
       <ul class="helper-parts">
         {helpers.slice(0, MOST_LISTED).map(({ name, role }, index) => (
           <li key={index} data-tip={HELPER_ROLES[role].does}>
-            <ColorChip color={rgba(COLORS[role])} />
+            <ColorChip color={rgba(HELPER_COLORS[role])} />
             <span class="ellipsis">{name}</span> <span class="trailing">{HELPER_ROLES[role].noun}</span>
           </li>
         ))}

@@ -14,7 +14,7 @@ import { type Angles, anglesOf, basisOf } from './camera';
 import { Canvas } from './canvas';
 import { type Caption, drawAxes, layOutLegend, type Theme } from './legend';
 import { drawStrokes } from './strokes';
-import { type Scene, VIEWS } from './views';
+import { outlineHelpers, type Scene, VIEWS } from './views';
 
 /** Checked and complete. */
 export type RenderOptions = z.output<typeof OPERATIONS.render.options> & { minWall?: number };
@@ -38,7 +38,8 @@ const FOCUS_ROOM = 1.4;
 const SHORTER_SIDE = { usual: 700, small: 360, leastWithLegend: 200 };
 /** sin 3°. */
 const EDGE_ON = 0.05;
-const PAETH_FILTER = 4;
+/** Each pixel less its left neighbour: nearly as small as the best filter, in half the time. */
+const SUB_FILTER = 1;
 
 /** Turned toward a section's plane. */
 function usualAngles({ section }: Scene, up: Axis): Angles {
@@ -109,6 +110,7 @@ export async function render(
   );
 
   const scene = await VIEWS[view](call, mesh, { up, plane, minWall });
+  outlineHelpers(call, mesh, scene);
   const { caption, ...drawn } = scene;
   const basis = basisOf(
     from === undefined ? usualAngles(scene, up) : anglesOf(parseDirection(`${from}`)!, up),
@@ -152,6 +154,6 @@ export async function render(
     height,
     data: Buffer.from(data.buffer, data.byteOffset, data.length),
   });
-  const png = Uint8Array.from(PNG.sync.write(image, { filterType: PAETH_FILTER }));
+  const png = Uint8Array.from(PNG.sync.write(image, { filterType: SUB_FILTER }));
   return { png, width, height, view, from: basis.back, legend: inWords(caption) };
 }

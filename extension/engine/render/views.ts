@@ -14,11 +14,13 @@ import {
   AXES,
   type Axis,
   type Bounds,
+  type HelperRole,
   type Meaning,
   type MeshInfo,
   sidesOf,
   type Vec3,
 } from '../../protocol/mesh';
+import { HELPER_COLORS, HELPER_ROLES } from '../../protocol/helper-parts';
 import type { TextureData } from '../../protocol/mesh-data';
 import { formatLength } from '../../protocol/numbers';
 import type { Result } from '../../protocol/operations';
@@ -164,3 +166,20 @@ const section: View = async (_call, mesh, { up, plane = `${FRONT_AXIS[up]}=50%` 
 };
 
 export const VIEWS = { shaded, normals, findings, thickness, section };
+
+/** A slicer's negative parts, modifiers and the like, which every view shows around the mesh. */
+export function outlineHelpers(call: HostCall, { id, helpers = [] }: MeshInfo, scene: Scene): void {
+  const colorOf = (role: HelperRole) => rgba(HELPER_COLORS[role]);
+  const outlines = (call.documentOf(id)?.helperShapes?.() ?? []).map((shape, index): Mark => ({
+    ...shape,
+    triangles: new Float32Array(),
+    color: colorOf(helpers[index].role),
+    width: 1.5,
+  }));
+  const swatches = [...new Set(helpers.map(({ role }) => role))].map((role) => ({
+    color: colorOf(role),
+    label: HELPER_ROLES[role].noun,
+  }));
+  scene.marks = [...outlines, ...(scene.marks ?? [])];
+  scene.caption.swatches = [...(scene.caption.swatches ?? []), ...swatches];
+}

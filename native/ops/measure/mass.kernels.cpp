@@ -5,6 +5,7 @@
 
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/cracks.hpp"
+#include "mesh/findings/overlaps.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/findings/topology.hpp"
 #include "ops/measure/measure.hpp"
@@ -83,7 +84,8 @@ std::string whyUnbalanced(Exec& exec, const Mesh& mesh) {
 void warnOfMiscounts(Exec& exec, const Mesh& mesh) {
   const FaceWinding& winding = derive<FaceWinding>(exec, mesh);
   const size_t count = mesh.triangleCount();
-  if (exec.countIf(count, [=] ML_DEVICE(size_t t) { return winding.isBuried(t); }) > 0)
+  if (exec.countIf(count, [=] ML_DEVICE(size_t t) { return winding.isBuried(t); }) > 0 ||
+      derive<Overlaps>(exec, mesh).solids > 0)
     exec.job.warn("Shells overlap, so what they share is counted twice. Make it solid first, with solidify.");
   if (exec.countIf(count, [=] ML_DEVICE(size_t t) { return winding.isInsideOut(t); }) > 0)
     exec.job.warn("Some of it is inside out, and counts as negative. Make it solid first, with solidify.");

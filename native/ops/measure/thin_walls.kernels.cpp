@@ -32,7 +32,8 @@ struct ThinPlace {
 };
 
 /// Readings are gathered in cubic cells, and cells that touch make a place. The thinnest place comes first.
-std::vector<ThinPlace> placesBelow(const Thickness& thickness, double limit, Box3f box, double cellWidth) {
+std::vector<ThinPlace> placesBelow(const Thickness& thickness, double limit, Box3f box, double cellWidth,
+                                   double resolution) {
   const Survey& survey = thickness.survey;
   constexpr int64_t kRow = 1 << 20;
   std::unordered_map<int64_t, Index> cellAt;
@@ -61,11 +62,23 @@ std::vector<ThinPlace> placesBelow(const Thickness& thickness, double limit, Box
     }
   }
   std::vector<ThinPlace> places;
-  for (Index cell = cells.size(); cell-- > 0;) {
-    if (touching.find(cell) == cell)
+  std::vector<Index> placeOf(cells.size());
+  for (Index cell = 0; cell < cells.size(); ++cell) {
+    const Index first = touching.find(cell);
+    placeOf[cell] = first == cell ? places.size() : placeOf[first];
+    if (first == cell)
       places.push_back(cells[cell]);
     else
-      cells[touching.find(cell)].merge(cells[cell]);
+      places[placeOf[cell]].merge(cells[cell]);
+  }
+  // On an even wall, rounding alone would pick the spot to show.
+  for (Index cell = 0; cell < cells.size(); ++cell) {
+    ThinPlace& place = places[placeOf[cell]];
+    const SiteReading& own = cells[cell].thinnest;
+    const auto offCentre = [&](Site site) { return squaredLength(site.point - place.box.centre()); };
+    if (own.value <= place.thinnest.value + resolution &&
+        offCentre(own.site) < offCentre(place.thinnest.site))
+      place.thinnest.site = own.site;
   }
   std::ranges::stable_sort(places, {}, [](const ThinPlace& place) { return place.thinnest.value; });
   return places;
@@ -121,7 +134,7 @@ Value thicknessFigures(Exec& exec, const Mesh& mesh, double area, std::optional<
   if (survey.extremes[0].value < limit) {
     // Cells as wide as the limit join a wall's two sides. The floor keeps their keys in range.
     const double width = max(max(kCellWidth * survey.spacing, frame.toLocalLength(limit)), 1e-4);
-    places = placesBelow(thickness, limit, surface.box, width);
+    places = placesBelow(thickness, limit, surface.box, width, frame.toWorldLength(kResolution));
     const auto isThin = [&](const SiteReading& sample) { return sample.value < limit; };
     // A thin spot that lies between the samples still has some area.
     below = max<size_t>(1, std::ranges::count_if(survey.samples(), isThin));

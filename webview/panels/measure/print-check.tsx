@@ -40,7 +40,7 @@ function Solid({ inspection }: { inspection: Inspection | undefined }) {
       title={level === 'unsound' ? 'Not a solid' : level === 'minor' ? 'Solid, with flaws' : 'Solid'}
     >
       <p>
-        {capitalized(text)}. {level !== 'sound' && <MakeSolidLink />}
+        {capitalized(text).replace(/ (?=\S+³)/, '\u00a0')}. {level !== 'sound' && <MakeSolidLink />}
       </p>
     </Check>
   );
