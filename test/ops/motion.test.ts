@@ -106,7 +106,6 @@ describeOnBackends('attributes of animated models', (bound) => {
           twoWayDistance(before.shape, after.shape, 1500),
           twoWayDistance(move(before), move(after), 1500),
         ];
-        if (process.env.SHOW) console.log(mesh.triangles, atRest, moving);
         assert.ok(
           moving.rms <= 2 * atRest.rms && moving.max <= 2 * atRest.max,
           JSON.stringify([atRest, moving]),

@@ -88,6 +88,25 @@ describeOnBackends('simplify keeps appearance', (bound) => {
     });
   }
 
+  it('opens no seam of the texture along a hard edge', async () => {
+    const roof = sheet(24, (x, y) => 0.3 * Math.abs(x - 0.5) + 0.05 * Math.sin(7 * y));
+    const attributes = [
+      painted(roof, 'uv', 'corner', ([x, y], [, cy]) => [x + x * y, y * y + 4 * Number(cy > 0.5)]),
+      painted(roof, 'normal', 'corner', ([, y], [cx]) => [cx > 0.5 ? -0.3 : 0.3, 0.1 * y, 1]),
+    ];
+    const { after } = await simplify(bound, (await loadWith(bound, roof, { attributes })).id, {
+      triangles: 60,
+    });
+    const uvsAt = new Map<string, string>();
+    after.shape.faces.forEach((_, face) =>
+      after.valuesAt('uv', face).forEach((uv, k) => {
+        const place = `${after.cornersOf(face)[k]} ${uv[1] > 2}`;
+        assert.equal(String(uv), uvsAt.get(place) ?? String(uv));
+        uvsAt.set(place, String(uv));
+      }),
+    );
+  });
+
   it('reports how far a border moved', async () => {
     const { before, after, error } = await simplify(bound, (await withMaterial()).id, {
       triangles: 24,

@@ -65,12 +65,6 @@ describeOnBackends('one budget for several meshes', (bound) => {
       );
       assertClose([error.rms / found.rms, error.max / found.max], [1, 1], 0.1);
       const flattened = await bound.run('simplify', { mesh: whole, triangles });
-      if (process.env.SHOW)
-        console.log(
-          shapes.map((s) => s.faces.length),
-          error,
-          flattened.error,
-        );
       assert.ok(error.rms < 1.1 * flattened.error.rms, `${error.rms} for ${flattened.error.rms}`);
     }
   });

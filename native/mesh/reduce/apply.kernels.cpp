@@ -42,8 +42,54 @@ ML_DEVICE void resample(const Draft& draft, const Wedges& old, Index corner, Vec
   blend(old, old.triangles[corner / 3], barycentric(face, face.closestTo(point)), result, wedge);
 }
 
-/// Values that have no seam at either end are taken along the edge itself, which gives every wedge the same.
-/// Were a skin to differ across a seam of the texture, the posed mesh would crack there.
+/// Of the corners that are `wanted`, the one whose face is nearest to `point`.
+template <class Wanted>
+ML_DEVICE Index nearestCorner(const Draft& draft, EdgeCorners corners, Vec3f point, const Wanted& wanted) {
+  Index nearest = kNone;
+  float least = kInfinity;
+  for (Index i = 0; i < corners.size() && least > 0; ++i) {
+    if (!wanted(i)) continue;
+    const float squared = squaredLength(draft.corners(corners[i] / 3).closestTo(point) - point);
+    if (nearest == kNone || squared < least) least = squared, nearest = corners[i];
+  }
+  return nearest;
+}
+
+/// Wedges that differ only in their normals lie in one UV island. They take the set of UVs at `channel` from
+/// the same face, or a seam would open along every hard edge. `own` is one of the wedge's `corners`.
+ML_DEVICE void keepIsland(const Draft& draft, const Wedges& old, const Collapse& collapse,
+                          EdgeCorners corners, Index own, int channel, float* values) {
+  const Index split = corners.kept.size;
+  const auto agree = [&](Index i, Index j) {
+    const float *a = old.valuesOf(old.at(corners[i])) + channel,
+                *b = old.valuesOf(old.at(corners[j])) + channel;
+    return i == j || ((i < split) == (j < split) && a[0] == b[0] && a[1] == b[1]);
+  };
+  // A vanishing face joins an island at one end to an island at the other.
+  const Wings wings = Wings::between(corners.kept, collapse.kept, corners.gone, collapse.gone);
+  const auto touches = [&](Index i, int wing) {
+    return agree(i, wings.atA[wing]) || agree(i, split + wings.atB[wing]);
+  };
+  const bool areOne = touches(wings.atA[0], 1) || touches(split + wings.atB[0], 1);
+  const bool left = touches(own, 0) || (areOne && touches(own, 1)),
+             right = touches(own, 1) || (areOne && left);
+  const auto inIsland = [&](Index i) {
+    return agree(i, own) || (left && touches(i, 0)) || (right && touches(i, 1));
+  };
+
+  for (Index i = 0; i < split && collapse.point == draft.points[collapse.kept]; ++i) {
+    if (!inIsland(i)) continue;
+    for (int k = channel; k < channel + 2; ++k) values[k] = old.valuesOf(old.at(corners[i]))[k];
+    return;
+  }
+  const Index triangle = nearestCorner(draft, corners, collapse.point, inIsland) / 3;
+  const Triangle3f face = draft.corners(triangle);
+  const Vec3f weights = barycentric(face, face.closestTo(collapse.point));
+  for (int k = channel; k < channel + 2; ++k) values[k] = blendOf(old, old.triangles[triangle], weights, k);
+}
+
+/// Other values that have no seam at either end are taken along the edge itself, which gives every wedge the
+/// same. Were a skin to differ across a seam of the texture, the posed mesh would crack there.
 ML_DEVICE void keepSeamless(const Draft& draft, const Wedges& old, const Collapse& collapse,
                             EdgeCorners corners, float* values) {
   const Index kept = old.at(corners[0]), gone = old.at(corners[corners.kept.size]);
@@ -102,18 +148,16 @@ Wedges carryWedges(Exec& exec, const Draft& draft, const Wedges& old, const Star
       Index first = 0;
       while (merged[old.at(corners[first])] != wedge) ++first;
       if (first < i || place[wedge] == place[wedge + 1]) continue;
-      Index nearest = corners[i];
-      float least = kInfinity;
-      for (Index j = i; j < corners.size() && least > 0; ++j) {
-        if (merged[old.at(corners[j])] != wedge) continue;
-        const Triangle3f face = draft.corners(corners[j] / 3);
-        const float squared = squaredLength(face.closestTo(collapse.point) - collapse.point);
-        if (squared < least) least = squared, nearest = corners[j];
-      }
+      const auto isMine = [&](Index j) { return merged[old.at(corners[j])] == wedge; };
       const bool stays = i < corners.kept.size && collapse.point == draft.points[collapse.kept];
       if (!stays || old.at(corners[i]) != wedge)
-        resample(draft, old, nearest, collapse.point, result, place[wedge]);
-      if (onSeam) keepSeamless(draft, old, collapse, corners, result.valuesOf(place[wedge]));
+        resample(draft, old, nearestCorner(draft, corners, collapse.point, isMine), collapse.point, result,
+                 place[wedge]);
+      if (!onSeam) continue;
+      float* values = result.valuesOf(place[wedge]);
+      for (int channel = 0; channel < old.uvEnd; channel += 2)
+        keepIsland(draft, old, collapse, corners, i, channel, values);
+      keepSeamless(draft, old, collapse, corners, values);
     }
   });
   return result;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh/reduce/round.hpp"
+#include "mesh/reduce/seams.hpp"
 
 namespace meshlens::ML_BACKEND {
 
@@ -32,11 +33,7 @@ struct Wings {
 class Rules {
  public:
   Rules(const Draft& draft, const Stars& stars, Method method)
-      : stars(stars),
-        points_(draft.points),
-        fronts_(draft.wedges.triangles),
-        backs_(draft.backs.triangles),
-        method_(method) {}
+      : stars(stars), points_(draft.points), fronts_(draft.wedges), backs_(draft.backs), method_(method) {}
 
   Stars stars;
 
@@ -148,11 +145,15 @@ class Rules {
   }
 
   /// Where a seam along the edge closes at one end, only that end has a value for both its sides.
-  ML_DEVICE static int seamEnd(const Buffer<Triangle>& wedges, Star starA, Star starB, const Wings& wings) {
-    const auto isOpen = [&](Star star, const Index(&at)[2]) {
-      return vertexAt(wedges, star.corners[at[0]]) != vertexAt(wedges, star.corners[at[1]]);
-    };
-    const bool openAtA = isOpen(starA, wings.atA), openAtB = isOpen(starB, wings.atB);
+  ML_DEVICE static int seamEnd(const Wedges& wedges, Star starA, Star starB, const Wings& wings) {
+    const Index leftA = starA.corners[wings.atA[0]], rightA = starA.corners[wings.atA[1]];
+    const Index leftB = starB.corners[wings.atB[0]], rightB = starB.corners[wings.atB[1]];
+    bool openAtA = wedges.at(leftA) != wedges.at(rightA), openAtB = wedges.at(leftB) != wedges.at(rightB);
+    // A seam of the texture may close along a hard edge that goes on.
+    if (openAtA && openAtB) {
+      openAtA = Jump(wedges, leftA, rightA).inUv > 0;
+      openAtB = Jump(wedges, leftB, rightB).inUv > 0;
+    }
     return openAtA == openAtB ? 0 : openAtA ? kStaysAtB : kStaysAtA;
   }
 
@@ -224,7 +225,7 @@ class Rules {
   }
 
   Buffer<Vec3f> points_;
-  Buffer<Triangle> fronts_, backs_;
+  Wedges fronts_, backs_;
   Method method_;
 };
 
