@@ -53,7 +53,13 @@ export class PanelEngine {
       return this.run(name, { ...params, mesh, budget: Math.min(budget, allowed) }, options);
     }
     // These have no layers, and may need to bake a texture or convert a unit, which the addon cannot do alone.
-    if (name === 'simplify' || name === 'compare' || name === 'inspectAs' || name === 'helperShapes')
+    if (
+      name === 'simplify' ||
+      name === 'remesh' ||
+      name === 'compare' ||
+      name === 'inspectAs' ||
+      name === 'helperShapes'
+    )
       return this.run(name, params as Params<typeof name>, options);
     const packing = { mesh, operation: name, budget: allowed, key: `${++this.requests}` };
     return this.run('runAndPack', { ...params, ...packing }, options);

@@ -7,6 +7,7 @@ import type { SourceDocument } from './documents/document';
 import { inspectAs, openMesh, saveMesh } from './files';
 import type { HostCall } from './host-call';
 import type { RenderOptions } from './render';
+import { remesh } from './remesh';
 import { simplify } from './simplify';
 
 /** Native code knows no up axis, so a new mesh takes that of its source unless its result names one. */
@@ -51,6 +52,7 @@ const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> }
     const unit = mesh.unit ?? params.assumeUnit ?? null;
     return (await import('./render')).render(call, { ...mesh, unit }, params as RenderOptions);
   },
+  remesh,
   save: saveMesh,
   simplify,
 };

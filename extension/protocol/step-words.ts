@@ -11,6 +11,7 @@ const RESULTS = new Map([
   ['repair', 'Repaired'],
   ['rebuild', 'Rebuilt'],
   ['simplify', 'Simplified'],
+  ['remesh', 'Remeshed'],
   ['hollow', 'Hollowed'],
   ['enhance', 'Enhanced'],
   ['normals', 'New normals'],

@@ -4,6 +4,7 @@ import { unionRow } from './boolean-rows';
 import { Bench, type Measurement } from './measure';
 import { MESH_ROWS } from './mesh-rows';
 import { SOLID_ROWS } from './solid-rows';
+import { remeshRow } from './remesh-rows';
 import { againstTarget, rounded, type Suite, table } from './suite';
 import { WINDING_ROWS } from './winding-rows';
 
@@ -35,7 +36,7 @@ export const kernels: Suite = async ({ backend, wanted, repeats }) => {
     ['check'],
   );
   const rows = [];
-  for (const row of [...WINDING_ROWS, ...MESH_ROWS, ...SOLID_ROWS, unionRow]) {
+  for (const row of [...WINDING_ROWS, ...MESH_ROWS, ...SOLID_ROWS, unionRow, remeshRow]) {
     const name = `${row.job}, ${row.workload}`;
     if (!wanted(name, onGpu || !row.slowOnCpu)) continue;
     try {

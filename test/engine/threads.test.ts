@@ -41,6 +41,7 @@ const callsOn = (other, solid = 0) => [
   ['repair', {}],
   ['rebuild', { resolution: 32 }],
   ['simplify', { ratio: 0.1 }],
+  ['remesh', { edge: 0.06, measure: false }],
   ['transform', { normalize: 'sphere', up: 'z', onPlate: true }],
   ['offset', { mesh: solid, distance: 0.1, cellSize: 0.1 }],
   ['hollow', { mesh: solid, wall: 0.2, drain: 0.2, cellSize: 0.1 }],

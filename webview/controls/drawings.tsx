@@ -16,6 +16,7 @@ export const DRAWINGS = {
   normals: drawing('M1.5 14.5q6.5-6.5 13 0M8 11V2M6 4l2-2 2 2M4.2 12L1.5 6.5M11.8 12l2.7-5.5'),
   section: drawing(`${CIRCLE}M8 1.5v13`, 'M8 1.5a6.5 6.5 0 0 1 0 13z'),
   simplify: drawing('M8 2l6.5 11.5h-13zM4.75 7.75h6.5L8 13.5z'),
+  remesh: drawing(`${HEXAGON}M8 1.5v13M2.2 4.7l11.6 6.6M13.8 4.7L2.2 11.3`),
   solid: drawing(`${HEXAGON}M5.3 8.2l1.9 1.9 3.6-4`, HEXAGON),
   rebuild: drawing('M1.5 14.5v-4.3h4.3V5.8h4.4V1.5h4.3v13zM5.8 14.5v-4.3h8.7M10.2 14.5V5.8h4.3'),
   boolean: drawing('M1.5 1.5h9v9h-9zM5.5 5.5h9v9h-9z', 'M5.5 5.5h5v5h-5z'),

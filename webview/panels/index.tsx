@@ -12,6 +12,7 @@ import { measure } from './measure';
 import { normals } from './normals';
 import { probe } from './probe';
 import { Rebuild } from './rebuild';
+import { Remesh } from './remesh';
 import { Repair } from './repair';
 import { shaded } from './shaded';
 import { Simplify } from './simplify';
@@ -25,6 +26,7 @@ const TAILORED: Partial<Record<string, Partial<View>>> = {
   repair: { icon: 'tools', Component: Repair },
   rebuild: { icon: DRAWINGS.rebuild, Component: Rebuild },
   simplify: { icon: DRAWINGS.simplify, Component: Simplify },
+  remesh: { icon: DRAWINGS.remesh, Component: Remesh },
   enhance: { icon: 'sparkle', Component: Enhance },
   normals: { icon: DRAWINGS.normals },
   boolean: { icon: DRAWINGS.boolean },

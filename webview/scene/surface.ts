@@ -28,6 +28,8 @@ export interface Look {
   color?: Rgba;
   /** Shows back faces in the warning colour. */
   backFaces?: boolean;
+  /** Draws the edges, whatever the user has chosen. */
+  wireframe?: boolean;
   /** In place of the warning colour. */
   backColor?: Rgba;
   /** Below one, the surface is a ghost that shows what lies inside it. */
@@ -97,7 +99,7 @@ export class Surface {
     this.look = look;
     const { model, paint } = look;
     const { display, isPointCloud } = model;
-    const wireframe = !isPointCloud && shared.wireframe;
+    const wireframe = !isPointCloud && (look.wireframe ?? shared.wireframe);
     const onFaces = paint?.layer.domain === 'face';
     const tiles = paint?.layer.tiles;
     if (tiles) this.tiles.set(tiles, model.drawnCount);

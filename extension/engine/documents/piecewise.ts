@@ -4,6 +4,7 @@ import type { MeshInfo } from '../../protocol/mesh';
 import type { Params, Result } from '../../protocol/operations';
 import type { StepName } from '../../protocol/steps';
 import type { Request } from '../request';
+import { remeshPieces } from './remesh';
 import { gatherRepair } from './repair';
 import { simplifyPieces } from './simplify';
 import type { HeldPiece } from './store';
@@ -38,6 +39,7 @@ export const PIECEWISE: { [Name in StepName]?: Piecewise<Name> } = {
     const moves = await work.measure<Omit<Result<'enhance'>, 'mesh' | 'boost'>>('displacementFrom', mesh);
     return { mesh, boost: work.params.boost!, ...moves };
   },
+  remesh: remeshPieces,
   repair: gatherRepair,
   simplify: simplifyPieces,
 };

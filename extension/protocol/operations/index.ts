@@ -10,6 +10,7 @@ import * as measure from './measure';
 import * as normals from './normals';
 import * as probe from './probe';
 import * as render from './render';
+import * as remesh from './remesh';
 import * as repair from './repair';
 import * as sample from './sample';
 import * as shape from './shape';
@@ -24,6 +25,7 @@ export const OPERATIONS = {
   ...solidify.operations,
   ...repair.operations,
   ...simplify.operations,
+  ...remesh.operations,
   ...transform.operations,
   ...shape.operations,
   ...enhance.operations,

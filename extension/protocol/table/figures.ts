@@ -3,8 +3,8 @@ import * as z from 'zod';
 import { type MeshInfo, sidesOf } from '../mesh';
 import { formatMeasure } from '../units';
 
-/** How a number is put in words: a length, a share from 0 to 1, or a count. */
-type Quantity = 'length' | 'share' | 'count';
+/** How a number is put in words: a length, a share from 0 to 1, a count, or an angle in degrees. */
+type Quantity = 'length' | 'share' | 'count' | 'angle';
 
 /** A number in a result that people are shown under `title`. */
 export const figure = (quantity: Quantity, title: string, description: string) =>
@@ -66,6 +66,7 @@ export function figuresOf(
     const value = valueAt(result, path);
     if (!title || !quantity || typeof value !== 'number' || Number.isNaN(value)) return [];
     if (quantity === 'length') return [[title, formatDistance(value, source)]];
+    if (quantity === 'angle') return [[title, `${value.toFixed(1)}°`]];
     if (value === 0) return [];
     return [[title, quantity === 'share' ? formatShare(value) : value.toLocaleString('en-US')]];
   });

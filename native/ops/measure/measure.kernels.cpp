@@ -1,10 +1,10 @@
 #include "ops/measure/measure.hpp"
 
-#include "mesh/adjacency.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/field/map_mesh.hpp"
 #include "mesh/field/thickness.hpp"
 #include "mesh/ramp.hpp"
+#include "mesh/triangle_figures.hpp"
 #include "ops/maps/maps.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -12,17 +12,6 @@ namespace {
 
 /// In degrees. A file's rounding tilts a small face this much, and a 45° chamfer is not to count as over 45°.
 constexpr double kAngleSlack = 0.01;
-constexpr double kSliverAngle = 10;
-constexpr double kDegrees = 180 / kPi;
-
-/// Of some values. `sum` may be of anything that goes with them.
-struct Tally {
-  double least = kInfinity, most = -kInfinity, sum = 0;
-
-  ML_DEVICE Tally merged(const Tally& other) const {
-    return {min(least, other.least), max(most, other.most), sum + other.sum};
-  }
-};
 
 std::optional<double> optionalNumber(const Value& value) {
   return value.isNull() ? std::nullopt : std::optional(value.number());
@@ -50,37 +39,6 @@ Value overhangFigures(Exec& exec, const Mesh& mesh, const Value& params, double 
                  {"max", clamp(std::round(tally.most * 1000) / 1000, 0.0, 90.0)},
                  {"limit", limit},
                  {"up", params["up"]}});
-}
-
-Value angleFigures(Exec& exec, const Mesh& mesh) {
-  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
-  const Tally tally = exec.reduce(surface.triangles.size(), Tally{}, Merge{}, [=] ML_DEVICE(size_t t) {
-    const Triangle3d p = surface.localCorners(t);
-    const double twiceArea = length(p.areaVector());
-    if (twiceArea == 0) return Tally{0, 180, 1};
-    // The sides at each corner span the same area, so their dot products put the angles in order.
-    const Vec3d dots{dot(p.b - p.a, p.c - p.a), dot(p.c - p.b, p.a - p.b), dot(p.a - p.c, p.b - p.c)};
-    const double least = std::atan2(twiceArea, largestComponent(dots)) * kDegrees;
-    const double most = std::atan2(twiceArea, -largestComponent(-dots)) * kDegrees;
-    return Tally{least, most, least < kSliverAngle ? 1.0 : 0.0};
-  });
-  return record(
-      {{"min", tally.least}, {"max", tally.most}, {"shareUnder10", tally.sum / mesh.triangleCount()}});
-}
-
-Value edgeFigures(Exec& exec, const Mesh& mesh) {
-  const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
-  const Edges& edges = derive<Edges>(exec, mesh);
-  if (edges.size() == 0) return record({{"min", 0}, {"mean", 0}, {"max", 0}});
-  const Tally tally = exec.reduce(edges.size(), Tally{}, Merge{}, [=] ML_DEVICE(size_t edge) {
-    const Index half = edges[edge][0];
-    const double size = length(surface.scaled(vertexAt(surface.triangles, half)) -
-                               surface.scaled(vertexAt(surface.triangles, nextAround(half))));
-    return Tally{size, size, size};
-  });
-  const double unit = surface.frame.toWorldLength(1);
-  return record(
-      {{"min", tally.least * unit}, {"mean", tally.sum / edges.size() * unit}, {"max", tally.most * unit}});
 }
 
 Value measure(Exec& exec, const Value& params) {

@@ -9,6 +9,7 @@ import { scratchFolder } from '../../support/files';
 import { inspectionOf, partnerOf, unionRow } from '../boolean-rows';
 import { Bench } from '../measure';
 import { inThousandths, intersectionsRow, simplifyRow } from '../mesh-rows';
+import { judgeRemeshed, meanEdgeOf, remeshRow } from '../remesh-rows';
 import type { Row, Subject } from '../row';
 import { distanceGrid, distanceRow } from '../solid-rows';
 import { rounded, type Suite, table } from '../suite';
@@ -77,6 +78,14 @@ const CONTESTS: Contest[] = [
       const { rms } = await subject.run('compare', { mesh: mesh.id, other: subject.mesh });
       return `${mesh.triangles} triangles; RMS ${inThousandths(rms, subject).toPrecision(3)}‰`;
     },
+  },
+  {
+    job: 'remesh',
+    row: remeshRow,
+    peers: ['MeshLib', 'MeshLab'],
+    params: (subject) => ({ edge: meanEdgeOf(subject) }),
+    judge: async (read, subject) =>
+      (await judgeRemeshed((await loadResult(read, subject)).id, subject)).words,
   },
   {
     job: 'intersections',

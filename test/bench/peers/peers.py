@@ -121,6 +121,31 @@ def simplify_meshoptimizer(points, faces, target):
     return work, as_mesh
 
 
+def remesh_meshlib(points, faces, edge):
+    mr, mn = meshlib()
+
+    def work():
+        mesh, settings = mn.meshFromFacesVerts(faces, points), mr.RemeshSettings()
+        settings.targetEdgeLen, settings.packMesh = edge, True
+        mr.remesh(mesh, settings)
+        return mesh
+
+    return work, lambda mesh: as_mesh((mn.getNumpyVerts(mesh), mn.getNumpyFaces(mesh.topology)))
+
+
+def remesh_meshlab(points, faces, edge):
+    lab = importlib.import_module("pymeshlab")
+    points = points.astype(np.float64)
+
+    def work():
+        meshes = lab.MeshSet()
+        meshes.add_mesh(lab.Mesh(points, faces))
+        meshes.meshing_isotropic_explicit_remeshing(targetlen=lab.PureValue(edge))
+        return meshes.current_mesh().vertex_matrix(), meshes.current_mesh().face_matrix()
+
+    return work, as_mesh
+
+
 def intersections_meshlib(points, faces):
     mr, mn = meshlib()
 
