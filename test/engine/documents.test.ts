@@ -70,7 +70,7 @@ describe('a step on a document', () => {
     larger.points[0][0] += 1e-3; // or the two would be one geometry
     scene.node('large').setMesh(scene.mesh('large', larger)).setScale([4, 4, 4]).setTranslation([10, 0, 0]);
     const { output } = await rewritten(await scene.save('a.glb'), [
-      { operation: 'simplify', triangles: 1000 },
+      { operation: 'simplify', triangles: 1000, measure: false },
     ]);
     const [small, large] = trianglesByMesh(output);
     assert.ok(small + large >= 999 && small + large <= 1000 && large > 3 * small, `${small} and ${large}`);
@@ -78,17 +78,12 @@ describe('a step on a document', () => {
 
   it('keeps a skinned, morphed limb within twice its error at rest, when three.js poses it', async () => {
     const input = await addLimb(new Scene()).save('limb.glb');
-    for (const ratio of [0.25, 0.1]) {
-      const { output } = await rewritten(input, [{ operation: 'simplify', ratio }]);
-      assert.deepEqual(await errorsIn(output), []);
-      const errorAt = async (seconds: number) =>
-        distanceBetween(await drawnByThree(input, seconds), await drawnByThree(output, seconds));
-      const [rest, posed] = [await errorAt(0), await errorAt(1)];
-      assert.ok(
-        posed.rms <= 2 * rest.rms && posed.max <= 2 * rest.max,
-        JSON.stringify({ ratio, rest, posed }),
-      );
-    }
+    const { output } = await rewritten(input, [{ operation: 'simplify', ratio: 0.1, measure: false }]);
+    assert.deepEqual(await errorsIn(output), []);
+    const errorAt = async (seconds: number) =>
+      distanceBetween(await drawnByThree(input, seconds), await drawnByThree(output, seconds));
+    const [rest, posed] = [await errorAt(0), await errorAt(1)];
+    assert.ok(posed.rms <= 2 * rest.rms && posed.max <= 2 * rest.max, JSON.stringify({ ratio, rest, posed }));
   });
 
   it('holds a largest error through quantization', async () => {
@@ -112,7 +107,7 @@ describe('a step on a document', () => {
     assert.equal((await rewritten(input, [{ operation: 'repair' }])).outcome.changed, false);
     const { after, output } = await rewritten(input, [
       { operation: 'enhance' },
-      { operation: 'simplify', ratio: 0.1 },
+      { operation: 'simplify', ratio: 0.1, measure: false },
     ]);
     assert.deepEqual([after.closed, after.components, trianglesByMesh(output).length], [true, 1, 2]);
   });

@@ -1,4 +1,4 @@
-// The decoders are WebAssembly, which the bundle must bring along.
+// The codecs are WebAssembly, which the bundle must bring along.
 import assert from 'node:assert/strict';
 
 import { NodeIO } from '@gltf-transform/core';
@@ -18,7 +18,7 @@ describe('the built command line', () => {
   });
 
   for (const extension of [KHRDracoMeshCompression, EXTMeshoptCompression]) {
-    it(`reads ${extension.EXTENSION_NAME}`, async () => {
+    it(`reads and writes ${extension.EXTENSION_NAME}`, async () => {
       await MeshoptEncoder.ready;
       const io = new NodeIO().registerExtensions([extension]).registerDependencies({
         'draco3d.encoder': await draco.createEncoderModule(),
@@ -31,6 +31,8 @@ describe('the built command line', () => {
 
       const { triangles, volume } = shell.json('inspect packed.glb');
       assertClose([triangles, volume], [12, 8], 1e-3);
+      assert.equal(shell.json('normals packed.glb -o again.glb').after.triangles, 12);
+      assert.ok(shell.read('again.glb').includes(`{"${extension.EXTENSION_NAME}":`));
     });
   }
 });

@@ -27,7 +27,7 @@ describe('the job "Ship a game asset"', () => {
         assert.deepEqual(await errorsIn(at(output)), []);
         assert.equal((await drawnByThree(at(output))).faces.length, triangles);
         for (const kind of ['nodes', 'materials'])
-          assert.deepEqual(jsonOf(at(output))[kind], jsonOf(at(file))[kind]);
+          assert.equal(JSON.stringify(jsonOf(at(output))[kind]), JSON.stringify(jsonOf(at(file))[kind]));
         const larger = level === 1 ? file : answers[index - 1].output;
         assert.ok(statSync(at(output)).size < statSync(at(larger)).size, output);
       }

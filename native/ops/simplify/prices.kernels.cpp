@@ -13,6 +13,11 @@ struct Prices {
   static Prices build(Exec& exec, const Mesh& mesh) {
     const Buffer<Index> removed = exec.zeroed<Index>(1 << kCostBits);
     Outset outset = Outset::of(exec, mesh);
+    // A face that repeats a vertex goes for nothing.
+    const Buffer<Triangle> triangles = derive<Surface>(exec, mesh).triangles;
+    exec.forEach(triangles.size(), [=] ML_DEVICE(size_t t) {
+      if (repeatsVertex(triangles[t])) fetchAdd(removed[0], Index{1});
+    });
     Reducer reducer(exec, Method::quadric, mesh.triangleCount(), 0);
     while (!outset.draft.triangles.empty()) {
       const Draft draft = outset.draft;

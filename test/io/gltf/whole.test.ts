@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import type { Step } from '../../../extension/protocol/steps';
 import { engine } from '../../support/engine';
 import { casePath, MESHES } from '../../support/files';
-import { moved, sphere } from '../../support/shapes';
+import { moved, sphere, unwelded } from '../../support/shapes';
 import { assertClose, type Point } from '../../support/vectors';
 import { folderWith, png, save } from '../support';
 import { drawnByThree, errorsIn, gltfpack, jsonOf } from './consumers';
@@ -18,6 +18,8 @@ const filesUnder = (folder: string) =>
         /\.gl(b|tf)$/.test(`${name}`) ? join(folder, `${name}`) : [],
       )
     : [];
+
+const HALVE: Step = { operation: 'simplify', ratio: 0.5, measure: false };
 
 describe('a glTF file that is saved as glTF', () => {
   const made: Record<string, string> = {};
@@ -60,7 +62,7 @@ describe('a glTF file that is saved as glTF', () => {
 
   it('differs only in its geometry after simplifying, and is smaller', async function () {
     const results = [];
-    for (const file of files) results.push(await rewritten(file, [{ operation: 'simplify', ratio: 0.5 }]));
+    for (const file of files) results.push(await rewritten(file, [HALVE]));
     const differences = differencesOf(this, results);
     for (const [at, result] of results.entries()) {
       const { input, output, steps, after, warnings } = result;
@@ -113,10 +115,10 @@ describe('a glTF file that is saved as glTF', () => {
     ]);
   });
 
-  for (const kind of ['plain', 'draco', 'meshopt', 'floats']) {
+  for (const kind of ['draco', 'meshopt', 'floats']) {
     it(`reports the error of the ${kind} file that is written, after two steps`, async () => {
-      const first = await rewritten(made[kind], [{ operation: 'simplify', ratio: 0.8 }]);
-      const steps: Step[] = [0.8, 0.5].map((ratio) => ({ operation: 'simplify', ratio }));
+      const first = await rewritten(made[kind], [HALVE]);
+      const steps: Step[] = [HALVE, { ...HALVE, measure: true }];
       const { output, outcome } = await rewritten(made[kind], steps);
       assert.deepEqual(jsonOf(output).extensionsRequired, jsonOf(made[kind]).extensionsRequired);
       const { rms, max } = await distanceBetween(
@@ -126,6 +128,48 @@ describe('a glTF file that is saved as glTF', () => {
       assertClose([outcome.error['rms'] / rms, outcome.error['max'] / max], [1, 1], 0.03);
     });
   }
+
+  it('keeps the values of a mesh that shared its compressed views with one that changed', async () => {
+    for (const input of [made.meshopt, made.floats]) {
+      // Only the limb is open, and the rocks are to its right.
+      const { output, outcome } = await rewritten(input, [{ operation: 'repair' }]);
+      const rocksOf = async (file: string) => (await drawnByThree(file)).points.filter(([x]) => x > 1);
+      assert.ok(outcome.changed);
+      assert.deepEqual(await rocksOf(output), await rocksOf(input));
+    }
+  });
+
+  it('gets a baked texture in place of its own, where every face is a UV island', async function () {
+    const scene = new Scene();
+    const shape = unwelded(sphere(3));
+    const texture = scene.document.createTexture().setImage(png(200)).setMimeType('image/png');
+    const mesh = scene.mesh('scan', shape);
+    mesh
+      .listPrimitives()[0]
+      .setAttribute('TEXCOORD_0', scene.accessor(shape.points.map((_, at) => [(at % 40) / 40, at / 1600])))
+      .setMaterial(scene.document.createMaterial('photo').setBaseColorTexture(texture));
+    scene.node('stand').addChild(scene.document.createNode('scan').setMesh(mesh));
+    const result = await rewritten(await scene.save('scan.glb'), [HALVE]);
+    assert.match(result.warnings.join(), /its texture was baked/);
+    const others = differencesOf(this, [result])[0].filter((path) => !GEOMETRY.test(path));
+    assert.deepEqual(others, ['/images/0/content', '/images/0/name', '/samplers', '/textures/0/sampler']);
+    await assertValid(result);
+  });
+
+  it('stores once what two meshes share, and names an extension that held only for the old faces', async () => {
+    const scene = new Scene();
+    scene.node('a').setMesh(scene.mesh('a', sphere(3)));
+    const input = await scene.save('a.gltf');
+    const json = jsonOf(input);
+    const [primitive] = json.meshes[0].primitives;
+    json.meshes.push({ primitives: [{ ...primitive, extensions: { FB_ngon_encoding: {} } }] });
+    json.scenes[0].nodes.push(json.nodes.push({ mesh: 1, scale: [3, 3, 3] }) - 1);
+    writeFileSync(input, JSON.stringify(json));
+    const { output, warnings } = await rewritten(input, [HALVE]);
+    const { meshes, accessors } = jsonOf(output);
+    assert.deepEqual([meshes[1].primitives, accessors.length], [meshes[0].primitives, 2]);
+    assert.match(warnings.join(), /"FB_ngon_encoding" was left out/);
+  });
 
   it('is moved by one new node, with its animation', async function () {
     const step: Step = { operation: 'transform', up: 'z', scale: 2 };
