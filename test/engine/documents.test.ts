@@ -83,7 +83,7 @@ describe('a step on a document', () => {
     const errorAt = async (seconds: number) =>
       distanceBetween(await drawnByThree(input, seconds), await drawnByThree(output, seconds));
     const [rest, posed] = [await errorAt(0), await errorAt(1)];
-    assert.ok(posed.rms <= 2 * rest.rms && posed.max <= 2 * rest.max, JSON.stringify({ ratio, rest, posed }));
+    assert.ok(posed.rms <= 2 * rest.rms && posed.max <= 2 * rest.max, JSON.stringify({ rest, posed }));
   });
 
   it('holds a largest error through quantization', async () => {

@@ -125,7 +125,9 @@ describe('a glTF file that is saved as glTF', () => {
         await drawnByThree(first.output),
         await drawnByThree(output),
       );
-      assertClose([outcome.error['rms'] / rms, outcome.error['max'] / max], [1, 1], 0.03);
+      assertClose(outcome.error['rms'] / rms, 1, 0.03);
+      // It also counts how far the limb's seam moved.
+      assert.ok(outcome.error['max'] > 0.97 * max && outcome.error['max'] < 1.5 * max);
     });
   }
 

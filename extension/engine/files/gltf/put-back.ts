@@ -148,8 +148,14 @@ export class PutBack {
   }
 
   private addLike(model: number, values: Loose, bounded: boolean): number {
-    const { type, name, extras, min } = this.source.json.accessors![model];
-    return this.edit.addAccessor(values, { type, name, extras, bounded: bounded || min !== undefined });
+    const { type, name, extras, min, normalized } = this.source.json.accessors![model];
+    return this.edit.addAccessor(values, {
+      type,
+      name,
+      extras,
+      normalized: normalized && values.normalized,
+      bounded: bounded || min !== undefined,
+    });
   }
 
   /** The primitive's attributes and targets, with new accessors for all but its positions. */
