@@ -1,4 +1,5 @@
 // Simplifying textured models beside gltfpack, and writing a mesh of many parts.
+import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
@@ -8,6 +9,10 @@ import { scratchFolder } from '../support/files';
 import { cube } from '../support/shapes';
 import { rounded, type Suite, table } from './suite';
 
+const OUTSIDE_TESTS = {
+  timeout() {},
+  skip: () => assert.fail('The judges need micromamba, mamba or conda.'),
+} as never;
 const PARTS = 50_000;
 
 async function manyParts() {
@@ -51,7 +56,7 @@ export const gltf: Suite = async ({ wanted }) => {
     ] as const) {
       const name = `${basename(model)} ${ratio}${packed ? ' packed' : ''}`;
       if (!wanted(name)) continue;
-      const { source, ours, theirs } = await besideGltfpack(model, ratio, { packed });
+      const { source, ours, theirs } = await besideGltfpack(OUTSIDE_TESTS, model, ratio, packed);
       const both = (field: 'triangles' | 'rms' | 'max') =>
         `${rounded(ours[field])} ${rounded(theirs[field])}`;
       const sizes = [source, ours, theirs].map(({ bytes }) => rounded(bytes / 1000)).join(' ');

@@ -15,22 +15,20 @@ describe('the job "Ship a game asset"', () => {
       'assets/props/door.glb': casePath('faults/glass-door.glb'),
     });
     const at = (file: string) => join(shell.folder, file);
-    const [byShare, byError] = runJob('Ship a game asset', shell);
+    const [answers] = runJob('Ship a game asset', shell);
     assert.deepEqual(
-      byShare.map(({ output }) => output),
+      answers.map(({ output }) => output),
       ['props/door', 'vehicles/truck'].flatMap((name) =>
         [1, 2, 3].map((level) => `lod/${name}_LOD${level}.glb`),
       ),
     );
-    for (const answers of [byShare, byError]) {
-      for (const [index, { file, output, level, triangles }] of answers.entries()) {
-        assert.deepEqual(await errorsIn(at(output)), []);
-        assert.equal((await drawnByThree(at(output))).faces.length, triangles);
-        for (const kind of ['nodes', 'materials'])
-          assert.equal(JSON.stringify(jsonOf(at(output))[kind]), JSON.stringify(jsonOf(at(file))[kind]));
-        const larger = level === 1 ? file : answers[index - 1].output;
-        assert.ok(statSync(at(output)).size < statSync(at(larger)).size, output);
-      }
+    for (const [index, { file, output, level, triangles }] of answers.entries()) {
+      assert.deepEqual(await errorsIn(at(output)), []);
+      assert.equal((await drawnByThree(at(output))).faces.length, triangles);
+      for (const kind of ['nodes', 'materials'])
+        assert.equal(JSON.stringify(jsonOf(at(output))[kind]), JSON.stringify(jsonOf(at(file))[kind]));
+      const larger = level === 1 ? file : answers[index - 1].output;
+      assert.ok(statSync(at(output)).size < statSync(at(larger)).size, output);
     }
   });
 });

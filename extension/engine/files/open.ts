@@ -45,9 +45,16 @@ async function read(
   return { format, document, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
 }
 
-/** Reads back a file that we wrote, without its side files. */
+/** Reads back a file that we wrote, without its side files. Its reader has nothing new to warn of. */
 export async function readGeometry(call: HostCall, path: string, format: MeshFormat): Promise<MeshInfo> {
-  return (await read(call, { path }, format, new SideFiles(path, new DiskStore(), []))).mesh;
+  const quiet: HostCall = {
+    run: (name, params) => call.run(name, params),
+    progress: (stage, fraction) => call.progress(stage, fraction),
+    documentOf: (mesh) => call.documentOf(mesh),
+    signal: call.signal,
+    warn() {},
+  };
+  return (await read(quiet, { path }, format, new SideFiles(path, new DiskStore(), []))).mesh;
 }
 
 export function openMesh(call: HostCall, params: Params<'open'>): Promise<Result<'open'>> {

@@ -2,11 +2,14 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { twoWayDistance } from '../../references/distance';
+import { judge } from '../../judges';
 import { MESHES } from '../../support/files';
+import { objText } from '../../support/shapes';
 import { folderWith, png } from '../support';
 import { drawnByThree, gltfpack } from './consumers';
 import { rewritten } from './support';
+
+const SAMPLES = 100_000;
 
 export const TEXTURED = [
   'models/CesiumMilkTruck.glb',
@@ -25,25 +28,26 @@ async function asGlb(model: string): Promise<string> {
 }
 
 /** With `packed`, both start from a file that gltfpack has quantized and compressed, and both keep it so. */
-export async function besideGltfpack(
-  model: string,
-  ratio: number,
-  { packed = false, samples = 20_000 } = {},
-) {
+export async function besideGltfpack(test: Mocha.Context, model: string, ratio: number, packed = false) {
   const folder = folderWith();
   const flags = packed ? '-kn -cc' : '-kn -noq';
   const plain = await asGlb(model);
-  const source = packed ? gltfpack(plain, join(folder, 'source.glb'), flags) : plain;
-  const original = await drawnByThree(source);
-  const judged = async (file: string) => {
-    const shape = await drawnByThree(file);
-    const { rms, max } = twoWayDistance(original, shape, samples);
-    return { triangles: shape.faces.length, rms, max, bytes: statSync(file).size };
+  const drawn = async (file: string, name: string) => {
+    const [shape, obj] = [await drawnByThree(file), join(folder, `${name}.obj`)];
+    writeFileSync(obj, objText(shape));
+    return { obj, triangles: shape.faces.length, bytes: statSync(file).size };
   };
-  // Without a limit on its error, so that it goes as far as it is asked to.
-  const theirs = await judged(gltfpack(source, join(folder, 'theirs.glb'), `${flags} -si ${ratio} -se 1`));
-  const ours = await judged(
-    (await rewritten(source, [{ operation: 'simplify', triangles: theirs.triangles }])).output,
+  const input = packed ? gltfpack(plain, join(folder, 'source.glb'), flags) : plain;
+  const source = await drawn(input, 'source');
+  // It may move vertices and cross seams, as we do.
+  const theirs = await drawn(
+    gltfpack(input, join(folder, 'theirs.glb'), `${flags} -si ${ratio} -sv -sp`),
+    'theirs',
   );
-  return { source: { triangles: original.faces.length, bytes: statSync(source).size }, ours, theirs };
+  const { output } = await rewritten(input, [
+    { operation: 'simplify', triangles: theirs.triangles, measure: false },
+  ]);
+  const ours = await drawn(output, 'ours');
+  const errors = judge(test, 'surface_distance.py', SAMPLES, source.obj, ours.obj, theirs.obj);
+  return { source, ours: { ...ours, ...errors[0] }, theirs: { ...theirs, ...errors[1] } };
 }

@@ -56,7 +56,8 @@ describe('a glTF file that is saved as glTF', () => {
     differencesOf(this, results).forEach((paths, at) => assert.deepEqual(paths, [], files[at]));
     for (const result of results) {
       await assertValid(result);
-      assert.deepEqual(await drawnByThree(result.output), await drawnByThree(result.input), result.input);
+      const [before, after] = [await drawnByThree(result.input), await drawnByThree(result.output)];
+      assert.ok(JSON.stringify(before) === JSON.stringify(after), result.input);
     }
   });
 
@@ -208,6 +209,14 @@ describe('a glTF file that is saved as glTF', () => {
     const { uri } = jsonOf(input).images[0];
     writeFileSync(join(dirname(input), uri), 'a letter');
     assert.equal(jsonOf((await rewritten(input, [], 'a.glb')).output).images[0].uri, uri);
+  });
+
+  it('says once, on opening, that animations are not played', async () => {
+    const { warnings } = await rewritten(made.plain, []);
+    assert.deepEqual(
+      warnings.filter((text) => text.startsWith('Animations')),
+      ['Animations are not played.'],
+    );
   });
 
   it('keeps every map of a tiled texture, and blames no second UVs', async function () {

@@ -102,6 +102,7 @@ class Resources {
 
   constructor(
     readonly json: GLTF.IGLTF,
+    readonly indent = '  ',
     private readonly binary?: Uint8Array,
     private readonly sideFiles?: SideFiles,
   ) {}
@@ -190,7 +191,14 @@ export class Container {
       (name) => !UNDERSTOOD.includes(name) && !ONLY_LOOKS.test(name),
     );
     if (unknown) refuse(`requires the glTF extension ${quoted(unknown)}, which Mesh Lens does not read`);
-    return new Container(new Resources(json, binary, sideFiles));
+    const start = Buffer.from(text.subarray(0, 32)).toString();
+    const indent = text === file ? (/\{\r?\n([ \t]*)/.exec(start)?.[1] ?? '') : undefined;
+    return new Container(new Resources(json, indent, binary, sideFiles));
+  }
+
+  /** For its JSON as a .gltf file: that of the source, and none for one that is all on one line. */
+  get indent(): string {
+    return this.resources.indent;
   }
 
   /** Before any edit. */

@@ -15,6 +15,10 @@ const lengthOf = (chunks: Uint8Array[]) => chunks.reduce((sum, { length }) => su
 const dataUri = (type: string, chunks: Uint8Array[]) =>
   `data:${type};base64,${Buffer.concat(chunks).toString('base64')}`;
 
+/** A list of numbers stays on one line. No string holds a line break, so none is touched. */
+const asText = (json: object, indent: string) =>
+  JSON.stringify(json, undefined, indent).replace(/\[\n[-+\d.e,\s]+\]/g, (list) => list.replace(/\s+/g, ''));
+
 /** Those that are named by a URI and were found. A file that is no image stays out, and its name stays. */
 async function namedImages(container: Container, { json }: Stored) {
   const found = [];
@@ -96,7 +100,7 @@ export async function writeGltf(container: Container, format: GltfFormat, file: 
 
   if (format === 'gltf') {
     if (json.buffers) json.buffers[0].uri = dataUri('application/octet-stream', binary);
-    return writeFile(file, JSON.stringify(json, undefined, 2));
+    return writeFile(file, asText(json, container.indent));
   }
   const text = Buffer.from(JSON.stringify(json));
   const spaces = Buffer.alloc(padded(text.length) - text.length, ' ');
