@@ -82,7 +82,7 @@ export const KINDS: Record<FindingKind, KindWords> = {
     title: 'Overlapping objects',
     noun: ['overlapping object'],
     element: ['triangle'],
-    why: 'Each is a solid of its own, so this is no defect. But the volume counts what they share twice, and a slicer fills it from only one of them.',
+    why: 'Each is a solid of its own, so this is no defect. But the volume counts what they share twice. Make solid joins them.',
   },
   components: {
     title: 'Parts',

@@ -6,7 +6,7 @@ import { verdictOf } from '../../extension/protocol/verdict';
 import { on } from '../support/engine';
 import { cube, merge, moved, quadCube } from '../support/shapes';
 import { add } from '../support/vectors';
-import { folderWith, open as read } from './support';
+import { folderWith } from './support';
 
 const { run, load, open } = on('cpu');
 const nearCubes = merge(cube([0, 0, 0]), cube([1 + 1e-9, 0, 0]));
