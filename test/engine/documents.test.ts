@@ -112,13 +112,12 @@ describe('a step on a document', () => {
     assert.deepEqual([after.closed, after.components, trianglesByMesh(output).length], [true, 1, 2]);
   });
 
-  it('leaves solids that touch as they are', async () => {
+  it('leaves solids that touch as they are, and says so', async () => {
     const scene = new Scene();
     for (const x of [0, 1]) scene.node(`${x}`).setMesh(scene.mesh(`${x}`, cube([x, 0, 0])));
-    assert.equal(
-      (await rewritten(await scene.save('a.glb'), [{ operation: 'repair' }])).outcome.changed,
-      false,
-    );
+    const { outcome, warnings } = await rewritten(await scene.save('a.glb'), [{ operation: 'repair' }]);
+    assert.equal(outcome.changed, false);
+    assert.match(warnings.join(), /repaired one by one/);
   });
 
   it('packs its map for a panel', async () => {

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../protocol/mesh';
+import type { MeshInfo, Vec3 } from '../../protocol/mesh';
 import type { Result } from '../../protocol/operations';
 import type { Highlight } from '../../protocol/operations/inspect';
 import { REPAIR_STEPS } from '../../protocol/repair-words';
@@ -41,6 +41,16 @@ async function joinedByIndex(call: HostCall, outcome: Repaired): Promise<Repaire
   return { ...outcome, mesh, changed: true, steps: { ...outcome.steps, weld } };
 }
 
+/** No piece can see these defects, so none has warned of them. */
+async function warnOfContact({ request }: Piecework<'repair'>, { id }: MeshInfo): Promise<void> {
+  const { inspection } = await request.run<Result<'inspect'>>('inspect', { mesh: id });
+  if (!inspection.nonManifoldEdges && !inspection.nonManifoldVertices && !inspection.selfIntersections)
+    return;
+  request.warn(
+    "The file's meshes were repaired one by one, so any that touch or cross still do. Make solid (solidify) joins them.",
+  );
+}
+
 /** What was mended in a piece counts, and is marked, wherever the piece is placed. */
 export async function gatherRepair(work: Piecework<'repair'>): Promise<Repaired> {
   const outcomes = await work.runEach();
@@ -55,6 +65,7 @@ export async function gatherRepair(work: Piecework<'repair'>): Promise<Repaired>
     const outcome = outcomes[index];
     return outcome ? placements.map((transform) => ({ outcome, transform, scale })) : [];
   });
+  if (copies.length > 1) await warnOfContact(work, mesh);
   const marks = (kind: keyof Repaired['preview']) =>
     placeTriangles(
       copies.map(({ outcome, transform }) => ({ highlight: outcome.preview[kind], transform })),
