@@ -186,7 +186,7 @@ describe('a 3MF file that is saved as 3MF', () => {
 });
 
 describe('a mesh with parts that is saved as 3MF', () => {
-  it('has only solids as objects, in one assembly, and keeps the names of the parts', async function () {
+  it('has only solids as objects, and keeps the names of the parts', async function () {
     // A cube in two halves, a whole one that touches it, and a large one with a cavity.
     const { points, faces } = merge(cube(), cube([1, 0, 0]), cube([5, 0, 0], 3), reversed(cube([6, 1, 1])));
     const parts = ['<top> & "lid"', 'bottom', 'whole', 'outer', 'inner'];
@@ -209,7 +209,7 @@ describe('a mesh with parts that is saved as 3MF', () => {
       [1, 1, 26],
       1e-9,
     );
-    assert.deepEqual([first.structure.build.length, first.warnings], [1, []]);
+    assert.deepEqual([first.structure.build.length, first.warnings], [3, []]);
     assert.deepEqual(summary(second), [[false, '<top> & "lid"', 'bottom', 'outer', 'inner'], [true]]);
     assert.equal(await drawnByThree(closed), 48);
     const { parts: names, faceParts, partSolids } = await read('again.3mf', readFileSync(closed));

@@ -71,14 +71,9 @@ export class ModelWriter {
       ids.push(imageId(this.data.textures.length) + ids.length);
       yield* this.object(part, ids.at(-1)!);
     }
-    // Slicers set each item of the build on the plate, but keep an item's components together.
-    const whole = ids.at(-1)! + (ids.length > 1 ? 1 : 0);
-    if (ids.length > 1) {
-      yield `<object id="${whole}" type="model">\n<components>`;
-      for (const id of ids) yield `<component objectid="${id}"/>`;
-      yield '</components>\n</object>';
-    }
-    yield `</resources>\n<build>\n<item objectid="${whole}"/>\n</build>\n</model>`;
+    yield '</resources>\n<build>';
+    for (const id of ids) yield `<item objectid="${id}"/>`;
+    yield '</build>\n</model>';
   }
 
   private propertiesOf(face: number, colors?: AttributeData, uvs?: AttributeData): number[] {
