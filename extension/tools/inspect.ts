@@ -1,11 +1,9 @@
 import { defectsOf, KINDS, partCount } from '../protocol/findings';
-import { type Bounds, type MeshInfo, sidesOf, type Vec3 } from '../protocol/mesh';
+import { centreOf, type MeshInfo, sidesOf } from '../protocol/mesh';
 import { type FindingKind, findingKind, type Inspection, type Place } from '../protocol/operations/inspect';
 import { count } from '../protocol/table/options';
 import { withVerdict } from '../protocol/verdict';
 import { defineTool, meshOptions, type ToolCall } from './tool';
-
-export const centreOf = ({ min, max }: Bounds) => min.map((low, axis) => (low + max[axis]) / 2) as Vec3;
 
 /** Enough to find the place in the code that made the mesh. */
 const INDICES_SHOWN = 3;

@@ -1,13 +1,12 @@
 import { at, EngineError } from '../protocol/errors';
 import { resolveLength } from '../protocol/length';
-import type { MeshInfo } from '../protocol/mesh';
+import { centreOf, type MeshInfo } from '../protocol/mesh';
 import { OPERATIONS } from '../protocol/operations';
 import { type FindingKind, findingKind } from '../protocol/operations/inspect';
 import { parseSize } from '../protocol/picture';
 import { jsonOf } from '../protocol/table/figures';
 import { count, length, vec3 } from '../protocol/table/options';
 import { counted } from '../protocol/words';
-import { centreOf } from './inspect';
 import { defineTool, meshOptions, type ToolCall } from './tool';
 
 const definition = OPERATIONS.render;

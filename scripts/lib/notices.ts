@@ -19,16 +19,26 @@ const nativeLibraries = [
   'libstdcxx-devel_linux-64',
 ];
 
+/** The MCP SDK has these built into its own files, without their licences. They are installed for those. */
+const insideMcpSdk = [
+  'ajv',
+  'ajv-formats',
+  'content-type',
+  'fast-deep-equal',
+  'fast-uri',
+  'json-schema-traverse',
+];
+
 const read = (...parts: string[]) => readFileSync(path.resolve(root, ...parts), 'utf8');
 
 function notice({ name, version, license }: Library, files: string[]): string {
   return [`${name} ${version} (${license})`, ...files.map((file) => read(file).trim())].join('\n\n');
 }
 
-function npmNotice(folder: string): string {
+function npmNotice(folder: string, override: Partial<Library> = {}): string {
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   return notice(
-    JSON.parse(read(folder, 'package.json')),
+    { ...JSON.parse(read(folder, 'package.json')), ...override },
     files.map((file) => path.join(folder, file)),
   );
 }
@@ -62,7 +72,10 @@ export function writeNotices(bundledFiles: string[]): void {
   );
   const built = (engine: string) => existsSync(path.join(root, 'dist', engine));
   const notices = [
-    ...[...new Set(packages)].sort().map(npmNotice),
+    ...[...new Set(packages)].sort().map((folder) => npmNotice(folder)),
+    ...insideMcpSdk.map((name) =>
+      npmNotice(path.join(root, 'node_modules', name), { version: 'of the MCP SDK' }),
+    ),
     ...(built('native') ? nativeNotices() : []),
     ...(built('wasm') ? wasmNotices() : []),
   ];
