@@ -37,9 +37,9 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   solidify: 200,
   boolean: 200,
   offset: 200 + DISCS,
-  hollow: 200 + DISCS,
+  hollow: 540,
   sample: WITH_BVH + DISCS,
-  cut: 200,
+  cut: 210,
 };
 const WITH_SURFACE = 25;
 /** Below this, running out part of the way through wastes no time worth saving. */
