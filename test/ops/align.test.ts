@@ -93,7 +93,7 @@ describeOnBackends('align', (bound) => {
   });
 
   it('warns of a symmetric part, and leaves one that is in place where it is', async () => {
-    for (const shape of [cube(), torus(24, 12)]) {
+    for (const shape of [cube(), torus(12, 6)]) {
       const { matrix, equalPoses, warnings } = await align(bound, shape, shape);
       assertClose(matrix.flat(), IDENTITY, 1e-4);
       assert.ok(equalPoses > 4);

@@ -151,6 +151,13 @@ describeOnBackends('compare', (bound) => {
     assert.deepEqual([offset.tolerance, offset.within, offset.fScore], [null, null, null]);
   });
 
+  it('finds a small dent in a face that otherwise stands proud', async () => {
+    const pinned = merge(cube([0.01, 0.01, 0.01], 0.98), cube([0.3, 0.6, 0.994], 0.012));
+    const pair = await pairOf(bound, cube(), pinned);
+    const { signedMin, signedMax } = await bound.run('compare', { ...pair, oneWay: true });
+    assertClose([signedMin, signedMax], [-0.006, 0.01 * Math.sqrt(3)], 1e-4);
+  });
+
   it('measures a cloud at its points, and to its points', async () => {
     const points: Point[] = [
       [0.5, 0.5, 0.9],

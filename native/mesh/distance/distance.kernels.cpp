@@ -1,6 +1,8 @@
 // Sampled surface distance, as in Metro: Cignoni, Rocchini and Scopigno 1998.
 #include "mesh/distance/distance.hpp"
 
+#include <tuple>
+
 #include "core/bits.hpp"
 #include "mesh/distance/point_tree.hpp"
 #include "mesh/distance/readings.hpp"
@@ -136,10 +138,31 @@ void takeInVertices(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned,
   }
 }
 
+/// From a survey without signs. A sign costs many times a distance where `to` is open, so only the nearest
+/// and the farthest of each few readings get one: a dent among bulges is one or the other.
+std::pair<double, double> signedExtremes(Exec& exec, const Mesh& from, const Mesh& to, const Survey& survey) {
+  constexpr size_t kFew = 16;
+  std::vector<Site> sites{survey.extremes[0].site};
+  for (size_t first = 0; first < survey.readings.size(); first += kFew) {
+    const auto few = std::span(survey.readings).subspan(first, min(kFew, survey.readings.size() - first));
+    const auto [nearest, farthest] = std::ranges::minmax(few, {}, &SiteReading::value);
+    sites.insert(sites.end(), {nearest.site, farthest.site});
+  }
+  const Field field = distanceField(exec, from, to, true);
+  Survey signs{{}, 0, survey.spacing};
+  signs.read(field, Array<Site>::adopt(std::move(sites)));
+  const double farthest = signs.readings[0].value;
+  const Score lowest = [](double distance) { return -distance; };
+  const Score highest = [](double distance) { return distance; };
+  const double opposite =
+      signs.sharpened(HostSurface::of(exec.job, from), field, farthest < 0 ? highest : lowest)->value;
+  return {min(farthest, opposite), max(farthest, opposite)};
+}
+
 DistanceReadings readAtPoints(Exec& exec, const Mesh& cloud, const Mesh& to, bool isSigned) {
   const Array<float> distances = vertexDistances(exec, cloud, to, isSigned);
   const Array<double> values(distances.size());
-  std::ranges::copy(distances, values.begin());
+  std::ranges::transform(distances, values.begin(), [](float distance) { return std::fabs(distance); });
   const auto [least, most] = std::ranges::minmax(distances);
   return {values, isSigned ? least : 0, most};
 }
@@ -154,18 +177,9 @@ DistanceSummary distanceFrom(Exec& exec, const Mesh& from, const Mesh& to) {
 
 DistanceReadings readDistances(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned) {
   if (from.faceCount() == 0) return readAtPoints(exec, from, to, isSigned);
-  const Field field = distanceField(exec, from, to, isSigned);
-  const Survey survey = surveyDistance(exec, from, to, field);
-  const double farthest = survey.extremes[0].value;
-  double opposite = 0;
-  if (isSigned) {
-    const Score lowest = [](double distance) { return -distance; };
-    const Score highest = [](double distance) { return distance; };
-    opposite =
-        survey.sharpened(HostSurface::of(exec.job, from), field, farthest < 0 ? highest : lowest)->value;
-  }
-  DistanceReadings readings{Array<double>(survey.sampleCount), min(farthest, opposite),
-                            max(farthest, opposite)};
+  const Survey survey = surveyDistance(exec, from, to, distanceField(exec, from, to, false));
+  DistanceReadings readings{Array<double>(survey.sampleCount), 0, survey.extremes[0].value};
+  if (isSigned) std::tie(readings.least, readings.most) = signedExtremes(exec, from, to, survey);
   std::ranges::transform(survey.samples(), readings.values.begin(), &SiteReading::value);
   takeInVertices(exec, from, to, isSigned, readings);
   return readings;
@@ -175,8 +189,7 @@ DistanceMeans meansOf(const DistanceReadings& readings) {
   // In units of the largest, so that squares neither overflow nor vanish.
   const double unit = readings.largest() > 0 ? readings.largest() : 1;
   double sum = 0, squares = 0;
-  for (const double value : readings.values)
-    sum += std::fabs(value / unit), squares += (value / unit) * (value / unit);
+  for (const double value : readings.values) sum += value / unit, squares += (value / unit) * (value / unit);
   return {unit * std::sqrt(squares / readings.values.size()), unit * sum / readings.values.size()};
 }
 

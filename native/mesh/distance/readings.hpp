@@ -6,7 +6,7 @@
 namespace meshlens::ML_BACKEND {
 
 struct DistanceReadings {
-  /// At area-uniform samples, or at each point of a cloud.
+  /// Without signs, at area-uniform samples or at each point of a cloud.
   Array<double> values;
   /// The extremes, which a local search and the vertices take beyond the samples'. Unsigned, `least` is 0.
   double least, most;
@@ -14,14 +14,13 @@ struct DistanceReadings {
   double largest() const { return max(-least, most); }
 };
 
-/// Signed distances are negative where `to`'s winding number is above 0.5, which a cloud's never is.
+/// Signed extremes are negative where `to`'s winding number is above 0.5, which a cloud's never is.
 DistanceReadings readDistances(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned);
 
 struct DistanceMeans {
   double rms, mean;
 };
 
-/// Of the distances without their signs.
 DistanceMeans meansOf(const DistanceReadings& readings);
 
 }  // namespace meshlens::ML_BACKEND

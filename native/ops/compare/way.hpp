@@ -12,7 +12,6 @@ namespace meshlens::ML_BACKEND {
 struct Way {
   DistanceReadings readings;
   DistanceMeans means;
-  /// Without signs.
   Array<double> ascending;
 
   static Way of(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned);

@@ -57,7 +57,7 @@ Way Way::of(Exec& exec, const Mesh& from, const Mesh& to, bool isSigned) {
   const DistanceReadings readings = readDistances(exec, from, to, isSigned);
   const Buffer<double> values = exec.upload(readings.values);
   Buffer<uint64_t> keys = exec.tabulate<uint64_t>(
-      values.size(), [=] ML_DEVICE(size_t i) { return bitCast<uint64_t>(std::fabs(values[i])); });
+      values.size(), [=] ML_DEVICE(size_t i) { return bitCast<uint64_t>(values[i]); });
   Buffer<Index> unused = exec.zeroed<Index>(values.size());
   exec.sortPairs(keys, unused);
   return {readings, meansOf(readings), exec.download(keys).as<double>()};
