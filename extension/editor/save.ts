@@ -129,7 +129,7 @@ export async function saveMeshAs(
 export async function saveDeviationAs(
   engine: PanelEngine,
   origin: SaveOrigin,
-  { mesh, other, source, reach }: HostCalls['saveDeviation']['params'],
+  { mesh, other, source, reach, tolerance }: HostCalls['saveDeviation']['params'],
   options: RunOptions & CallContext,
   alsoRead: string[],
 ): Promise<void> {
@@ -142,7 +142,15 @@ export async function saveDeviationAs(
     origin,
     source.kind === 'file' ? [...alsoRead, vscode.Uri.parse(source.uri).fsPath] : alsoRead,
   );
-  const params = { mesh, other, oneWay: true, ignoreUnits: true, map: true, mapReach: reach };
+  const params = {
+    mesh,
+    other,
+    oneWay: true,
+    ignoreUnits: true,
+    map: true,
+    mapReach: reach,
+    tolerance: tolerance ?? undefined,
+  };
   const map = (await engine.run('compare', params, options)).mesh!.id;
   try {
     const saving = () => engine.run('save', { mesh: map, path: target.fsPath }, options);

@@ -1,9 +1,10 @@
-import { colorsOf, rampOf } from '../protocol/color-scale';
+import { rampOf } from '../protocol/color-scale';
+import { deviationScale, usualReach } from '../protocol/deviation-colors';
 import { EngineError } from '../protocol/errors';
 import { type Length, resolveLength } from '../protocol/length';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { OPERATIONS, type OptionsOf, type Params, type Result } from '../protocol/operations';
-import { conversionBetween, usualReach } from '../protocol/operations/compare';
+import { conversionBetween } from '../protocol/operations/compare';
 import type { HostCall } from './host-call';
 import { completeParams } from './params';
 
@@ -42,11 +43,10 @@ export async function compare(
   if (!options.map) return result;
 
   const { aToB, partial, signedMin } = figures;
-  const usual = usualReach(aToB.max, hasCloud || partial || oneWay ? aToB.median : undefined, reference);
-  const mapReach = options.mapReach ?? figures.tolerance ?? usual;
-  const range: [number, number] = [signedMin === null ? 0 : -mapReach, mapReach];
-  const meaning = signedMin === null ? 'distance' : 'signedDistance';
-  const ramp = rampOf(colorsOf({ name: 'deviation', meaning, range, typical: range }).scale);
+  const map = { isSigned: signedMin !== null, tolerance: figures.tolerance };
+  const median = hasCloud || partial || oneWay ? aToB.median : undefined;
+  const mapReach = options.mapReach ?? usualReach(map, { largest: aToB.max, median, bounds: second.bounds });
+  const ramp = rampOf(deviationScale(map, mapReach));
   return {
     ...result,
     mapReach,

@@ -102,7 +102,10 @@ export interface HostCalls {
   /** Asks where to save. `suffix` goes into the name offered, as in bunny-simplified.ply. */
   saveMesh: { params: { mesh: MeshId; suffix: string; shown: Shown; keepSound: boolean }; result: null };
   /** Asks where to save the map of `mesh`'s distance to `other`, which was read from `source`. */
-  saveDeviation: { params: { mesh: MeshId; other: MeshId; source: OtherMesh; reach: number }; result: null };
+  saveDeviation: {
+    params: { mesh: MeshId; other: MeshId; source: OtherMesh; reach: number; tolerance: number | null };
+    result: null;
+  };
   saveScreenshot: { params: { png: Uint8Array }; result: null };
 }
 export type CallName = keyof HostCalls;

@@ -22,6 +22,7 @@ describe('the job "Check a scan"', () => {
       [30_000, 0, checked.signedMin, checked.signedMax],
       1e-4,
     );
+    assertClose(map.plain, checked.within, 0.001);
 
     renameSync(at('swollen.ply'), at('scan.ply'));
     const gate = commandsOf('Check a scan')[0].replaceAll("'", '').split(/ +/).slice(1);

@@ -114,6 +114,7 @@ def read_map(saved, other):
         "vertices": len(values),
         "error": float(np.abs(values[some] - truth).max()),
         "range": [float(values.min()), float(values.max())],
+        "plain": float((np.ptp(colours, axis=1) == 0).mean()),
         "colours": [colours[values.argmin()].tolist(), colours[values.argmax()].tolist()],
     }
 

@@ -97,13 +97,5 @@ describe('comparing in VS Code', () => {
     await expectText(window.notifications, /^Saved map\.ply\.$/);
     const map = judge(this, 'scores.py', 'map', window.path('map.ply'), window.path('part.stl'));
     assert.ok(map.vertices === 30_000 && map.error < 1e-4);
-    await window.palette('Notifications: Clear All Notifications');
-    await panel.choose('Overlaid');
-    await window.screenshotThemes('compare-scan-overlaid');
-    if (process.env.MESHLENS_SCREENSHOTS) {
-      await panel.choose('On B');
-      await panel.settled();
-      await window.screenshot('compare-onb');
-    }
   });
 });

@@ -3,10 +3,14 @@ import type { PackedLayer } from '../../extension/protocol/operations/display';
 import { unit } from '../state/appearance';
 import { type Paint, paintOf, type PaintOptions } from './color-scale';
 
-/** A layer's colours and legend, in the file's unit. */
-export function usePaint(layer: PackedLayer | undefined, options: PaintOptions = {}): Paint | undefined {
+/** A layer's colours and legend, in the file's unit. `inputs` are what a given scale's colours depend on. */
+export function usePaint(
+  layer: PackedLayer | undefined,
+  options: PaintOptions = {},
+  inputs: unknown[] = [],
+): Paint | undefined {
   return useMemo(
     () => layer && paintOf(layer, { unit: unit.value, ...options }),
-    [layer, unit.value, JSON.stringify(options)],
+    [layer, unit.value, JSON.stringify(options), ...inputs],
   );
 }

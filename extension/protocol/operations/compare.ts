@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Layer, type MeshInfo, sidesOf } from '../mesh';
+import type { Layer, MeshInfo } from '../mesh';
 import { defineOperation, defineQuery, opaque } from '../table/define';
 import { figure } from '../table/figures';
 import { flag, length } from '../table/options';
@@ -44,20 +44,6 @@ interface Ways {
 export const leadingWay = ({ bToA, partial }: Ways) =>
   partial?.side === 'B' ? 'bToA' : partial || !bToA ? 'aToB' : null;
 
-/**
- * Where a map's colours end. A scan has outliers and gaps, so its scale is set by its noise: eight medians are five
- * standard deviations. Equal surfaces should not show their rounding.
- */
-export function usualReach(
-  largest: number,
-  medianOfScan: number | undefined,
-  { bounds }: Pick<MeshInfo, 'bounds'>,
-): number {
-  const diagonal = Math.hypot(...sidesOf(bounds)) || 1;
-  const ofScan = medianOfScan === undefined ? Infinity : Math.max(8 * medianOfScan, diagonal / 1000);
-  return Math.max(Math.min(largest, ofScan), diagonal * 1e-5);
-}
-
 /** In degrees. */
 export function angleOf({ matrix, scale }: Pick<Alignment, 'matrix' | 'scale'>): number {
   const cosine = ((matrix[0][0] + matrix[1][1] + matrix[2][2]) / scale - 1) / 2;
@@ -80,7 +66,7 @@ export const operations = {
       ignoreUnits: flag().describe(
         "Compare the numbers as they stand, without converting to the first mesh's unit.",
       ),
-      /** Asks for the result's `mesh`. Its colours end at `mapReach`, else at the tolerance, else where is usual. */
+      /** Asks for the result's `mesh`. Its colours end at `mapReach`, or else at the usual reach. */
       map: flag(),
       mapReach: z.number().positive().optional(),
     }),

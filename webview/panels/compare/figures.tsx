@@ -107,6 +107,7 @@ export function Distances({ outcome, stale }: { outcome: Comparison | undefined;
   const tip = `Measured ${way ? `from ${WAYS[way]}` : 'both ways'}`;
   return (
     <Section title="Distance">
+      <Measuring />
       {outcome && <Remark outcome={outcome} />}
       <Figures stale={stale}>
         {typeof leading?.within === 'number' && (
@@ -161,7 +162,6 @@ export function Distances({ outcome, stale }: { outcome: Comparison | undefined;
         )}
         <Figure label="Time">{outcome && formatTiming(outcome)}</Figure>
       </Figures>
-      <Measuring />
       {outcome?.bToA && <EachWay outcome={outcome} stale={stale} />}
       <Warnings texts={outcome?.warnings} />
     </Section>

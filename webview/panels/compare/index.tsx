@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { usualReach } from '../../../extension/protocol/operations/compare';
+import { deviationScale, usualReach } from '../../../extension/protocol/deviation-colors';
 import { Actions, Button } from '../../controls/buttons';
 import { Checkbox, Segmented } from '../../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
@@ -116,26 +116,41 @@ function Comparison({ model, other }: ViewProps & { other: Other }) {
 
   const isScan = oneWay || !!figures.value?.partial || SIDES.some((side) => models[side].isPointCloud);
   const median = isScan ? figures.value?.[mapOn === 'A' ? 'aToB' : 'bToA']?.median : undefined;
-  const usual =
-    figures.value?.tolerance ?? usualReach(map.value ? reachOf(map.value.layer) : 0, median, models.B.info);
-  const reach = ownReach.value ?? usual;
-  const isSigned = !models[opposite].isPointCloud;
-  const paint = usePaint(map.value?.layer, {
-    title: `Distance from ${mapOn} to ${opposite}`,
-    words: isSigned ? [`inside ${opposite}`, `outside ${opposite}`] : undefined,
-    range: [isSigned ? -reach : 0, reach],
+  const style = { isSigned: !models[opposite].isPointCloud, tolerance: figures.value?.tolerance ?? null };
+  const layer = map.value?.layer;
+  const usual = usualReach(style, {
+    largest: layer ? reachOf(layer) : 0,
+    median,
+    bounds: models.B.info.bounds,
   });
+  const reach = ownReach.value ?? usual;
+  const scale = deviationScale(style, reach);
+  const paint = usePaint(
+    layer,
+    {
+      title: `Distance from ${mapOn} to ${opposite}`,
+      words: style.isSigned ? [`inside ${opposite}`, `outside ${opposite}`] : undefined,
+      range: [scale.min, scale.max],
+      scale,
+    },
+    [style.tolerance],
+  );
 
   const saveMap = () =>
     save((work) => {
-      const { models, mapOn, reach } = shown.current;
+      const { models, mapOn, ...colors } = shown.current;
       if (!mapOn) throw new Error('There is no map for these settings yet.');
       const [mesh, to] = [mapOn, oppositeOf(mapOn)].map((side) => work.own(models[side].retain()).id);
-      return work.call('saveDeviation', { mesh, other: to, source: other.source, reach });
+      return work.call('saveDeviation', { mesh, other: to, source: other.source, ...colors });
     });
   // A save waits for the work that is under way, and then takes what is shown.
-  const shown = useRef({ models, mapOn, reach });
-  shown.current = { models, mapOn: map.current && !pending ? mapOn : null, reach };
+  const shown = useRef({ models, mapOn, reach, tolerance: style.tolerance });
+  shown.current = {
+    models,
+    mapOn: map.current && !pending ? mapOn : null,
+    reach,
+    tolerance: style.tolerance,
+  };
 
   function lookOf(side: Side): Look {
     if (side === mapOn) return { model: models[side], paint, color: CLAY };
