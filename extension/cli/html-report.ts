@@ -26,6 +26,8 @@ export interface Entry extends Verdict {
 
 /** One row of them. With the two pictures, a file then adds about 300 kB. */
 const MOST_CLOSE_UPS = 4;
+/** A small picture has less room for a place's surroundings. */
+const CLOSER = 0.7;
 
 export async function entryOf(task: Task, mesh: MeshId, inspection: Inspection, rows: Row[]): Promise<Entry> {
   const draw = async (caption: string, options: Omit<Params<'render'>, 'mesh'>): Promise<Figure> => ({
@@ -42,7 +44,7 @@ export async function entryOf(task: Task, mesh: MeshId, inspection: Inspection, 
   const closeUps = [];
   for (const kind of kinds.slice(0, MOST_CLOSE_UPS)) {
     const [{ bounds, radius, direction }] = (await task.run('findings', { mesh, kind, count: 1 })).places;
-    const focus = { centre: centreOf(bounds), radius };
+    const focus = { centre: centreOf(bounds), radius: CLOSER * radius };
     const caption = `${describeCount(inspection, kind)}. The largest place is at ${point(focus.centre)}`;
     closeUps.push(
       await draw(caption, {
@@ -90,6 +92,7 @@ dl div { display: grid; grid-template-columns: 170px 1fr; break-inside: avoid; }
 dd { margin: 0; }
 dt, figcaption { opacity: 0.75; }
 figure { margin: 0; }
+td strong { font-weight: 500; opacity: 0.8; }
 figcaption { font-size: 13px; }
 img { display: block; width: 100%; margin-bottom: 3px; border-radius: 6px; }
 .pictures, .close-ups { display: grid; gap: 12px; margin-bottom: 14px; }

@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
-import { basename } from 'node:path';
 import type { Command } from 'commander';
 import * as z from 'zod';
 import { Engine } from '../engine/engine';
 import type { MeshEngine } from '../protocol/engine';
+import { sentenceCase } from '../protocol/table/fields';
 import { type CommonOptions, commonOptionsOf } from './common-options';
 import { about, ExitCode, FileError, reportFailure } from './errors';
 import { parseRule, type Rule, unmetRules } from './gate';
@@ -167,7 +167,7 @@ export class Session {
       if (!(error instanceof FileError) || this.signal.aborted) throw error;
       this.printer.answer({ file: error.file, error: error.message });
       reportFailure(error);
-      this.complaints.set(subject, [`${basename(error.file)}: ${error.message}`]);
+      this.complaints.set(subject, [sentenceCase(error.message)]);
       this.failed.push(subject);
       return undefined;
     } finally {

@@ -60,7 +60,7 @@ describe('pictures from the command line', () => {
     );
     assert.match(
       page,
-      /3 files: 1 not read, 1 with defects, 1 sound[^]*is empty[^]*Does not meet holes==0 \(it is 1\)/,
+      /3 files: 1 not read, 1 with defects, 1 sound[^]*Is empty[^]*Does not meet holes==0 \(it is 1\)/,
     );
     assert.doesNotMatch(page, /<script|<img src=x|href="[^#]|url\(/);
     const widths = [...page.matchAll(/ src="(.*?)"/g)].map(

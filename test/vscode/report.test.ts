@@ -25,6 +25,7 @@ describe('the folder report in VS Code', () => {
       .locator('.thumbnail img')
       .evaluateAll((images) => images.map((image) => image.naturalWidth));
     assert.deepEqual(widths, [96, 96]);
+    if (process.env.MESHLENS_SCREENSHOTS) await window.screenshotThemes('report-thumbnails');
     await panel.click('Verdict');
     await expectColumn('file', ['old/empty.stl', '=1+1.obj', MARKUP]);
 

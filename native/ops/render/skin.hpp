@@ -39,6 +39,7 @@ struct Skin {
   /// One for each material, and last that of faces with none.
   Buffer<Finish> finishes;
   Buffer<Index> faceMaterials;
+  Elements elements;
   /// Back faces are striped with it, unless its alpha is zero.
   Color back;
   /// The picture's pixels for each of the panel's.
@@ -49,8 +50,7 @@ struct Skin {
     const Index corner = 3 * bvh.triangleOf[leaf];
     const Triangle3f face = bvh.leaves[leaf];
     const Vec3f weights = barycentric(face, sight.at(depth)), facet = normalized(face.areaVector());
-    const Index material =
-        faceMaterials.empty() ? kNone : faceMaterials[uvs.elements.at(Domain::face, corner)];
+    const Index material = faceMaterials.empty() ? kNone : faceMaterials[elements.at(Domain::face, corner)];
     const Finish& finish = finishes[material == kNone ? finishes.size() - 1 : material];
     const bool isFront = dot(facet, sight.direction) <= 0;
     const Vec3f outward = normalAt(corner, weights, facet),

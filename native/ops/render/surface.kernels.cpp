@@ -56,49 +56,49 @@ bool facetsShow(Exec& exec, const Bvh& bvh, const Camera& camera) {
   return areas.y > kVisibleShare * areas.x;
 }
 
+Finish finishOf(const Material& material, const Images& images) {
+  Finish finish;
+  finish.color.rgb = {material.color[0], material.color[1], material.color[2]};
+  finish.color.alpha = max(material.color[3], kLeastOpacity);
+  finish.roughness = material.roughness, finish.metallic = material.metallic;
+  finish.alphaMode = material.alphaMode, finish.alphaCutoff = material.alphaCutoff;
+  finish.unlit = material.unlit;
+  finish.colorMap = images[material.colorTexture];
+  finish.emissiveMap = images[material.emissiveTexture];
+  finish.normalMap = images[material.normalTexture];
+  // The factor is meant to scale its map, and alone would light up the whole surface.
+  if (material.emissiveTexture == kNone || finish.emissiveMap.width > 0)
+    finish.emissive = {material.emissive[0], material.emissive[1], material.emissive[2]};
+  return finish;
+}
+
+/// Filled field by field, since nvcc crashes on one initialiser for all of it.
 Skin skinOf(Exec& exec, const Mesh& mesh, const Camera& camera, const Images& images, const Value& params) {
-  const Coloring coloring = coloringOf(params);
-  const bool own = coloring == Coloring::file;
-  const auto column = [&](const Attribute* attribute) {
-    return attribute ? Column::of(exec, mesh, *attribute) : Column{derive<Elements>(exec, mesh)};
-  };
-  const Attribute *normals = mesh.attribute("normal"), *colors = own ? mesh.attribute("color") : nullptr,
-                  *uvs = own ? mesh.attribute("uv") : nullptr;
-  if (coloring == Coloring::normals || (normals && normals->domain == Domain::face)) normals = nullptr;
+  Skin skin{};
+  skin.camera = camera;
+  skin.bvh = derive<Bvh>(exec, mesh);
+  skin.coloring = coloringOf(params);
+  skin.pixelRatio = params["pixelRatio"].number();
+  if (params.has("back")) skin.back = Color::of(params["back"]);
+  if (facetsShow(exec, skin.bvh, camera)) skin.smoothNormals = derive<SmoothNormals>(exec, mesh).atCorners;
+  const Attribute* normals = mesh.attribute("normal");
+  if (normals && normals->domain != Domain::face && skin.coloring != Coloring::normals)
+    skin.normals = Column::of(exec, mesh, *normals);
 
   std::vector<Finish> finishes;
-  for (size_t i = 0; own && i < mesh.materials.size(); ++i) {
-    const Material& material = mesh.materials[i];
-    const auto [red, green, blue, alpha] = material.color;
-    const Image emissiveMap = images[material.emissiveTexture];
-    // The factor is meant to scale its map, and alone would light up the whole surface.
-    const bool lacksMap = material.emissiveTexture != kNone && (!uvs || emissiveMap.width == 0);
-    const Vec3f emissive{material.emissive[0], material.emissive[1], material.emissive[2]};
-    finishes.push_back({{{red, green, blue}, max(alpha, kLeastOpacity)},
-                        lacksMap ? grey(0) : emissive,
-                        material.roughness,
-                        material.metallic,
-                        material.alphaCutoff,
-                        material.alphaMode,
-                        material.unlit,
-                        images[material.colorTexture],
-                        emissiveMap,
-                        images[material.normalTexture]});
+  if (skin.coloring == Coloring::file) {
+    if (const Attribute* colors = mesh.attribute("color")) skin.colors = Column::of(exec, mesh, *colors);
+    if (const Attribute* uvs = mesh.attribute("uv")) skin.uvs = Column::of(exec, mesh, *uvs);
+    for (const Material& material : mesh.materials) finishes.push_back(finishOf(material, images));
+    skin.elements = derive<Elements>(exec, mesh);
+    skin.faceMaterials = exec.upload(mesh.faceMaterials);
   }
-  finishes.push_back({colors ? Color{grey(1), 1} : Color::of(params["clay"])});
-
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
-  return {camera,
-          bvh,
-          coloring,
-          column(normals),
-          column(colors),
-          column(uvs),
-          facetsShow(exec, bvh, camera) ? derive<SmoothNormals>(exec, mesh).atCorners : Buffer<Vec3f>(),
-          exec.upload(Array<Finish>::adopt(std::move(finishes))),
-          own ? exec.upload(mesh.faceMaterials) : Buffer<Index>(),
-          params.has("back") ? Color::of(params["back"]) : Color{},
-          static_cast<float>(params["pixelRatio"].number())};
+  Finish bare;
+  bare.color = Color::of(params["clay"]);
+  if (!skin.colors.values.empty()) bare.color.rgb = grey(1);
+  finishes.push_back(bare);
+  skin.finishes = exec.upload(Array<Finish>::adopt(std::move(finishes)));
+  return skin;
 }
 
 /// A rectangle across an axis. What lies on the eye's side of its plane is cut away.
