@@ -205,6 +205,24 @@ describeOnBackends('remesh', (bound) => {
     assert.match(warnings.join(), new RegExp(`^${ball.faces.length / 4} triangles were turned over`));
   });
 
+  it('stitches an edge that has a vertex on one side only', async () => {
+    const { points, faces } = sphere(1);
+    const [[a, b, c], ...rest] = faces;
+    const middle = points.length;
+    const split = {
+      points: [...points, average([points[a], points[b]])],
+      faces: [[a, middle, c], [middle, b, c], ...rest],
+    };
+    assertFields(await (await remeshed(bound, split, { edge: 0.2 })).inspect(), SOUND);
+  });
+
+  it('keeps the tips of a needle that no crease marks', async () => {
+    const needle = moved(sphere(4), ([x, y, z]) => [x, y / 20, z / 20]);
+    const { shape } = await remeshed(bound, needle, { edge: 0.08, featureAngle: 180 });
+    const xs = shape.points.map(([x]) => x);
+    assertClose([Math.min(...xs), Math.max(...xs)], [-1, 1], 0.21 * 0.08);
+  });
+
   it('works alike at any scale and place', async () => {
     for (const [size, place] of [
       [1e-9, 0],

@@ -13,7 +13,8 @@ struct Agenda {
 
   /// This round's half-edges.
   Buffer<Index> items;
-  Index round;
+  /// Of the round, from 1.
+  Index number;
   /// For each vertex.
   Buffer<uint64_t> lowestBids;
   /// The next round's, their number, and for each half-edge the last round that added it.
@@ -35,17 +36,17 @@ struct Agenda {
     const Vec3f sum = net.point(net.from(half)) + net.point(net.to(half));
     const uint64_t hash = mix((uint64_t{bitCast<uint32_t>(sum.x)} << 32 | bitCast<uint32_t>(sum.y)) +
                               0x9e3779b9ull * bitCast<uint32_t>(sum.z));
-    return uint64_t{kMostRounds - round} << 52 | uint64_t{rank} << 48 | hash >> 48 << 32 | half;
+    return uint64_t{kMostRounds - number} << 52 | uint64_t{rank} << 48 | hash >> 48 << 32 | half;
   }
 
   ML_DEVICE void add(Index half) const {
-    if (fetchMax(addedIn[half], round) < round) next[fetchAdd(nextCount[0], 1)] = half;
+    if (fetchMax(addedIn[half], number) < number) next[fetchAdd(nextCount[0], 1)] = half;
   }
 
   void advance(Exec& exec) {
     items = exec.copy(next.slice(0, exec.last(nextCount)));
     nextCount = exec.zeroed<Index>(1);
-    ++round;
+    ++number;
   }
 };
 

@@ -256,7 +256,7 @@ size_t collapseShort(Exec& exec, const Work& work) {
     return work.net.leads(half) && isCandidate(work, half) && !isHemmedIn(work, half);
   }));
   size_t gone = 0;
-  for (; !agenda.items.empty() && agenda.round < Agenda::kMostRounds; agenda.advance(exec))
+  for (; !agenda.items.empty() && agenda.number < Agenda::kMostRounds; agenda.advance(exec))
     gone += runRound(exec, work, agenda);
   return gone;
 }

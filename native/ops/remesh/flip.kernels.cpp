@@ -108,7 +108,7 @@ void runRound(Exec& exec, const Work& work, const Agenda& agenda) {
   const Buffer<Quad> quads(agenda.items.size());
   const Buffer<uint64_t> bids = exec.tabulate<uint64_t>(quads.size(), [=] ML_DEVICE(size_t i) {
     const Index half = agenda.items[i];
-    if (agenda.round > 1 && !wantsFlip(work, half)) return UINT64_MAX;
+    if (agenda.number > 1 && !wantsFlip(work, half)) return UINT64_MAX;
     const Quad quad = quads[i] = Quad::of(net, half);
     const uint64_t bid = agenda.bidOf(net, half, clamp(8 - valenceGain(net, quad) / 2, 0, 15));
     const auto claim = [&](Index vertex) { fetchMin(agenda.lowestBids[vertex], bid); };
@@ -132,7 +132,7 @@ void flipEdges(Exec& exec, const Work& work) {
   Agenda agenda = Agenda::of(exec, work.net, exec.select(work.net.twins.size(), [=] ML_DEVICE(size_t half) {
     return work.net.leads(half) && work.net.has(half / 3) && wantsFlip(work, half);
   }));
-  for (; !agenda.items.empty() && agenda.round <= kMostRounds; agenda.advance(exec))
+  for (; !agenda.items.empty() && agenda.number <= kMostRounds; agenda.advance(exec))
     runRound(exec, work, agenda);
 }
 

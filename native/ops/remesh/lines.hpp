@@ -43,7 +43,7 @@ struct Features {
   static constexpr float kLeastBend = 1e-4f;
 };
 
-/// What the input's connections and shape give, whatever is asked for.
+/// What all runs share of the input's connections and shape.
 struct Layout {
   Edges edges;
   /// As in Net.
@@ -54,6 +54,8 @@ struct Layout {
   Buffer<uint8_t> doubled;
 
   static Layout of(Exec& exec, const Draft& draft);
+
+  bool hasBorder(Exec& exec) const;
 
   /// Whether any two neighbours disagree on which side is the front.
   bool isMisoriented(Exec& exec, const Draft& draft) const;

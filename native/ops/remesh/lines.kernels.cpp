@@ -154,6 +154,11 @@ Layout Layout::of(Exec& exec, const Draft& draft) {
   return {edges, twins, normalsOf(exec, draft, twins), doubled};
 }
 
+bool Layout::hasBorder(Exec& exec) const {
+  const Edges own = edges;
+  return 0 < exec.countIf(own.size(), [=] ML_DEVICE(size_t edge) { return own[edge].size() == 1; });
+}
+
 bool Layout::isMisoriented(Exec& exec, const Draft& draft) const {
   const Layout own = *this;
   return 0 < exec.countIf(twins.size(), [=] ML_DEVICE(size_t half) {

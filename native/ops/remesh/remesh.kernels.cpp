@@ -31,17 +31,24 @@ struct Start {
     const Draft draft = Outset::of(exec, *mesh).draft;
     return {mesh, draft, Layout::of(exec, draft)};
   }
+};
 
-  /// Each edge between faces that disagree would have to stay, and some exporters turn faces at random.
-  Start oriented(Exec& exec) const {
-    Revision revision{mesh};
-    const uint64_t turned = layout.isMisoriented(exec, draft) ? orientConsistently(exec, revision) : 0;
-    if (turned == 0) return *this;
+/// The two sides of a crack would be remeshed apart. And each edge between faces that disagree would have to
+/// stay, of which an exporter that turns faces at random makes thousands.
+Start mendedStart(Exec& exec, const MeshRef& given) {
+  const MeshRef joined = derive<Joined>(exec, *given).changed;
+  const Start first = Start::of(exec, joined ? joined : given);
+  Revision revision{first.mesh};
+  const uint64_t stitched =
+      first.layout.hasBorder(exec) ? stitchJunctions(exec, revision, roundingOf(exec.job, *given)) : 0;
+  const uint64_t turned =
+      stitched > 0 || first.layout.isMisoriented(exec, first.draft) ? orientConsistently(exec, revision) : 0;
+  if (turned > 0) {
     exec.job.warn(formatCount(turned) + (turned == 1 ? " triangle was" : " triangles were") +
                   " turned over, to agree with the others.");
-    return of(exec, resultOf(exec, revision));
   }
-};
+  return stitched + turned > 0 ? Start::of(exec, resultOf(exec, revision)) : first;
+}
 
 struct Seams {
   Buffer<uint8_t> held;
@@ -73,8 +80,7 @@ Value remesh(Exec& exec, const Value& params) {
   const MeshRef given = params["mesh"].mesh();
   const Goal goal = Goal::of(exec, *given, params);
   goal.requireMemory(exec);
-  const MeshRef joined = derive<Joined>(exec, *given).changed;
-  const Start start = Start::of(exec, joined ? joined : given).oriented(exec);
+  const Start start = mendedStart(exec, given);
   const Mesh& mesh = *start.mesh;
   const Draft& draft = start.draft;
   const Layout& layout = start.layout;
