@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { EngineClient } from '../../extension/engine/client';
 import { STEP_NAMES } from '../../extension/protocol/steps';
 import { scratchFolder } from '../support/files';
-import { keepFaces, merge, moved, sphere } from '../support/shapes';
+import { keepFaces, merge, moved, reversed, sphere } from '../support/shapes';
 import { add, scale, seededRandom } from '../support/vectors';
 
 /** Large enough to be cut into many blocks, and with a hole, crossings and buried faces for the steps to mend. */
@@ -17,6 +17,23 @@ function bumpyBalls() {
     keepFaces(ball, (corners) => corners.every(([x]) => x > -0.95)),
     moved(sphere(5), (point) => add(point, [0.9, 0.31, 0.17])),
   );
+}
+
+/** A two-sided ball with two materials, colours and a skin. */
+function dressedBall() {
+  const { points, faces } = merge(sphere(4), reversed(sphere(4)));
+  const on = (name: string, width: number, at) => ({ name, domain: 'vertex', width, values: new Float32Array(points.flatMap(at)) });
+  return {
+    positions: new Float32Array(points.flat()),
+    corners: new Uint32Array(faces.flat()),
+    materials: [{}, {}],
+    faceMaterials: Uint32Array.from(faces, ([vertex]) => Number(points[vertex][0] > 0.3)),
+    attributes: [
+      on('color', 4, ([, y]) => [y * y, 0, 0, 1]),
+      on('joints', 2, () => [1, 2]),
+      on('weights', 2, ([, , z]) => [z * z, 1 - z * z]),
+    ],
+  };
 }
 
 const TIMES = ['id', 'milliseconds', 'residentMilliseconds', 'peakBytes', 'reason', 'sources'];
@@ -34,7 +51,7 @@ const digestOf = (value) =>
     )
     .digest('hex');
 
-const callsOn = (other, solid = 0) => [
+const callsOn = (other, solid = 0, dressed = 0) => [
   ['inspect', {}],
   ['solidify', {}],
   ['boolean', { other, kind: 'difference' }],
@@ -42,6 +59,7 @@ const callsOn = (other, solid = 0) => [
   ['rebuild', { resolution: 32 }],
   ['simplify', { ratio: 0.1 }],
   ['remesh', { edge: 0.06, measure: false }],
+  ['simplify', { mesh: dressed, maxError: 0.05, measure: false }],
   ['transform', { normalize: 'sphere', up: 'z', onPlate: true }],
   ['offset', { mesh: solid, distance: 0.1, cellSize: 0.1 }],
   ['hollow', { mesh: solid, wall: 0.2, drain: 0.2, cellSize: 0.1 }],
@@ -74,8 +92,9 @@ describe('results on 1, 2 and 7 threads', () => {
       const mesh = (await run('open', { path })).mesh.id;
       const other = (await run('transform', { mesh, up: 'x' })).mesh.id;
       const solid = (await run('solidify', { mesh })).mesh.id;
+      const dressed = (await run('fromData', { data: dressedBall() })).mesh.id;
       const digests = [];
-      for (const [name, params] of callsOn(other, solid)) {
+      for (const [name, params] of callsOn(other, solid, dressed)) {
         const outcome = await run(name, { mesh, ...params });
         const made = outcome.mesh && (await run('toData', { mesh: outcome.mesh.id }));
         digests.push(`${name} ${digestOf([outcome, made])}`);

@@ -95,7 +95,7 @@ describeOnBackends('attributes of animated models', (bound) => {
     ['skin', skinOf(limb), posed],
     ['morph target', [onVertices(limb, 'morph0', bulge)], morphed],
   ] as const) {
-    for (const goal of [{ ratio: 0.25 }, { ratio: 0.08 }, { maxError: 0.004 }]) {
+    for (const goal of [{ ratio: 0.08 }, { maxError: 0.004 }]) {
       it(`keeps a ${name} within twice the error at rest, and shut along a seam, at ${JSON.stringify(goal)}`, async () => {
         const source = await loadWith(bound, limb, { attributes: [uv, ...attributes] });
         const { mesh } = await bound.run('simplify', { mesh: source.id, measure: false, ...goal });

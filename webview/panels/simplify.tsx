@@ -170,6 +170,11 @@ export function Simplify({ model }: ViewProps) {
           >
             {outcome && length(outcome.error.max)}
           </Figure>
+          {outcome && outcome.error.colour > 0 && (
+            <Figure label="Colour error" tip="The largest change in a channel of a vertex or face colour">
+              {formatPercent(outcome.error.colour)}
+            </Figure>
+          )}
           <Figure label="Time">{outcome && formatTiming(outcome)}</Figure>
         </Figures>
         {preview.current &&

@@ -75,7 +75,7 @@ export const operations = {
 
   /**
    * The findings that a mesh with faces would have if `save` wrote it in these formats at its real size. A
-   * format that would hold it exactly has no entry.
+   * format that would hold it exactly, or never rounds it into a defect, has no entry.
    */
   inspectAs: defineQuery({
     inputs: ['mesh'],
