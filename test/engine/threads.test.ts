@@ -22,7 +22,12 @@ function bumpyBalls() {
 /** A two-sided ball with two materials, colours and a skin. */
 function dressedBall() {
   const { points, faces } = merge(sphere(4), reversed(sphere(4)));
-  const on = (name: string, width: number, at) => ({ name, domain: 'vertex', width, values: new Float32Array(points.flatMap(at)) });
+  const on = (name: string, width: number, at) => ({
+    name,
+    domain: 'vertex',
+    width,
+    values: new Float32Array(points.flatMap(at)),
+  });
   return {
     positions: new Float32Array(points.flat()),
     corners: new Uint32Array(faces.flat()),

@@ -26,6 +26,19 @@ const tenths = moved(cube(), (point) => scale(point, 0.1));
 const colouredObj = () =>
   objFile(objText(tenths).replace(/^v .*/gm, (line, at) => `${line} ${(at % 7) / 7} 0.333 0.9`));
 
+/** Two quads with a seam between them. The first has the material "a". */
+function texturedQuads(second: string) {
+  const obj = `mtllib in.mtl
+v 0 0 0\nv 1 0 0\nv 2 0 0\nv 0 1 0\nv 1 1 0\nv 2 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1
+usemtl a\nf 1/1 2/2 5/3 4/4\nusemtl ${second}\nf 2/1 3/2 6/3 5/4\n`;
+  const files = {
+    'in.obj': obj,
+    'in.mtl': 'newmtl a\nmap_Kd a.png\nnewmtl b\nKd 1 0 0\n',
+    'a.png': png(255),
+  };
+  return join(folderWith(files), 'in.obj');
+}
+
 async function plyInThree(path: string) {
   const { PLYLoader } = await import('three/examples/jsm/loaders/PLYLoader.js');
   const geometry = new PLYLoader().parse(new Uint8Array(readFileSync(path)).buffer);
@@ -61,7 +74,23 @@ describe('PLY, as other programs read it', () => {
 
   it("has its points, colours and each face's texture in MeshLab, as OBJ does", async function () {
     const files = [...(await convertAll()), await converted(casePath('faults/two-textures.glb'), 'out.obj')];
-    const found = judge(this, 'meshlab_reads.py', ...files.map(({ path }) => path));
+    const quads = [
+      await converted(texturedQuads('a'), 'out.ply'),
+      await converted(texturedQuads('b'), 'out.ply'),
+    ];
+    const found = judge(this, 'meshlab_reads.py', ...[...files, ...quads].map(({ path }) => path));
+    for (const { points, uvs } of found.slice(files.length)) {
+      // Each quad has the whole texture.
+      assert.equal(points.length, 4);
+      const wanted = points.flatMap((face) =>
+        face.flatMap(([x, y]) => [x - Math.min(...face.map(([at]) => at)), y]),
+      );
+      assert.deepEqual(uvs.flat(2), wanted);
+    }
+    assert.deepEqual(
+      quads.map(({ warnings }) => /faces were cut/.test(warnings.join())),
+      [false, true],
+    );
     files.forEach(({ before }, index) => {
       const { points, colours, uvs, shown } = found[index];
       assertClose(points.flat(2), trianglesOf(before).flat(2), 1e-7);

@@ -79,8 +79,7 @@ class Writer {
         cornerUvs_(attributeOn(mesh, Domain::corner, "uv")),
         numbered_(numbersTextures(mesh, options)) {
     for (size_t face = 0; face + 1 < mesh.faceStarts.size(); ++face) {
-      if (mesh.faceStarts[face + 1] - mesh.faceStarts[face] > (cornerUvs_ ? 127u : 255u))
-        lengthType_ = PlyType::uint32;
+      if (mesh.faceStarts[face + 1] - mesh.faceStarts[face] > 255) lengthType_ = PlyType::uint32;
     }
   }
 
@@ -162,6 +161,13 @@ class Writer {
 void writePly(Job& job, const Mesh& original, const WriteOptions& options, Output& output) {
   Mesh mesh = withMaterialColors(original);
   if (attributeOn(mesh, Domain::corner, "color")) mesh = withOnVertices(job, mesh, {"color"});
+  // MeshLab refuses a file with UVs on any face that is no triangle.
+  if (mesh.attribute("uv") && mesh.triangleCount() > mesh.faceCount()) {
+    const bool cuts = numbersTextures(mesh, options);
+    mesh = cuts ? triangulated(job, mesh) : withOnVertices(job, mesh, {"uv"});
+    if (cuts)
+      job.warn("With several materials and a texture, PLY holds only triangles, so larger faces were cut.");
+  }
   if (attributeOn(mesh, Domain::corner, "normal") && !moveToVertices(job, mesh, "normal")) {
     job.warn("PLY cannot hold normals that differ around a vertex.");
   }
