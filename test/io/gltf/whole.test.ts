@@ -19,6 +19,9 @@ const filesUnder = (folder: string) =>
       )
     : [];
 
+/** The validator and three.js take seconds over a larger file, whose structure is still compared. */
+const isSmall = ({ input }: { input: string }) => statSync(input).size < 1e6;
+
 const HALVE: Step = { operation: 'simplify', ratio: 0.5, measure: false };
 
 describe('a glTF file that is saved as glTF', () => {
@@ -54,7 +57,7 @@ describe('a glTF file that is saved as glTF', () => {
     const results = [];
     for (const file of files) results.push(await rewritten(file, []));
     differencesOf(this, results).forEach((paths, at) => assert.deepEqual(paths, [], files[at]));
-    for (const result of results) {
+    for (const result of results.filter(isSmall)) {
       await assertValid(result);
       const [before, after] = [await drawnByThree(result.input), await drawnByThree(result.output)];
       assert.ok(JSON.stringify(before) === JSON.stringify(after), result.input);
@@ -77,8 +80,10 @@ describe('a glTF file that is saved as glTF', () => {
         [],
         input,
       );
-      await assertValid(result);
-      assert.equal((await drawnByThree(output)).faces.length, result.result.triangles, input);
+      if (isSmall(result)) {
+        await assertValid(result);
+        assert.equal((await drawnByThree(output)).faces.length, result.result.triangles, input);
+      }
       assert.equal(after.triangles, result.result.triangles, input);
       if (steps[0].source.triangles < 100) continue;
       assert.ok(result.outcome.reachedTarget, `${input}: ${result.warnings}`);

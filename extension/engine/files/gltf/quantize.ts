@@ -23,7 +23,7 @@ const OVERSHOOT = 0.01;
 /** Draco takes no more. */
 const MOST_BITS = 30;
 
-/** Integers that do not fit their type become floats, unless they `mayClamp` and nearly fit. */
+/** Integers that do not fit their type get a wider one, unless they `mayClamp` and nearly fit. */
 export function quantized(
   values: Float32Array | Float64Array,
   width: number,
@@ -39,15 +39,16 @@ export function quantized(
   const [least, largest] = rangeOf(componentType);
   const whole = values.map((value) => Math.round(normalized ? value * largest : value));
   const within = (low: number, high: number) => whole.every((value) => value >= low && value <= high);
-  if (within(least, largest)) return as(componentType, whole, normalized);
-  if (!normalized && within(...rangeOf(COMPONENTS.short))) return as(COMPONENTS.short, whole);
   const slack = mayClamp ? OVERSHOOT * (largest - least) : 0;
-  if (!within(least - slack, largest + slack)) return as(COMPONENTS.float, values);
-  return as(
-    componentType,
-    whole.map((value) => Math.min(Math.max(value, least), largest)),
-    normalized,
-  );
+  if (within(least - slack, largest + slack))
+    return as(
+      componentType,
+      whole.map((value) => Math.min(Math.max(value, least), largest)),
+      normalized,
+    );
+  return !normalized && within(...rangeOf(COMPONENTS.short))
+    ? as(COMPONENTS.short, whole)
+    : as(COMPONENTS.float, values);
 }
 
 /** On the finest of the grids, grown to hold every vertex, and with Draco's own arithmetic in floats. */
