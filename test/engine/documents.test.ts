@@ -88,7 +88,7 @@ describe('a step on a document', () => {
 
   it('holds a largest error through quantization', async () => {
     const plain = await placed(bumpy(4), [1, 1, 1]);
-    const input = gltfpack(plain, plain.replace('placed', 'packed'), '-c -vp 8');
+    const input = await gltfpack(plain, plain.replace('placed', 'packed'), '-c -vp 8');
     const { output } = await rewritten(input, [{ operation: 'simplify', maxError: 0.02 }]);
     const { max } = await distanceBetween(await drawnByThree(input), await drawnByThree(output));
     assert.ok(max > 0.005 && max <= 0.02, `${max}`);

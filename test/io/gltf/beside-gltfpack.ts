@@ -37,11 +37,11 @@ export async function besideGltfpack(test: Mocha.Context, model: string, ratio: 
     writeFileSync(obj, objText(shape));
     return { obj, triangles: shape.faces.length, bytes: statSync(file).size };
   };
-  const input = packed ? gltfpack(plain, join(folder, 'source.glb'), flags) : plain;
+  const input = packed ? await gltfpack(plain, join(folder, 'source.glb'), flags) : plain;
   const source = await drawn(input, 'source');
   // It may move vertices and cross seams, as we do.
   const theirs = await drawn(
-    gltfpack(input, join(folder, 'theirs.glb'), `${flags} -si ${ratio} -sv -sp`),
+    await gltfpack(input, join(folder, 'theirs.glb'), `${flags} -si ${ratio} -sv -sp`),
     'theirs',
   );
   const { output } = await rewritten(input, [

@@ -1,6 +1,5 @@
 // The programs that users give our glTF files to: Khronos's validator, three.js and gltfpack.
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 import draco from 'draco3dgltf';
@@ -25,15 +24,9 @@ export function jsonOf(file: string) {
   return JSON.parse(`${file.endsWith('.glb') ? bytes.subarray(20, 20 + bytes.readUInt32LE(12)) : bytes}`);
 }
 
-export function gltfpack(input: string, output: string, flags: string) {
-  execFileSync(process.execPath, [
-    'node_modules/gltfpack/cli.js',
-    '-i',
-    input,
-    '-o',
-    output,
-    ...flags.split(' '),
-  ]);
+export async function gltfpack(input: string, output: string, flags: string) {
+  const { pack } = await import('gltfpack');
+  await pack(['-i', input, '-o', output, ...flags.split(' ')], { read: readFileSync, write: writeFileSync });
   return output;
 }
 

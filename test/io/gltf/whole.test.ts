@@ -34,8 +34,8 @@ describe('a glTF file that is saved as glTF', () => {
     Object.assign(made, {
       plain,
       draco: await fullScene().save('draco.glb', { withDraco: true }),
-      meshopt: packed('meshopt.glb', '-cc'),
-      floats: packed('floats.glb', '-cc -vpf -vtf'),
+      meshopt: await packed('meshopt.glb', '-cc'),
+      floats: await packed('floats.glb', '-cc -vpf -vtf'),
     });
     files = [...Object.values(made), ...filesUnder(casePath('')), ...filesUnder(MESHES)];
   });
