@@ -29,7 +29,7 @@ const BYTES_PER_TRIANGLE: Partial<Record<OperationName, number>> = {
   distanceMap: WITH_BVH,
   alignment: WITH_BVH,
   simplify: 215,
-  remesh: 500,
+  remesh: 600,
   enhance: 175,
   inspect: 190,
   repair: 200,

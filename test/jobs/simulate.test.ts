@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 
+import { drawnByThree, errorsIn, jsonOf } from '../io/gltf/consumers';
 import { judge } from '../judges';
 import { modelPath } from '../support/files';
 import { assertClose } from '../support/vectors';
@@ -45,5 +46,19 @@ describe('the job "Simulate"', () => {
       inertia.flat().map((value) => value / mass),
     );
     assertClose(ours, theirs, 0.002 * Math.max(...theirs));
+  });
+});
+
+describe('remeshing a glTF file', () => {
+  it('keeps its nodes and materials, and counts the triangles that are drawn', async function () {
+    const shell = folderWith({ 'truck.glb': modelPath(this, 'CesiumMilkTruck.glb') });
+    const [before, after] = ['truck.glb', 'even.glb'].map((file) => join(shell.folder, file));
+    const { triangles, deviation, edge } = shell.json('remesh truck.glb -o even.glb --triangles 10000');
+    assertClose(triangles / 10_000, 1, 0.1);
+    assert.ok(deviation.max < edge / 4);
+    assert.deepEqual(await errorsIn(after), []);
+    assert.equal((await drawnByThree(after)).faces.length, triangles);
+    for (const kind of ['nodes', 'materials'])
+      assert.equal(JSON.stringify(jsonOf(after)[kind]), JSON.stringify(jsonOf(before)[kind]));
   });
 });

@@ -21,7 +21,11 @@ size_t pinWorn(Exec& exec, const Draft& input, const Surface& surface, const Mes
       if (squared < least) least = squared <= within ? 0 : squared, hint = leaf;
     };
     if (hint != kNone) visit(hint);
-    if (least > 0) tree.search(least, [&](const Box3f& box) { return box.squaredDistanceTo(point); }, visit);
+    if (least > 0) {
+      // Hints differ between back ends, and must not decide even the last bit.
+      least = kInfinity;
+      tree.search(least, [&](const Box3f& box) { return box.squaredDistanceTo(point); }, visit);
+    }
     gaps[vertex] = least;
   });
   const Buffer<Index> worn =
