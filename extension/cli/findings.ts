@@ -4,8 +4,6 @@ import { DEFECT_KINDS, type Inspection } from '../protocol/operations/inspect';
 import { verdictOf } from '../protocol/verdict';
 import { count, type Row } from './terminal/text';
 
-export { findingFields, withVerdict } from '../protocol/verdict';
-
 export function verdictRow(found: Inspection): Row {
   const { level, text } = verdictOf(found);
   return ['Verdict', text, level === 'sound' ? 'green' : level === 'empty' ? undefined : 'yellow'];

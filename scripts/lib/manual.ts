@@ -3,11 +3,11 @@ import type { Command, Option } from 'commander';
 import { format, resolveConfig } from 'prettier';
 import type * as z from 'zod';
 import { COMMON_GROUP } from '../../extension/cli/common-options';
-import { findingFields } from '../../extension/cli/findings';
 import { createProgram } from '../../extension/cli/program';
 import { OPERATIONS } from '../../extension/protocol/operations';
 import type { Operation } from '../../extension/protocol/table/define';
 import { resultFieldsOf } from '../../extension/protocol/table/figures';
+import { findingFields } from '../../extension/protocol/verdict';
 
 /** The page says these once, and not under each command. */
 const SHARED_FLAGS = ['--output', '--skip-existing', '--no-check'];

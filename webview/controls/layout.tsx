@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
+import { type Rgba, toCss } from '../../extension/protocol/palette';
 import { capitalized, sentence } from '../format';
-import { type Rgba, toCss } from '../layers/palette';
 import { storedOptions } from '../state/stored';
 import { Icon } from './buttons';
 

@@ -8,9 +8,9 @@ import {
   Vector3,
 } from 'three';
 import type { Placement } from '../../extension/protocol/operations/display';
-import type { Rgba } from '../layers/palette';
+import type { Rgba } from '../../extension/protocol/palette';
+import { EYE_DISTANCE } from '../../extension/protocol/viewpoint';
 import { place } from '../model/model';
-import { EYE_DISTANCE } from '../scene/projection';
 import { Drawable } from './drawable';
 
 /** The corners of a flat arrow of length one, each as a distance across it and one along it. */

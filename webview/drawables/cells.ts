@@ -1,6 +1,6 @@
 import { BufferAttribute, BufferGeometry, Mesh, ShaderMaterial, Vector4 } from 'three';
 import type { Bounds, Vec3 } from '../../extension/protocol/mesh';
-import type { Rgba } from '../layers/palette';
+import type { Rgba } from '../../extension/protocol/palette';
 import { place } from '../model/model';
 import { facetShader } from '../scene/lighting';
 import { cellFaces } from './cell-faces';

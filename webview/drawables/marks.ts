@@ -13,7 +13,7 @@ import {
 } from 'three';
 import type { Vec3 } from '../../extension/protocol/mesh';
 import type { Highlight } from '../../extension/protocol/operations/inspect';
-import type { Rgba } from '../layers/palette';
+import type { Rgba } from '../../extension/protocol/palette';
 import { place } from '../model/model';
 import { diagonalOf } from '../model/vectors';
 import { paneSize } from '../scene/camera';

@@ -1,5 +1,5 @@
 import { DoubleSide, Mesh, PlaneGeometry, ShaderMaterial, Vector2, type Vector3, Vector4 } from 'three';
-import type { Paint } from '../layers/color-scale';
+import type { Paint } from '../layers/paint';
 import { COLOR_SCALE, LAYER_VALUES, LayerUniforms } from '../layers/shader';
 import { Drawable } from './drawable';
 

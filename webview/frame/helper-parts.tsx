@@ -1,14 +1,14 @@
 // A slicer's negative parts, modifiers and the like, drawn as glass around the mesh in every view.
+import type { Legend } from '../../extension/protocol/color-scale';
 import { HELPER_COLORS, HELPER_ROLES } from '../../extension/protocol/helper-parts';
 import type { HelperRole } from '../../extension/protocol/mesh';
 import type { Highlight } from '../../extension/protocol/operations/inspect';
+import { rgba } from '../../extension/protocol/palette';
 import { Checkbox } from '../controls/choices';
 import { ColorChip, Note, Section } from '../controls/layout';
 import { type Mark, Marks } from '../drawables/marks';
 import { useDrawable } from '../drawables/use-drawable';
 import { formatCount } from '../format';
-import type { Legend } from '../layers/color-scale';
-import { rgba } from '../layers/palette';
 import type { Pane } from '../scene/viewport';
 import { currentStep } from '../state/document';
 import { storedOptions } from '../state/stored';

@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
+import { histogramOf, type Legend } from '../../extension/protocol/color-scale';
 import { formatPercent } from '../format';
-import { histogramOf, type Legend } from '../layers/color-scale';
 import { sampleMap } from '../layers/histogram';
 import type { Look } from '../scene/surface';
 

@@ -1,6 +1,6 @@
+import type { ColorScale, Legend } from '../../extension/protocol/color-scale';
+import { toCss } from '../../extension/protocol/palette';
 import { ColorChip } from '../controls/layout';
-import type { ColorScale, Legend } from '../layers/color-scale';
-import { toCss } from '../layers/palette';
 import type { Look } from '../scene/surface';
 import { Histogram } from './histogram';
 

@@ -1,12 +1,12 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { Legend } from '../layers/color-scale';
+import type { Legend } from '../../extension/protocol/color-scale';
 import { paneSize } from '../scene/camera';
 import { clickListeners } from '../scene/navigation';
 import { type Pane, type PanePoint, viewport } from '../scene/viewport';
 import { appearance } from '../state/appearance';
 import { Facts } from './facts';
-import { HelperParts, helperLegend, useHelperMarks } from './helper-parts';
+import { helperLegend, HelperParts, useHelperMarks } from './helper-parts';
 import { Legends } from './legend';
 import { Parts } from './parts';
 

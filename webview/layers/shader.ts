@@ -1,7 +1,7 @@
 // What a shader needs in order to read a layer and colour it.
 import { DataTexture, FloatType, HalfFloatType, LinearFilter, RedFormat, RGFormat, Vector2 } from 'three';
+import { type ColorScale, RAMP_STEPS, rampOf } from '../../extension/protocol/color-scale';
 import type { PackedLayer } from '../../extension/protocol/operations/display';
-import { type ColorScale, RAMP_STEPS, rampOf } from './color-scale';
 
 const ROW = 4096;
 

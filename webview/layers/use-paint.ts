@@ -1,7 +1,8 @@
 import { useMemo } from 'preact/hooks';
+import type { PaintOptions } from '../../extension/protocol/color-scale';
 import type { PackedLayer } from '../../extension/protocol/operations/display';
 import { unit } from '../state/appearance';
-import { type Paint, paintOf, type PaintOptions } from './color-scale';
+import { type Paint, paintOf } from './paint';
 
 /** A layer's colours and legend, in the file's unit. `inputs` are what a given scale's colours depend on. */
 export function usePaint(

@@ -8,5 +8,3 @@ export function valueAt(
 ): number {
   return values[index] === MISSING_HALF ? NaN : offset + scale * DataUtils.fromHalfFloat(values[index]);
 }
-
-export { reachOf, regionOf } from '../../extension/protocol/color-scale';

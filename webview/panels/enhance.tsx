@@ -1,3 +1,4 @@
+import { reachOf } from '../../extension/protocol/color-scale';
 import { OPERATIONS } from '../../extension/protocol/operations';
 import { Checkbox } from '../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../controls/layout';
@@ -8,7 +9,6 @@ import { ResultActions } from '../frame/result-actions';
 import type { ViewProps } from '../frame/view';
 import { ViewFrame } from '../frame/view-frame';
 import { usePaint } from '../layers/use-paint';
-import { reachOf } from '../layers/values';
 import { diagonalOf } from '../model/vectors';
 import { unit } from '../state/appearance';
 import { draftOf } from '../state/drafts';

@@ -1,14 +1,14 @@
 // A hollowed mesh looks just as it did, so the result is shown opened.
-import type { Preview } from '../state/preview';
+import { CLAY, REGION_COLORS } from '../../extension/protocol/palette';
 import { definitionOf } from '../../extension/protocol/steps';
 import { Segmented } from '../controls/choices';
 import { Note } from '../controls/layout';
 import type { ViewProps } from '../frame/view';
-import { CLAY, REGION_COLORS } from '../layers/palette';
 import { axisVector, centreOf, vector } from '../model/vectors';
 import type { Look } from '../scene/surface';
 import type { Pane } from '../scene/viewport';
 import { sourceUp } from '../state/appearance';
+import type { Preview } from '../state/preview';
 import { storedOptions } from '../state/stored';
 import { StepView } from './step';
 import { Form } from './step/form';

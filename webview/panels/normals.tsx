@@ -1,5 +1,7 @@
 import { MathUtils } from 'three';
+import type { Swatch } from '../../extension/protocol/color-scale';
 import type { NormalOptions } from '../../extension/protocol/operations/normals';
+import { BACK_FACE, CLAY, COMPUTED_NORMAL, STORED_NORMAL } from '../../extension/protocol/palette';
 import { Checkbox, Segmented, Select } from '../controls/choices';
 import { DRAWINGS } from '../controls/drawings';
 import { Figure, Figures, Note, Section } from '../controls/layout';
@@ -9,8 +11,6 @@ import { useDrawable } from '../drawables/use-drawable';
 import { formatCount, formatNumber, formatTiming } from '../format';
 import type { View, ViewProps } from '../frame/view';
 import { ViewFrame } from '../frame/view-frame';
-import type { Swatch } from '../layers/color-scale';
-import { BACK_FACE, CLAY, COMPUTED_NORMAL, STORED_NORMAL } from '../layers/palette';
 import { usePaint } from '../layers/use-paint';
 import { diagonalOf } from '../model/vectors';
 import { hiddenPartsOf } from '../state/parts';

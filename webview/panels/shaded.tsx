@@ -1,10 +1,10 @@
+import { CLAY } from '../../extension/protocol/palette';
 import { type Choice, Select } from '../controls/choices';
 import { DRAWINGS } from '../controls/drawings';
 import { Section } from '../controls/layout';
 import { Slider } from '../controls/slider';
 import type { View, ViewProps } from '../frame/view';
 import { ViewFrame } from '../frame/view-frame';
-import { CLAY } from '../layers/palette';
 import { usePaint } from '../layers/use-paint';
 import type { Model } from '../model/model';
 import { appearance } from '../state/appearance';

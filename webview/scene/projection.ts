@@ -18,8 +18,6 @@ export interface Ray {
   direction: Vec3;
 }
 
-export { EYE_DISTANCE };
-
 /** Turns x right, y up and z toward the viewer into the file's axes, as seen from the front. */
 export function uprightRotation(up: Axis): Quaternion {
   const right = axisVector(up === 'x' ? 'z' : 'x');

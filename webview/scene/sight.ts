@@ -1,7 +1,8 @@
 import { Matrix4 } from 'three';
 import type { DisplayGroup } from '../../extension/protocol/operations/display';
+import { EYE_DISTANCE } from '../../extension/protocol/viewpoint';
 import { type Drawn, stepOf } from '../model/extent';
-import { EYE_DISTANCE, type Projection } from './projection';
+import type { Projection } from './projection';
 
 /**
  * Whether any of those groups' triangles, or of a cloud's points, may be in the pane. It is false only if each

@@ -9,14 +9,15 @@ import {
   Vector4,
 } from 'three';
 import type { DisplayMaterial, Focus } from '../../extension/protocol/operations/display';
-import type { Paint } from '../layers/color-scale';
-import { BACK_FACE, CLAY, type Rgba } from '../layers/palette';
+import { BACK_FACE, CLAY, type Rgba } from '../../extension/protocol/palette';
+import { EYE_DISTANCE } from '../../extension/protocol/viewpoint';
+import type { Paint } from '../layers/paint';
 import { LayerUniforms } from '../layers/shader';
 import { TileUniforms } from '../layers/tiles';
 import { type Model, place } from '../model/model';
 import { vector } from '../model/vectors';
 import { hitsAlong } from './pick';
-import { EYE_DISTANCE, type Projection, type Ray } from './projection';
+import type { Projection, Ray } from './projection';
 import { SURFACE_FRAGMENT, SURFACE_VERTEX } from './surface-shader';
 
 /** One mesh in a pane, and how the view wants it drawn. */

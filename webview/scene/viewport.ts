@@ -11,13 +11,14 @@ import {
   WebGLRenderer,
 } from 'three';
 import { toFailure } from '../../extension/protocol/errors';
+import { EYE_DISTANCE } from '../../extension/protocol/viewpoint';
 import { centreOf, diagonalOf, unionOf, vector } from '../model/vectors';
 import { appearance, theme } from '../state/appearance';
 import { hiddenPartsOf } from '../state/parts';
 import { paneSize, projection, startCamera } from './camera';
 import { paintCaptions } from './captions';
 import { Ground } from './ground';
-import { EYE_DISTANCE, type Ray } from './projection';
+import type { Ray } from './projection';
 import { sceneBounds } from './subject';
 import { type Look, Surface } from './surface';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { WRITABLE_EXTENSIONS } from '../../protocol/formats';
 import { OPERATIONS } from '../../protocol/operations';
+import { findingFields, withVerdict } from '../../protocol/verdict';
 import { addSkipExisting, INPUTS, type OutputOptions, PATTERN } from '../common-options';
-import { findingFields, withVerdict } from '../findings';
 import { describeFiles, meshFields, saveMesh, writeEach } from '../jobs';
 import { addOptions } from '../options';
 import { Session } from '../session';

@@ -8,19 +8,20 @@ import { WRITABLE_EXTENSIONS } from '../../protocol/formats';
 import type { MeshInfo } from '../../protocol/mesh';
 import type { Inspection } from '../../protocol/operations/inspect';
 import {
+  asksRealSize,
   definitionOf,
   endsSolid,
   parseStep,
   type StepName,
-  asksRealSize,
   unitForSaving,
   warnOfLyingDown,
   writtenOptionsOf,
 } from '../../protocol/steps';
 import { fieldsOf, flagOf } from '../../protocol/table/fields';
 import { figuresOf, formatShare, jsonOf } from '../../protocol/table/figures';
+import { findingFields, withVerdict } from '../../protocol/verdict';
 import { addOutputOptions, INPUTS, type OutputOptions } from '../common-options';
-import { changeRows, findingFields, fromTo, verdictRow, withVerdict } from '../findings';
+import { changeRows, fromTo, verdictRow } from '../findings';
 import { describeFiles, meshFields, saveMesh, writeEach, type Written } from '../jobs';
 import { addOptions, commaList, givenOptions, helpOf, numberOrText } from '../options';
 import { Session } from '../session';

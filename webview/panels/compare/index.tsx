@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { reachOf } from '../../../extension/protocol/color-scale';
 import { deviationScale, usualReach } from '../../../extension/protocol/deviation-colors';
+import { CLAY, rgba } from '../../../extension/protocol/palette';
 import { Actions, Button } from '../../controls/buttons';
 import { Checkbox, Segmented } from '../../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
@@ -7,9 +9,7 @@ import { ReachSlider } from '../../controls/reach-slider';
 import { formatCountOf, unitSymbol } from '../../format';
 import type { View, ViewProps } from '../../frame/view';
 import { ViewFrame } from '../../frame/view-frame';
-import { CLAY, rgba } from '../../layers/palette';
 import { usePaint } from '../../layers/use-paint';
-import { reachOf } from '../../layers/values';
 import type { Model } from '../../model/model';
 import { displaced } from '../../scene/subject';
 import type { Look } from '../../scene/surface';

@@ -1,11 +1,11 @@
+import type { Legend } from '../../../extension/protocol/color-scale';
 import { KINDS, kindsToMark } from '../../../extension/protocol/findings';
 import type { FindingKind, Highlight } from '../../../extension/protocol/operations/inspect';
+import { KIND_COLORS } from '../../../extension/protocol/palette';
 import type { Mark } from '../../drawables/marks';
-import type { Legend } from '../../layers/color-scale';
 import type { Model } from '../../model/model';
 import { inspect } from '../../state/inspection';
 import type { Work } from '../../state/work';
-import { KIND_COLORS } from '../../../extension/protocol/palette';
 
 export interface KindMark extends Mark {
   kind: FindingKind;

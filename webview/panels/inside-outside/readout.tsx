@@ -1,9 +1,10 @@
 import { MathUtils } from 'three';
+import { regionOf } from '../../../extension/protocol/color-scale';
+import { REGION_COLORS } from '../../../extension/protocol/palette';
 import { ColorChip } from '../../controls/layout';
 import type { PlaneImage } from '../../drawables/plane';
 import { formatLength, formatNumber } from '../../format';
-import { REGION_COLORS } from '../../layers/palette';
-import { regionOf, valueAt } from '../../layers/values';
+import { valueAt } from '../../layers/values';
 import { projection } from '../../scene/camera';
 import { hover } from '../../scene/navigation';
 import { viewport } from '../../scene/viewport';

@@ -1,6 +1,7 @@
 import { useMemo } from 'preact/hooks';
+import { signedDistanceScale } from '../../../extension/protocol/color-scale';
 import { type Patch, type PlaneImage, WHOLE } from '../../drawables/plane';
-import { paintOf, signedDistanceScale } from '../../layers/color-scale';
+import { paintOf } from '../../layers/paint';
 import type { Model } from '../../model/model';
 import { restingProjection } from '../../scene/camera';
 import { sceneBounds } from '../../scene/subject';

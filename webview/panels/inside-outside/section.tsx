@@ -1,3 +1,5 @@
+import { roundStep } from '../../../extension/protocol/grid';
+import { CLAY } from '../../../extension/protocol/palette';
 import { Button } from '../../controls/buttons';
 import { Checkbox, Segmented, Select } from '../../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../../controls/layout';
@@ -7,10 +9,8 @@ import { useDrawable } from '../../drawables/use-drawable';
 import { formatNumber, formatTiming, unitSymbol } from '../../format';
 import type { ViewProps } from '../../frame/view';
 import { ViewFrame } from '../../frame/view-frame';
-import { CLAY } from '../../layers/palette';
 import { diagonalOf } from '../../model/vectors';
 import { camera, projection } from '../../scene/camera';
-import { roundStep } from '../../../extension/protocol/grid';
 import { unit } from '../../state/appearance';
 import { useShortcuts } from '../../state/shortcuts';
 import { Handles } from './handles';

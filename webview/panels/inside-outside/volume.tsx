@@ -1,4 +1,6 @@
+import { regionSwatch } from '../../../extension/protocol/color-scale';
 import { type Region, REGIONS } from '../../../extension/protocol/operations/display';
+import { CLAY, REGION_COLORS, REGION_HINTS } from '../../../extension/protocol/palette';
 import { formatMeasure } from '../../../extension/protocol/units';
 import { Checkbox, Segmented } from '../../controls/choices';
 import { ColorChip, Figure, Figures, Note, Section } from '../../controls/layout';
@@ -6,8 +8,6 @@ import { Cells } from '../../drawables/cells';
 import { capitalized, formatTiming } from '../../format';
 import type { ViewProps } from '../../frame/view';
 import { ViewFrame } from '../../frame/view-frame';
-import { regionSwatch } from '../../layers/color-scale';
-import { CLAY, REGION_COLORS, REGION_HINTS } from '../../layers/palette';
 import { unit } from '../../state/appearance';
 import { useJob } from '../../state/use-job';
 import { ModeSwitch, options } from './options';

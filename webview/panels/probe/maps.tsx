@@ -1,12 +1,12 @@
 import { useMemo } from 'preact/hooks';
+import { type Legend, THINNER, thinnerThanScale } from '../../../extension/protocol/color-scale';
 import { MISSING_HALF } from '../../../extension/protocol/operations/display';
 import { MAP_KINDS, type MapKind, type ThicknessAreas } from '../../../extension/protocol/operations/probe';
+import { MISSING } from '../../../extension/protocol/palette';
 import { Select } from '../../controls/choices';
 import { Figure, Figures, Note, Section } from '../../controls/layout';
 import { ReachSlider } from '../../controls/reach-slider';
 import { formatNumber, formatPercent, unitSymbol } from '../../format';
-import { type Legend, THINNER, thinnerThanScale } from '../../layers/color-scale';
-import { MISSING } from '../../layers/palette';
 import { usePaint } from '../../layers/use-paint';
 import type { Model } from '../../model/model';
 import { unit, upAxis } from '../../state/appearance';

@@ -1,10 +1,10 @@
 // Asking the engine what is under the pointer, or at an index.
 import type { Vec3 } from '../../../extension/protocol/mesh';
 import type { ProbedFace, ProbedVertex } from '../../../extension/protocol/operations/probe';
+import { EYE_DISTANCE } from '../../../extension/protocol/viewpoint';
 import type { Model } from '../../model/model';
 import { axisVector, diagonalOf, vector } from '../../model/vectors';
 import { camera, projection } from '../../scene/camera';
-import { EYE_DISTANCE } from '../../scene/projection';
 import { type PanePoint, viewport } from '../../scene/viewport';
 import { upAxis } from '../../state/appearance';
 import { hiddenPartsOf } from '../../state/parts';

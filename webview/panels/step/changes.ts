@@ -1,10 +1,10 @@
 // Marks on the two panes of a step: what it changed, or the defects before and after.
+import type { Legend } from '../../../extension/protocol/color-scale';
 import { showsBacks } from '../../../extension/protocol/findings';
 import type { Highlight, Inspection } from '../../../extension/protocol/operations/inspect';
+import { BACK_FACE, rgba } from '../../../extension/protocol/palette';
 import { Marks } from '../../drawables/marks';
 import { useDrawable } from '../../drawables/use-drawable';
-import type { Legend } from '../../layers/color-scale';
-import { BACK_FACE, rgba } from '../../layers/palette';
 import type { Model } from '../../model/model';
 import type { Derived } from '../../state/results';
 import { useJob } from '../../state/use-job';

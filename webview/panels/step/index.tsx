@@ -3,12 +3,13 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { toFailure } from '../../../extension/protocol/errors';
 import type { Inspection } from '../../../extension/protocol/operations/inspect';
+import { CLAY, rgba } from '../../../extension/protocol/palette';
 import {
   definitionOf,
   parseStep,
   type Step,
-  type StepName,
   stepFieldsOf,
+  type StepName,
 } from '../../../extension/protocol/steps';
 import { Segmented } from '../../controls/choices';
 import { Note, Section, Warnings } from '../../controls/layout';
@@ -17,7 +18,6 @@ import { beforeAndAfter } from '../../frame/before-after';
 import { ResultActions } from '../../frame/result-actions';
 import type { ViewProps } from '../../frame/view';
 import { ViewFrame, type ViewFrameProps } from '../../frame/view-frame';
-import { CLAY, rgba } from '../../layers/palette';
 import { camera } from '../../scene/camera';
 import type { Pane } from '../../scene/viewport';
 import { sourceUp } from '../../state/appearance';

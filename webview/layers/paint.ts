@@ -1,8 +1,6 @@
 import { type Colors, colorsOf, type PaintOptions } from '../../extension/protocol/color-scale';
 import type { PackedLayer } from '../../extension/protocol/operations/display';
 
-export * from '../../extension/protocol/color-scale';
-
 /** A layer with its colours, ready to draw, and the legend that explains them. */
 export interface Paint extends Colors {
   layer: PackedLayer;
