@@ -4,6 +4,13 @@ import { counted } from '../protocol/words';
 import { bakeTextures } from './bake';
 import type { HostCall } from './host-call';
 
+/** What native code answers. */
+export interface Remeshed {
+  mesh: MeshInfo;
+  edge: number;
+  needsBaking: boolean;
+}
+
 type Figures = Omit<Result<'remesh'>, 'mesh' | 'edge'>;
 
 /** A count is usually met to within 3%. */
@@ -27,7 +34,7 @@ export async function withFigures(
 }
 
 export async function remesh(call: HostCall, params: Params<'remesh'>): Promise<Result<'remesh'>> {
-  const made = await call.run<{ mesh: MeshInfo; edge: number; needsBaking: boolean }>('remesh', params);
+  const made = await call.run<Remeshed>('remesh', params);
   const result = await withFigures(call, params, made.mesh, made.edge);
   return made.needsBaking ? { ...result, mesh: await bakeTextures(call, params.mesh, made.mesh) } : result;
 }

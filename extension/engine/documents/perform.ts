@@ -41,11 +41,13 @@ async function onPieces(
     params: params as Params<StepName>,
     before,
     pieces,
-    runEach: (own) =>
-      eachPiece(request, pieces, async (piece) => {
-        const options = { ...paramsFor(step, params, piece), ...own?.(piece) };
-        return (await perform(request, step, options, meshes)) as Result<StepName>;
-      }),
+    runEach: () =>
+      eachPiece(
+        request,
+        pieces,
+        (piece) =>
+          perform(request, step, paramsFor(step, params, piece), meshes) as Promise<Result<StepName>>,
+      ),
     async assemble(outcomes) {
       const changed = pieces.map((piece, index) => {
         const { mesh, changed = true } = outcomes[index] ?? {};

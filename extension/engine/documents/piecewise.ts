@@ -16,8 +16,8 @@ export interface Piecework<Name extends StepName> {
   params: Params<Name>;
   before: MeshInfo;
   pieces: HeldPiece[];
-  /** Runs the step on each piece, with its lengths to scale and with any options of the piece's own. */
-  runEach(own?: (piece: HeldPiece) => object): Promise<(Result<Name> | undefined)[]>;
+  /** Runs the step on each piece, with its lengths to scale. */
+  runEach(): Promise<(Result<Name> | undefined)[]>;
   /** Puts the new meshes, by piece, into the document, and returns it flattened. The last call counts. */
   assemble(outcomes: ({ mesh: MeshInfo; changed?: boolean } | undefined)[]): Promise<MeshInfo>;
   /** Runs a native query on the result, `mesh`, and the input, `other`. A panel gets its layers packed. */

@@ -1,9 +1,9 @@
 import type { MeshInfo } from '../../protocol/mesh';
 import type { Result } from '../../protocol/operations';
-import { bakeTextures, warnOfStretching } from '../bake';
 import { isSimilarity, stretchOf } from '../files/scene';
 import type { SimplifyOptions } from '../simplify';
 import { simplifyTogether } from '../simplify-together';
+import { baked } from './bake';
 import type { Piecework } from './piecewise';
 import type { HeldPiece } from './store';
 
@@ -11,18 +11,6 @@ type Work = Piecework<'simplify'>;
 
 /** Rounding for the file may carry a vertex past a largest error. Each try allows for twice the last excess. */
 const MOST_TRIES = 3;
-
-async function baked({ request }: Work, piece: HeldPiece, simplified: MeshInfo): Promise<MeshInfo> {
-  const looks = await piece.looks!();
-  if (typeof looks === 'string') {
-    warnOfStretching(request, looks);
-    return simplified;
-  }
-  if (looks.textures.length === 0) return simplified;
-  const { mesh } = await request.run<{ mesh: MeshInfo }>('withMaterials', { mesh: simplified.id, ...looks });
-  const result = await bakeTextures(request, piece.mesh.id, mesh);
-  return result === mesh ? simplified : result;
-}
 
 async function together(work: Work, pieces: HeldPiece[], options: SimplifyOptions) {
   const members = pieces.map(({ mesh, placements, scale }) => ({
@@ -33,7 +21,9 @@ async function together(work: Work, pieces: HeldPiece[], options: SimplifyOption
   if (pieces.some(({ looks }, at) => needsBaking[at] && !looks)) return undefined;
   const outcomes = new Map<HeldPiece, { mesh: MeshInfo }>();
   for (const [at, piece] of pieces.entries())
-    outcomes.set(piece, { mesh: needsBaking[at] ? await baked(work, piece, meshes[at]) : meshes[at] });
+    outcomes.set(piece, {
+      mesh: needsBaking[at] ? await baked(work.request, piece, meshes[at]) : meshes[at],
+    });
   return { ...result, outcomes };
 }
 

@@ -147,22 +147,24 @@ describe('a glTF file that is saved as glTF', () => {
     }
   });
 
-  it('gets a baked texture in place of its own, where every face is a UV island', async function () {
-    const scene = new Scene();
-    const shape = unwelded(sphere(3));
-    const texture = scene.document.createTexture().setImage(png(200)).setMimeType('image/png');
-    const mesh = scene.mesh('scan', shape);
-    mesh
-      .listPrimitives()[0]
-      .setAttribute('TEXCOORD_0', scene.accessor(shape.points.map((_, at) => [(at % 40) / 40, at / 1600])))
-      .setMaterial(scene.document.createMaterial('photo').setBaseColorTexture(texture));
-    scene.node('stand').addChild(scene.document.createNode('scan').setMesh(mesh));
-    const result = await rewritten(await scene.save('scan.glb'), [HALVE]);
-    assert.match(result.warnings.join(), /its texture was baked/);
-    const others = differencesOf(this, [result])[0].filter((path) => !GEOMETRY.test(path));
-    assert.deepEqual(others, ['/images/0/content', '/images/0/name', '/samplers', '/textures/0/sampler']);
-    await assertValid(result);
-  });
+  for (const step of [HALVE, { operation: 'remesh', edge: '10%', measure: false } as const]) {
+    it(`gets a baked texture from ${step.operation}, where every face is a UV island`, async function () {
+      const scene = new Scene();
+      const shape = unwelded(sphere(3));
+      const texture = scene.document.createTexture().setImage(png(200)).setMimeType('image/png');
+      const mesh = scene.mesh('scan', shape);
+      mesh
+        .listPrimitives()[0]
+        .setAttribute('TEXCOORD_0', scene.accessor(shape.points.map((_, at) => [(at % 40) / 40, at / 1600])))
+        .setMaterial(scene.document.createMaterial('photo').setBaseColorTexture(texture));
+      scene.node('stand').addChild(scene.document.createNode('scan').setMesh(mesh));
+      const result = await rewritten(await scene.save('scan.glb'), [step]);
+      assert.match(result.warnings.join(), /its texture was baked/);
+      const others = differencesOf(this, [result])[0].filter((path) => !GEOMETRY.test(path));
+      assert.deepEqual(others, ['/images/0/content', '/images/0/name', '/samplers', '/textures/0/sampler']);
+      await assertValid(result);
+    });
+  }
 
   it('stores once what two meshes share, and names an extension that held only for the old faces', async () => {
     const scene = new Scene();
