@@ -8,6 +8,17 @@ import {
   type Params,
 } from '../protocol/operations';
 
+/** These have no layers, and a part in engine/host-operations.ts, which packing would skip. */
+const NOT_ONLY_NATIVE: PanelOperation[] = [
+  'compare',
+  'helperShapes',
+  'inspectAs',
+  'measure',
+  'remesh',
+  'render',
+  'simplify',
+];
+
 /** One panel's share of the engine: the meshes that it made, and nothing else. */
 export class PanelEngine {
   /** A file and its results keep the display budget that it was opened under, so that their layers fit. */
@@ -52,15 +63,7 @@ export class PanelEngine {
     if (name === 'display' || name === 'repackLayer') {
       return this.run(name, { ...params, mesh, budget: Math.min(budget, allowed) }, options);
     }
-    // These have no layers, and may need to bake a texture or convert a unit, which the addon cannot do alone.
-    if (
-      name === 'simplify' ||
-      name === 'remesh' ||
-      name === 'compare' ||
-      name === 'inspectAs' ||
-      name === 'helperShapes'
-    )
-      return this.run(name, params as Params<typeof name>, options);
+    if (NOT_ONLY_NATIVE.includes(name)) return this.run(name, params as Params<typeof name>, options);
     const packing = { mesh, operation: name, budget: allowed, key: `${++this.requests}` };
     return this.run('runAndPack', { ...params, ...packing }, options);
   }

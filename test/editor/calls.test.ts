@@ -76,6 +76,15 @@ describe("a panel's share of the engine", () => {
     assert.ok('layer' in smuggled);
   });
 
+  it("says that a project's mass counts its negative parts", async () => {
+    const panel = new PanelEngine(engine, () => 1000);
+    const { mesh } = await panel.run('open', { path: casePath('faults/prusa-negative-volume.3mf') }, {});
+    const { warnings } = (await panel.runForWebview('measure', { mesh: mesh.id }, {})) as {
+      warnings: string[];
+    };
+    assert.match(warnings.join(), /negative parts are not cut out/);
+  });
+
   it('gives back the file and every result when the panel closes', async () => {
     const panel = new PanelEngine(engine, () => 1000);
     const mesh = await open(panel);
