@@ -15,7 +15,8 @@ export class Solids {
     if (!toSolid || mesh === undefined) return params;
     if (!this.made.has(mesh)) {
       const options = completeParams(OPERATIONS, this.meshes, 'solidify', { mesh });
-      const solid = (await request.run<Result<'solidify'>>('solidify', options)).mesh;
+      const alone = (await request.documentOf(mesh)?.standalone?.(request, mesh)) ?? mesh;
+      const solid = (await request.run<Result<'solidify'>>('solidify', { ...options, mesh: alone })).mesh;
       request.made.delete(solid.id);
       this.meshes.set(solid.id, solid);
       this.made.set(mesh, solid.id);

@@ -112,6 +112,18 @@ describeOnBackends('negative parts', ({ run, open, load }) => {
       assertClose((await inspect(results[at].mesh.id)).volume, volume, 1e-6);
   });
 
+  it('are no part of the solid that distances are measured to', async () => {
+    const parts = [
+      ['block', 'ModelPart', cube([0, 0, 0], 10)],
+      ['void', 'NegativeVolume', cube([4, 4, 4], 2)],
+    ] as const;
+    const mesh = await open(fileOf(prusaProject([...parts])));
+    const { bboxMin } = await inspect(mesh);
+    const points = Float64Array.from(bboxMin, (low: number) => low + 5);
+    const { layer } = await run('windingAtPoints', { mesh, points, signedDistance: true, toSolid: true });
+    assertClose(layer.values[0], 1, 1e-5);
+  });
+
   it('cut each copy of their own object, while other helpers are named as lost', async () => {
     const whole = await inspect(await open(fileOf(bambuProject())));
     const { inspection, warnings } = await exported(fileOf(bambuProject()), 'a.ply');
