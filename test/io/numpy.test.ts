@@ -6,6 +6,7 @@ import fc from 'fast-check';
 
 import { findMeshFiles } from '../../extension/engine/mesh-files';
 import { judge } from '../judges';
+import { engine } from '../support/engine';
 import { assertRefused, attribute, facesOf, folderWith, open, read, save } from './support';
 
 const POINTS = [0, 0, 0, 4, 0, 0, 0, 2, 0, 0, 0, 1, 4, 2, 0];
@@ -124,6 +125,21 @@ describe('the NumPy files that we write', () => {
     assert.deepEqual([faces.type, faces.values.length, faces.values[2]], ['int32', 3, [0, 1, 3]]);
     assert.deepEqual(f_values.values, [7, 7, 8]);
     assert.deepEqual([colors.type, colors.values[4]], ['uint8', [51, 51, 51, 51]]);
+  });
+
+  it('keep properties whose names would be the same, or would mean something else', async () => {
+    const header = ['ply', 'format ascii 1.0', 'element vertex 3'];
+    header.push(
+      ...['x', 'y', 'z', 'quality', 'normals', 'a/b', 'a_b'].map((name) => `property float ${name}`),
+    );
+    header.push('element face 1', 'property list uchar int vertex_indices', 'property float quality');
+    const rows = ['0 0 0 1 2 3 4', '1 0 0 1 2 3 4', '0 1 0 1 2 3 4', '3 0 1 2 5'];
+    const folder = folderWith({ 'a.ply': [...header, 'end_header', ...rows, ''].join('\n') });
+    const path = join(folder, 'a.npz');
+    const { mesh } = await engine.run('open', { path: join(folder, 'a.ply') });
+    await engine.run('save', { mesh: mesh.id, path });
+    const data = await open(path);
+    assert.deepEqual(data.attributes.map(({ values }) => values[0]).sort(), [1, 2, 3, 4, 5]);
   });
 
   it('never drop faces', () =>

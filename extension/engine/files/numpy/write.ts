@@ -23,13 +23,19 @@ function onTriangles({ values, width }: AttributeData, { faceStarts, corners }: 
   return spread;
 }
 
-function nameOf(attribute: AttributeData, isAmbiguous: boolean): string {
+/** A reader would take a property of one of these names for something else. */
+const RESERVED = new Set(
+  [NAMES.vertices, NAMES.faces, ...[NAMES.normal, NAMES.color, NAMES.uv].flatMap(Object.values)].flat(),
+);
+
+function nameOf(attribute: AttributeData, isAmbiguous: boolean, taken: ReadonlyMap<string, unknown>): string {
   const { name, domain } = attribute;
   if (hasMeaning(attribute)) return NAMES[name as 'normal' | 'color' | 'uv'][domain as 'vertex' | 'face'][0];
   // A slash would make a folder of it for whoever unpacks the archive.
-  const own = name.replace(/[/\\\0]/g, '_');
-  if ([...NAMES.vertices, ...NAMES.faces].includes(own.toLowerCase())) return `${own}_values`;
-  return isAmbiguous && domain === 'face' && !own.startsWith(OF_FACES) ? OF_FACES + own : own;
+  let own = name.replace(/[/\\\0]/g, '_');
+  if (domain === 'face' && (isAmbiguous || taken.has(own)) && !own.startsWith(OF_FACES)) own = OF_FACES + own;
+  while (RESERVED.has(own.toLowerCase()) || taken.has(own)) own += '_values';
+  return own;
 }
 
 export async function writeNpy(call: HostCall, mesh: MeshId, file: string): Promise<void> {
@@ -50,7 +56,10 @@ export async function writeMeshNpz(call: HostCall, mesh: MeshId, file: string): 
       attribute.name === 'color' && attribute.eightBit
         ? Uint8Array.from(values, (value) => Math.round(value * 255))
         : values;
-    arrays.set(nameOf(attribute, positions.length === triangles.length), rowsOf(stored, attribute.width));
+    arrays.set(
+      nameOf(attribute, positions.length === triangles.length, arrays),
+      rowsOf(stored, attribute.width),
+    );
   }
   await writeNpz(file, Object.fromEntries(arrays));
 }
