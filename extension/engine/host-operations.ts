@@ -6,8 +6,8 @@ import { compare } from './compare';
 import type { SourceDocument } from './documents/document';
 import { inspectAs, openMesh, saveMesh } from './files';
 import type { HostCall } from './host-call';
-import type { RenderOptions } from './render';
 import { remesh } from './remesh';
+import type { RenderOptions } from './render';
 import { simplify } from './simplify';
 
 /** Native code knows no up axis, so a new mesh takes that of its source unless its result names one. */
@@ -36,16 +36,21 @@ async function open(call: HostCall, params: Params<'open'>): Promise<Made> {
   };
 }
 
+/** For a native operation that depends on what is inside, which a slicer's negative parts would change. */
+const despiteNegativeParts =
+  (name: OperationName): HostOperation<{ mesh: MeshId }> =>
+  (call, params, meshes) => {
+    if (meshes.get(params.mesh)?.helpers?.some(({ role }) => role === 'negative'))
+      call.warn('Its negative parts are not cut out of these figures. Make it solid first, with solidify.');
+    return call.run(name, params);
+  };
+
 const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> } = {
   compare,
   helperShapes: (call, { mesh }) =>
     Promise.resolve({ shapes: call.documentOf(mesh)?.helperShapes?.() ?? [] }),
   inspectAs,
-  measure(call, params, meshes) {
-    if (meshes.get(params.mesh)?.helpers?.some(({ role }) => role === 'negative'))
-      call.warn('Its negative parts are not cut out of these figures. Make it solid first, with solidify.');
-    return call.run('measure', params);
-  },
+  measure: despiteNegativeParts('measure'),
   open,
   render: async (call, params, meshes) => {
     const mesh = meshes.get(params.mesh)!;
@@ -53,8 +58,11 @@ const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> }
     return (await import('./render')).render(call, { ...mesh, unit }, params as RenderOptions);
   },
   remesh,
+  sample: despiteNegativeParts('sample'),
   save: saveMesh,
   simplify,
+  windingAtPoints: despiteNegativeParts('windingAtPoints'),
+  windingOnGrid: despiteNegativeParts('windingOnGrid'),
 };
 
 export function perform(

@@ -112,7 +112,7 @@ describeOnBackends('negative parts', ({ run, open, load }) => {
       assertClose((await inspect(results[at].mesh.id)).volume, volume, 1e-6);
   });
 
-  it('are no part of the solid that distances are measured to', async () => {
+  it('are no part of the solid that distances are measured to, or else are warned of', async () => {
     const parts = [
       ['block', 'ModelPart', cube([0, 0, 0], 10)],
       ['void', 'NegativeVolume', cube([4, 4, 4], 2)],
@@ -120,8 +120,20 @@ describeOnBackends('negative parts', ({ run, open, load }) => {
     const mesh = await open(fileOf(prusaProject([...parts])));
     const { bboxMin } = await inspect(mesh);
     const points = Float64Array.from(bboxMin, (low: number) => low + 5);
-    const { layer } = await run('windingAtPoints', { mesh, points, signedDistance: true, toSolid: true });
+    const { layer, warnings } = await run('windingAtPoints', {
+      mesh,
+      points,
+      signedDistance: true,
+      toSolid: true,
+    });
     assertClose(layer.values[0], 1, 1e-5);
+    assert.doesNotMatch(warnings.join(), /not cut out/);
+    for (const uncut of [
+      await run('windingAtPoints', { mesh, points }),
+      await run('windingOnGrid', { mesh, size: [2, 2, 2] }),
+      await run('sample', { mesh, near: 1 }),
+    ])
+      assert.match(uncut.warnings.join(), /negative parts are not cut out/);
   });
 
   it('cut each copy of their own object, while other helpers are named as lost', async () => {
