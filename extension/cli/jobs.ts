@@ -62,6 +62,6 @@ export function saveMesh(
 ) {
   return about(job.output, async () => {
     await makeFolderFor(job);
-    return task.run('save', { mesh: mesh.id, path: job.output, ...options });
+    return task.run('save', { mesh: mesh.id, path: job.output, assumeUnit: task.assumeUnit, ...options });
   });
 }

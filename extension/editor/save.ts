@@ -110,7 +110,15 @@ export async function saveMeshAs(
     const { warnings, files, inspection } = await at(fileName(target), () =>
       engine.run(
         'save',
-        { mesh, path: target.fsPath, unit: shown.assumedUnit, keepSize: true, keepSound, inspect: true },
+        {
+          mesh,
+          path: target.fsPath,
+          unit: shown.assumedUnit,
+          assumeUnit: shown.assumedUnit,
+          keepSize: true,
+          keepSound,
+          inspect: true,
+        },
         { ...options, signal },
       ),
     );

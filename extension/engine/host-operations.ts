@@ -36,21 +36,11 @@ async function open(call: HostCall, params: Params<'open'>): Promise<Made> {
   };
 }
 
-/** For a native operation that depends on what is inside, which a slicer's negative parts would change. */
-const despiteNegativeParts =
-  (name: OperationName): HostOperation<{ mesh: MeshId }> =>
-  (call, params, meshes) => {
-    if (meshes.get(params.mesh)?.helpers?.some(({ role }) => role === 'negative'))
-      call.warn('Its negative parts are not cut out of these figures. Make it solid first, with solidify.');
-    return call.run(name, params);
-  };
-
 const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> } = {
   compare,
   helperShapes: (call, { mesh }) =>
     Promise.resolve({ shapes: call.documentOf(mesh)?.helperShapes?.() ?? [] }),
   inspectAs,
-  measure: despiteNegativeParts('measure'),
   open,
   render: async (call, params, meshes) => {
     const mesh = meshes.get(params.mesh)!;
@@ -58,12 +48,12 @@ const HOST_OPERATIONS: { [Name in OperationName]?: HostOperation<Params<Name>> }
     return (await import('./render')).render(call, { ...mesh, unit }, params as RenderOptions);
   },
   remesh,
-  sample: despiteNegativeParts('sample'),
   save: saveMesh,
   simplify,
-  windingAtPoints: despiteNegativeParts('windingAtPoints'),
-  windingOnGrid: despiteNegativeParts('windingOnGrid'),
 };
+
+/** These give figures of the solid, which a slicer would print without its negative parts. */
+const OF_THE_SOLID: OperationName[] = ['compare', 'measure', 'sample', 'windingAtPoints', 'windingOnGrid'];
 
 export function perform(
   call: HostCall,
@@ -71,6 +61,14 @@ export function perform(
   params: object,
   meshes: ReadonlyMap<MeshId, MeshInfo>,
 ): Promise<Made> {
+  const { mesh, other } = params as { mesh?: MeshId; other?: MeshId };
+  const hasNegatives = (id?: MeshId) => meshes.get(id!)?.helpers?.some(({ role }) => role === 'negative');
+  if (OF_THE_SOLID.includes(name) && [mesh, other].some(hasNegatives)) {
+    const whose = hasNegatives(mesh) ? 'Its' : "The second mesh's";
+    call.warn(
+      `${whose} negative parts are not cut out of these figures. Make it solid first, with solidify.`,
+    );
+  }
   const operation = HOST_OPERATIONS[name] as HostOperation<object> | undefined;
   return operation ? operation(call, params, meshes) : call.run(name, params);
 }

@@ -97,7 +97,11 @@ export async function simplifyTogether(
   given: Member[],
   options: SimplifyOptions,
 ): Promise<
-  Omit<Result<'simplify'>, 'mesh'> & { meshes: MeshInfo[]; needsBaking: boolean[]; borderError: number }
+  Omit<Result<'simplify'>, 'mesh' | 'largestAtBorder'> & {
+    meshes: MeshInfo[];
+    needsBaking: boolean[];
+    borderError: number;
+  }
 > {
   const { method, measure, maxError } = options;
   const members = given.map(visible);

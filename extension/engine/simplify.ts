@@ -10,7 +10,7 @@ export type SimplifyOptions = Pick<Params<'simplify'>, 'triangles' | 'ratio' | '
 };
 
 /** What native code answers. */
-export interface Simplified extends Omit<Result<'simplify'>, 'reachedTarget'> {
+export interface Simplified extends Omit<Result<'simplify'>, 'reachedTarget' | 'largestAtBorder'> {
   /** The triangles that it had. */
   before: number;
   needsBaking: boolean;
@@ -54,12 +54,20 @@ export function warnOfLostMaterials(call: HostCall, names: string[]): void {
 }
 
 export async function simplify(call: HostCall, params: Params<'simplify'>): Promise<Result<'simplify'>> {
-  const { mesh, error, before, needsBaking, lostMaterials } = await call.run<Simplified>('simplify', params);
+  const { mesh, error, before, borderError, needsBaking, lostMaterials } = await call.run<Simplified>(
+    'simplify',
+    params,
+  );
   const reachedTarget = checkTarget(call, {
     before,
     after: mesh.triangles,
     target: targetOf(params, before),
   });
   warnOfLostMaterials(call, lostMaterials);
-  return { mesh: needsBaking ? await bakeTextures(call, params.mesh, mesh) : mesh, reachedTarget, error };
+  return {
+    mesh: needsBaking ? await bakeTextures(call, params.mesh, mesh) : mesh,
+    reachedTarget,
+    largestAtBorder: borderError > 0,
+    error,
+  };
 }

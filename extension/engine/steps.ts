@@ -4,6 +4,7 @@ import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { MeshEngine, Outcome, RunOptions } from '../protocol/engine';
 import { at, EngineError, type Source } from '../protocol/errors';
+import { defectsOf, introducedDefects } from '../protocol/findings';
 import type { MeshInfo } from '../protocol/mesh';
 import type { Params } from '../protocol/operations';
 import type { Inspection } from '../protocol/operations/inspect';
@@ -134,15 +135,25 @@ export function savingAfter(steps: readonly Pick<ReadyStep, 'operation' | 'optio
     steps.map(({ options }) => options),
     assumeUnit,
   );
-  return { unit, keepSize: true, keepSound: endsSolid(steps) };
+  return { unit, assumeUnit, keepSize: true, keepSound: endsSolid(steps) };
+}
+
+/** A warning of the defects that a result has beyond its source's. */
+export async function warnOfNewDefects(
+  after: Inspection | null,
+  inspectSource: () => Promise<{ inspection: Inspection }>,
+): Promise<string[]> {
+  if (!after || defectsOf(after).length === 0) return []; // which spares inspecting the source, often much the larger
+  const introduced = introducedDefects((await inspectSource()).inspection, after);
+  return introduced.length > 0 ? [`The result has ${introduced.join(', ')}.`] : [];
 }
 
 export interface Applied {
   /** Each step's outcome, with the mesh that it was given. Their meshes have been released. */
   steps: { source: MeshInfo; outcome: Outcome<StepName> }[];
-  result: MeshInfo;
   files: string[];
-  /** Of the file as it was written. */
+  /** These two are of the file as it was written. */
+  triangles: number;
   after: Inspection | null;
   warnings: string[];
 }
@@ -166,7 +177,7 @@ export async function applySteps(
         runStep(engine, step, { mesh: source.id, assumeUnit }, options),
       );
       ({ mesh } = outcome);
-      engine.release(source.id);
+      if (index > 0) engine.release(source.id);
       done.push({ source, outcome });
     }
     const saved = await at(job.output, async () => {
@@ -176,8 +187,12 @@ export async function applySteps(
     });
     const warnings = [opened, ...done.map(({ outcome }) => outcome), saved].flatMap((info) => info.warnings);
     warnings.push(...warnOfLyingDown(stepOptions, mesh, job.output));
-    return { steps: done, result: mesh, files: saved.files, after: saved.inspection, warnings };
+    const { files, triangles, inspection: after } = saved;
+    warnings.push(
+      ...(await warnOfNewDefects(after, () => engine.run('inspect', { mesh: opened.mesh.id }, options))),
+    );
+    return { steps: done, files, triangles, after, warnings };
   } finally {
-    engine.release(mesh.id);
+    for (const id of new Set([mesh.id, opened.mesh.id])) engine.release(id);
   }
 }

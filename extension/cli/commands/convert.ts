@@ -22,11 +22,11 @@ function convert(paths: string[], options: Partial<OutputOptions> & { text?: boo
       { inputs, output, skipExisting, extensions: WRITABLE_EXTENSIONS },
       async (task, job) => {
         const mesh = await task.open(job.input);
-        const { files, inspection } = await saveMesh(task, job, mesh, { text, inspect });
+        const { files, triangles, inspection } = await saveMesh(task, job, mesh, { text, inspect });
         return {
-          fields: { files, triangles: mesh.triangles, ...(inspection && { after: withVerdict(inspection) }) },
+          fields: { files, triangles, ...(inspection && { after: withVerdict(inspection) }) },
           rows: [
-            mesh.faces > 0 ? ['Triangles', count(mesh.triangles)] : ['Points', count(mesh.vertices)],
+            mesh.faces > 0 ? ['Triangles', count(triangles)] : ['Points', count(mesh.vertices)],
             ...describeFiles(files),
           ],
         };

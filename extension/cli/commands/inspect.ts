@@ -44,7 +44,7 @@ function describe(found: Inspection, listed: MeshInfo): Row[] {
     ],
     ['Bounds', `${point(bboxMin)} to ${point(bboxMax)}`],
   ];
-  if (level === 'empty') return [['Verdict', text], ...box];
+  if (level === 'empty') return [['Verdict', text], ['Points', count(listed.vertices)], ...box];
 
   const defects = defectsOf(found).map((kind): Row => {
     const cracks = cracksAmongHoles(found);

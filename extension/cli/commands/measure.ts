@@ -29,12 +29,14 @@ function massRows(measures: Measures, unit: string | null, density: unknown): Ro
     ['Volume', volume === null ? 'none' : formatMeasure(volume, 3, unit)],
   ];
   if (mass === null || !centreOfMass || !principalMoments) return [...size, ['Mass', 'none', 'yellow']];
+  // Rounding leaves a symmetric part's centre some 1e-17 of its size off zero.
+  const centre = centreOfMass.map((x) => (Math.abs(x) < 1e-12 * Math.sqrt(area) ? 0 : x));
   const atDensity = `, at a density of ${density ?? 1}`;
   const inertiaUnit = massUnit ? ` ${massUnit} ${unitNamed(unit)?.symbol}²` : '';
   return [
     ...size,
     ['Mass', plain(mass) + (massUnit ? ` ${massUnit}` : atDensity)],
-    ['Centre of mass', point(centreOfMass)],
+    ['Centre of mass', point(centre)],
     ['Principal moments', principalMoments.map(plain).join('; ') + inertiaUnit],
   ];
 }

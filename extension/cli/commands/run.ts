@@ -53,7 +53,7 @@ async function run(paths: string[], { step: inline, ...output }: Options, comman
 
     await writeEach(session, writing, async (task, job) => {
       const applied = await applySteps(task, steps, job, { assumeUnit });
-      const { files, after, result } = applied;
+      const { files, triangles, after } = applied;
       for (const warning of applied.warnings) task.warnings.add(warning);
       const each = applied.steps.map(({ source, outcome }, index) => {
         const { operation } = steps[index];
@@ -73,7 +73,7 @@ async function run(paths: string[], { step: inline, ...output }: Options, comman
         fields: {
           files,
           ...own,
-          triangles: result.triangles,
+          triangles,
           steps: each.map(({ fields }) => fields),
           after: after && withVerdict(after),
         },

@@ -2,11 +2,10 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import type { Job } from '../../engine/outputs';
-import { makeReady, type ReadyStep, runStep } from '../../engine/steps';
-import { defectsOf, introducedDefects } from '../../protocol/findings';
+import { makeReady, type ReadyStep, runStep, warnOfNewDefects } from '../../engine/steps';
+import { introducedDefects } from '../../protocol/findings';
 import { WRITABLE_EXTENSIONS } from '../../protocol/formats';
 import type { MeshInfo } from '../../protocol/mesh';
-import type { Inspection } from '../../protocol/operations/inspect';
 import {
   asksRealSize,
   definitionOf,
@@ -41,13 +40,6 @@ export function describeOutcome(name: StepName, source: MeshInfo, outcome: { mes
   ];
 }
 
-async function warnOfNewDefects(task: Task, source: MeshInfo, after: Inspection): Promise<void> {
-  if (defectsOf(after).length === 0) return; // which spares inspecting the source, often much the larger
-  const { inspection: before } = await task.runAs('check', 'inspect', { mesh: source.id });
-  const introduced = introducedDefects(before, after);
-  if (introduced.length > 0) task.warnings.add(`The result has ${introduced.join(', ')}.`);
-}
-
 async function rewrite(task: Task, job: Job, step: ReadyStep, check: boolean): Promise<Written> {
   const { mends, result } = definitionOf(step.operation);
   const source = await task.open(job.input);
@@ -56,7 +48,11 @@ async function rewrite(task: Task, job: Job, step: ReadyStep, check: boolean): P
   // A step that mends scales nothing here, so a solid that is sound in floats needs no second look.
   const keepSound = endsSolid([step]) && 'precision' in outcome && outcome.precision === 'double';
   const size = asksRealSize(step.options) && { keepSize: true, unit: unitForSaving([step.options], null) };
-  const { files, inspection: after } = await saveMesh(task, job, outcome.mesh, {
+  const {
+    files,
+    triangles,
+    inspection: after,
+  } = await saveMesh(task, job, outcome.mesh, {
     inspect: check,
     keepSound,
     ...size,
@@ -69,18 +65,19 @@ async function rewrite(task: Task, job: Job, step: ReadyStep, check: boolean): P
       `Rounding for this format gave it ${spoilt.join(', ')}. Use solidify, which allows for that.`,
     );
   }
-  if (after && !before) await warnOfNewDefects(task, source, after);
+  const inspectSource = () => task.runAs('check', 'inspect', { mesh: source.id });
+  if (!before) for (const warning of await warnOfNewDefects(after, inspectSource)) task.warnings.add(warning);
   return {
     fields: {
       files,
-      triangles: outcome.mesh.triangles,
+      triangles,
       ...jsonOf(result, outcome),
       ...(before && { before: withVerdict(before) }),
       after: after && withVerdict(after),
     },
     rows: [
       ...(step.other ? [['With', path.basename(step.other)] as Row] : []),
-      ...describeOutcome(step.operation, source, outcome),
+      ...describeOutcome(step.operation, source, { ...outcome, mesh: { ...outcome.mesh, triangles } }),
       ...(before && after ? changeRows(before, after) : []),
       ...(after ? [verdictRow(after)] : []),
       ...describeFiles(files),

@@ -49,9 +49,14 @@ async function simplifyOnce(work: Work, options: SimplifyOptions): Promise<Resul
   const [{ placements, rounds }] = shown;
   const isFlat = shown.length === 1 && placements.length === 1 && isSimilarity(placements[0]) && !rounds;
   if (!options.measure || isFlat || mesh.triangles === before.triangles)
-    return { mesh, reachedTarget, error };
+    return { mesh, reachedTarget, largestAtBorder: borderError > 0 && borderError >= error.max, error };
   const { rms, max } = await work.measure<{ rms: number; max: number }>('errorFrom', mesh);
-  return { mesh, reachedTarget, error: { ...error, rms, max: Math.max(max, borderError) } };
+  return {
+    mesh,
+    reachedTarget,
+    largestAtBorder: borderError > max,
+    error: { ...error, rms, max: Math.max(max, borderError) },
+  };
 }
 
 /**

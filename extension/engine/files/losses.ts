@@ -60,8 +60,13 @@ function lostFinishes(
   ];
 }
 
-/** Sentences on what the format cannot hold of this mesh. */
-export function lossesOf(format: WritableFormat, text: boolean, facts: MeshOutline): string[] {
+/** Sentences on what the format cannot hold of this mesh. The unit that the file will be assumed to have is no loss. */
+export function lossesOf(
+  format: WritableFormat,
+  text: boolean,
+  facts: MeshOutline,
+  assumeUnit?: string | null,
+): string[] {
   const { outline, faces, triangles } = facts;
   const capacity = capacityOf(format, text);
   const name = (capacity === FORMATS[format].holds ? '' : 'Text ') + FORMATS[format].name;
@@ -80,7 +85,7 @@ export function lossesOf(format: WritableFormat, text: boolean, facts: MeshOutli
     ...dropped.flatMap(({ name }) => ATTRIBUTE_NAMES.get(name) ?? []),
     scalars.length > 0 &&
       (scalars.length > 3 ? `${scalars.length} properties` : `values of ${scalars.join(', ')}`),
-    parts.length > 1 && !capacity.parts && 'separate parts',
+    parts.length > 1 && !capacity.parts && 'grouping into named parts',
     materials.length > 0 &&
       capacity.materials !== 'whole' &&
       (asColours ? 'materials (only their colours)' : 'materials'),
@@ -89,7 +94,7 @@ export function lossesOf(format: WritableFormat, text: boolean, facts: MeshOutli
     // One image may serve as several maps.
     losesUse && textures.size === kept.size && 'textures in all their uses',
     ...lostFinishes(capacity, facts, kept),
-    unit !== null && FORMATS[format].unit === null && `unit (${unit})`,
+    unit !== null && unit !== assumeUnit && FORMATS[format].unit === null && `unit (${unit})`,
   ].filter((loss) => loss !== false);
 
   const sentences =

@@ -36,22 +36,22 @@ async function prepareWhole(
   call: HostCall,
   format: WritableFormat,
   options: SizeOptions & { mesh: MeshId; keepSound?: boolean },
-): Promise<{ document: SourceDocument; notes: string[] } | undefined> {
+): Promise<{ document: SourceDocument; triangles: number; notes: string[] } | undefined> {
   const source = call.documentOf(options.mesh);
   if (!source?.formats.includes(format) || options.keepSound) return undefined;
-  const { outline, longestSide } = await call.run<MeshOutline>('outline', { mesh: options.mesh });
+  const { outline, triangles, longestSide } = await call.run<MeshOutline>('outline', { mesh: options.mesh });
   const { scale, unit, note } = planSize(format, { unit: outline.unit, longestSide }, options);
   const scaling = IDENTITY.map((value) => value * scale);
   const same = scale === 1 && (unit === null || unit === outline.unit);
   const document = same ? source : source.placed(scaling, unit);
-  return document && { document, notes: note ? [note] : [] };
+  return document && { document, triangles, notes: note ? [note] : [] };
 }
 
 /** The mesh at the size and in the form in which it will be written, and sentences on what that changes. */
 async function prepare(
   call: HostCall,
   format: WritableFormat,
-  options: SizeOptions & { mesh: MeshId; text?: boolean; keepSound?: boolean },
+  options: SizeOptions & { mesh: MeshId; text?: boolean; keepSound?: boolean; assumeUnit?: string | null },
 ): Promise<Saving & { scale: number; mended: boolean; notes: string[] }> {
   const { name, holds, holdsAsText } = FORMATS[format];
   const alone = await leaveDocument(call, options.mesh, `This ${name} file holds one plain mesh`);
@@ -99,7 +99,7 @@ async function prepare(
     text,
     scale: size.scale,
     mended: mesh !== resized || alone.mesh !== options.mesh,
-    notes: [...notes, ...alone.notes, ...lossesOf(format, text, facts)],
+    notes: [...notes, ...alone.notes, ...lossesOf(format, text, facts, options.assumeUnit)],
   };
 }
 
@@ -166,5 +166,6 @@ export async function saveMesh(call: HostCall, params: Params<'save'>): Promise<
     inspection = await inspectFile(call, temporary, format);
     checkMilliseconds = performance.now() - written;
   });
-  return { files: [params.path, ...plan.files], inspection, checkMilliseconds };
+  const sideFiles = plan.files.map((file) => path.join(path.dirname(params.path), path.basename(file)));
+  return { files: [params.path, ...sideFiles], triangles: saving.triangles, inspection, checkMilliseconds };
 }

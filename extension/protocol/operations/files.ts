@@ -66,6 +66,8 @@ export const operations = {
     result: opaque<{
       /** The mesh file, and then the side files that it refers to. */
       files: string[];
+      /** Those written, which differ from the mesh's where negative parts were subtracted. */
+      triangles: number;
       /** Null unless it was made. */
       inspection: Inspection | null;
       /** The time that went into that. */

@@ -30,12 +30,15 @@ export const operations = {
     result: z.object({
       mesh: opaque<MeshInfo>(),
       reachedTarget: z.boolean().describe('It has N or N − 1 triangles. Always true for a largest error.'),
+      largestAtBorder: z
+        .boolean()
+        .describe('`error.max` is how far a border moved, and the surface moved less.'),
       error: z.object({
         rms: figure('length', 'RMS error', 'The root mean square of the two-way distance.'),
         max: figure(
           'length',
           'Largest error',
-          'Its largest value, or the farthest that a border of a material or UV island moved.',
+          'Its largest value, or the farthest that an open edge, or a border of a material or UV island, moved.',
         ),
         colour: figure(
           'share',
@@ -44,5 +47,9 @@ export const operations = {
         ),
       }),
     }),
+    tell: ({ largestAtBorder }) =>
+      largestAtBorder
+        ? ['The largest error is that of an open edge or a seam, which slid. The surface moved less']
+        : [],
   }),
 };
