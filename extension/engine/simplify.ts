@@ -1,4 +1,3 @@
-import type { MeshInfo } from '../protocol/mesh';
 import type { Params, Result } from '../protocol/operations';
 import { counted } from '../protocol/words';
 import { bakeTextures } from './bake';
