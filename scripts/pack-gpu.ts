@@ -14,7 +14,7 @@ const packed = path.join(root, '.gpu');
 const stage = path.join(root, 'build/gpu');
 const meshes = path.resolve(process.env.MESHLENS_MESHES ?? path.join(root, '../shared/meshes'));
 const testFolders = ['test/ops', 'test/engine', 'test/cli'];
-const sizeLimit = 48e6;
+const sizeLimit = 54e6;
 
 function archive(file: string, folder: string, level: number): void {
   const env = { ...process.env, XZ_OPT: `-${level} -T0` };
@@ -61,6 +61,8 @@ async function bundleTestsAndBenchmarks(): Promise<void> {
   const contents = `require('./scripts/gpu/run-tests').runTests({ ${loaders.join(', ')} });`;
   await build({ ...options, stdin: { contents, resolveDir: root }, outfile: `${stage}/dist/tests.js` });
   await build({ ...options, entryPoints: [`${root}/test/bench/main.ts`], outfile: `${stage}/dist/bench.js` });
+  // It looks for this beside the bundle that it is in.
+  copyFileSync(path.join(root, 'node_modules/gltfpack/library.wasm'), `${stage}/dist/library.wasm`);
   const engine = 'test/support/instrumented-process';
   await build({ ...options, entryPoints: [`${root}/${engine}.ts`], outfile: `${stage}/${engine}.cjs` });
 }

@@ -35,6 +35,7 @@ Value windingCells(Exec& exec, const Value& params) {
 
   const Value field =
       (*findOperation("windingOnGrid", kBackend))(exec.job, record({{"mesh", params["mesh"]},
+                                                                    {"cubic", false},
                                                                     {"size", size},
                                                                     {"bounds", bounds},
                                                                     {"exact", false},

@@ -1,7 +1,7 @@
 // Draws a point cloud as the panel does, with a lit disc for each point. Each sample keeps the least of its
 // discs' depths and indices, so the picture does not depend on their order.
 #include "core/bits.hpp"
-#include "ops/render/skin.hpp"
+#include "ops/render/shading.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -78,7 +78,7 @@ Foreground drawPoints(Exec& exec, const Mesh& mesh, const Camera& camera, const 
         if (coloring == Coloring::normals) color = grey(0.5f) + own * 0.5f;
       }
       const Vec3f shade = lit(color, normal, toEye, Finish{}.roughness, 0);
-      sum = {sum.rgb + Skin::softened(shade, color, coloring) * share, sum.alpha + share};
+      sum = {sum.rgb + Shading::softened(shade, color, coloring) * share, sum.alpha + share};
     }
     return sum;
   })};

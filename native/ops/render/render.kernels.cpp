@@ -1,6 +1,6 @@
 // The pixels of a picture. extension/engine/render chooses its colours, and adds the lines and the legend.
 #include "mesh/field/thickness.hpp"
-#include "ops/render/skin.hpp"
+#include "ops/render/shading.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {

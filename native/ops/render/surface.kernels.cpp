@@ -4,7 +4,7 @@
 #include "mesh/field/thickness.hpp"
 #include "mesh/ray.hpp"
 #include "mesh/winding/winding.hpp"
-#include "ops/render/skin.hpp"
+#include "ops/render/shading.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -73,32 +73,34 @@ Finish finishOf(const Material& material, const Images& images) {
 }
 
 /// Filled field by field, since nvcc crashes on one initialiser for all of it.
-Skin skinOf(Exec& exec, const Mesh& mesh, const Camera& camera, const Images& images, const Value& params) {
-  Skin skin{};
-  skin.camera = camera;
-  skin.bvh = derive<Bvh>(exec, mesh);
-  skin.coloring = coloringOf(params);
-  skin.pixelRatio = params["pixelRatio"].number();
-  if (params.has("back")) skin.back = Color::of(params["back"]);
-  if (facetsShow(exec, skin.bvh, camera)) skin.smoothNormals = derive<SmoothNormals>(exec, mesh).atCorners;
+Shading shadingOf(Exec& exec, const Mesh& mesh, const Camera& camera, const Images& images,
+                  const Value& params) {
+  Shading shading{};
+  shading.camera = camera;
+  shading.bvh = derive<Bvh>(exec, mesh);
+  shading.coloring = coloringOf(params);
+  shading.pixelRatio = params["pixelRatio"].number();
+  if (params.has("back")) shading.back = Color::of(params["back"]);
+  if (facetsShow(exec, shading.bvh, camera))
+    shading.smoothNormals = derive<SmoothNormals>(exec, mesh).atCorners;
   const Attribute* normals = mesh.attribute("normal");
-  if (normals && normals->domain != Domain::face && skin.coloring != Coloring::normals)
-    skin.normals = Column::of(exec, mesh, *normals);
+  if (normals && normals->domain != Domain::face && shading.coloring != Coloring::normals)
+    shading.normals = Column::of(exec, mesh, *normals);
 
   std::vector<Finish> finishes;
-  if (skin.coloring == Coloring::file) {
-    if (const Attribute* colors = mesh.attribute("color")) skin.colors = Column::of(exec, mesh, *colors);
-    if (const Attribute* uvs = mesh.attribute("uv")) skin.uvs = Column::of(exec, mesh, *uvs);
+  if (shading.coloring == Coloring::file) {
+    if (const Attribute* colors = mesh.attribute("color")) shading.colors = Column::of(exec, mesh, *colors);
+    if (const Attribute* uvs = mesh.attribute("uv")) shading.uvs = Column::of(exec, mesh, *uvs);
     for (const Material& material : mesh.materials) finishes.push_back(finishOf(material, images));
-    skin.elements = derive<Elements>(exec, mesh);
-    skin.faceMaterials = exec.upload(mesh.faceMaterials);
+    shading.elements = derive<Elements>(exec, mesh);
+    shading.faceMaterials = exec.upload(mesh.faceMaterials);
   }
   Finish bare;
   bare.color = Color::of(params["clay"]);
-  if (!skin.colors.values.empty()) bare.color.rgb = grey(1);
+  if (!shading.colors.values.empty()) bare.color.rgb = grey(1);
   finishes.push_back(bare);
-  skin.finishes = exec.upload(Array<Finish>::adopt(std::move(finishes)));
-  return skin;
+  shading.finishes = exec.upload(Array<Finish>::adopt(std::move(finishes)));
+  return shading;
 }
 
 /// A rectangle across an axis. What lies on the eye's side of its plane is cut away.
@@ -146,7 +148,7 @@ std::vector<Mark> marksOf(Exec& exec, const Surface& surface, const Value& list)
 
 struct Scene {
   const Mesh& mesh;
-  Skin skin;
+  Shading shading;
   Section section;
   std::vector<Mark> marks;
   /// For the thickness, or the section's winding numbers.
@@ -161,8 +163,8 @@ Buffer<Color> colorsOf(Exec& exec, const Ramp& ramp, const Array<T>& values) {
 /// The colour of the thickness at each hit.
 Buffer<Vec3f> thicknessAt(Exec& exec, const Scene& scene, const Buffer<PixelPoint>& samples,
                           const Buffer<Ray::Hit>& hits) {
-  const Bvh bvh = scene.skin.bvh;
-  const Camera camera = scene.skin.camera;
+  const Bvh bvh = scene.shading.bvh;
+  const Camera camera = scene.shading.camera;
   const Buffer<Index> met =
       exec.select(hits.size(), [=] ML_DEVICE(size_t i) { return hits[i].leaf != kNone; });
   const Buffer<Site> sites = exec.tabulate<Site>(met.size(), [=] ML_DEVICE(size_t k) {
@@ -180,7 +182,7 @@ Buffer<Vec3f> thicknessAt(Exec& exec, const Scene& scene, const Buffer<PixelPoin
 void drawSection(Exec& exec, const Scene& scene, const Buffer<PixelPoint>& samples,
                  const Buffer<Light>& lights) {
   const Section section = scene.section;
-  const Camera camera = scene.skin.camera;
+  const Camera camera = scene.shading.camera;
   const Buffer<Index> met = exec.select(samples.size(), [=] ML_DEVICE(size_t i) {
     const Sight sight = camera.through(samples[i]);
     return section.depthAlong(sight) < kInfinity &&
@@ -200,7 +202,7 @@ void drawSection(Exec& exec, const Scene& scene, const Buffer<PixelPoint>& sampl
 /// As in webview/drawables/marks.ts. A later mark is lifted further, and so wins where two lie on each other.
 void drawMarks(Exec& exec, const Scene& scene, const Buffer<PixelPoint>& samples,
                const Buffer<Ray::Hit>& hits, const Buffer<Light>& lights) {
-  const Camera camera = scene.skin.camera;
+  const Camera camera = scene.shading.camera;
   for (size_t m = 0; m < scene.marks.size(); ++m) {
     const Mark mark = scene.marks[m];
     const float lift = 0.003f * (1 + static_cast<float>(m) / scene.marks.size());
@@ -224,24 +226,24 @@ struct Traced {
 };
 
 Traced trace(Exec& exec, const Scene& scene, const Buffer<PixelPoint>& samples) {
-  const Skin skin = scene.skin;
+  const Shading shading = scene.shading;
   const Section section = scene.section;
   const Buffer<Ray::Hit> hits = exec.tabulate<Ray::Hit>(samples.size(), [=] ML_DEVICE(size_t i) {
-    const Sight sight = skin.camera.through(samples[i]);
-    const float from = max(skin.camera.nearest(), section.depthAlong(sight));
-    return Ray(sight.origin, sight.direction).cast(skin.bvh, from, kInfinity);
+    const Sight sight = shading.camera.through(samples[i]);
+    const float from = max(shading.camera.nearest(), section.depthAlong(sight));
+    return Ray(sight.origin, sight.direction).cast(shading.bvh, from, kInfinity);
   });
   const Buffer<Vec3f> mapped =
-      skin.coloring == Coloring::thickness ? thicknessAt(exec, scene, samples, hits) : Buffer<Vec3f>();
+      shading.coloring == Coloring::thickness ? thicknessAt(exec, scene, samples, hits) : Buffer<Vec3f>();
   const Buffer<Light> lights = exec.tabulate<Light>(samples.size(), [=] ML_DEVICE(size_t i) {
     Light light;
     Ray::Hit hit = hits[i];
     for (int layer = 0; hit.leaf != kNone && layer < kMostLayers; ++layer) {
-      const Sight sight = skin.camera.through(samples[i]);
+      const Sight sight = shading.camera.through(samples[i]);
       light = light.over(
-          skin.at(hit.leaf, samples[i], sight, hit.distance, mapped.empty() ? grey(0) : mapped[i]));
+          shading.at(hit.leaf, samples[i], sight, hit.distance, mapped.empty() ? grey(0) : mapped[i]));
       if (light.alpha > 0.998f) break;
-      hit = Ray(sight.origin, sight.direction).cast(skin.bvh, hit.distance * (1 + 1e-6f), kInfinity);
+      hit = Ray(sight.origin, sight.direction).cast(shading.bvh, hit.distance * (1 + 1e-6f), kInfinity);
     }
     return light;
   });
@@ -267,7 +269,7 @@ Buffer<Index> pixelsToRefine(Exec& exec, const Buffer<Light>& pixels, int width,
 /// row and each column, so that edges near an axis get every shade.
 void refine(Exec& exec, const Scene& scene, const Buffer<Light>& pixels, const Buffer<Index>& chosen,
             int count) {
-  const int width = scene.skin.camera.width;
+  const int width = scene.shading.camera.width;
   const ChunkRequest request{
       .items = chosen.size(), .bytesPerItem = count * kBytesPerSample, .mostItems = kMostSamples / count};
   exec.forEachChunk("Smoothing edges", request, [&](Chunk chunk) {
@@ -292,7 +294,8 @@ void refine(Exec& exec, const Scene& scene, const Buffer<Light>& pixels, const B
 Foreground drawSurface(Exec& exec, const Mesh& mesh, const Camera& camera, const Value& params) {
   const Surface& surface = derive<Surface>(exec, mesh);
   const Images images = Images::of(exec, params["images"]);
-  Scene scene{mesh, skinOf(exec, mesh, camera, images, params), {}, marksOf(exec, surface, params["marks"])};
+  Scene scene{
+      mesh, shadingOf(exec, mesh, camera, images, params), {}, marksOf(exec, surface, params["marks"])};
   if (params.has("ramp")) scene.ramp = Ramp::of(params["ramp"]);
   if (const Value section = params["section"]; !section.isNull()) {
     const Frame frame = surface.frame;
@@ -316,7 +319,7 @@ Foreground drawSurface(Exec& exec, const Mesh& mesh, const Camera& camera, const
   });
   // A dense mesh has detail everywhere, and no long straight edge on which few shades would show.
   refine(exec, scene, pixels, pixelsToRefine(exec, pixels, camera.width, camera.height),
-         scene.skin.smoothNormals.empty() ? 4 : 8);
+         scene.shading.smoothNormals.empty() ? 4 : 8);
   return {pixels, depths};
 }
 

@@ -28,7 +28,7 @@ ML_DEVICE inline Color colorOf(Texel texel) {
           (texel >> 24) / 255.0f};
 }
 
-struct Skin {
+struct Shading {
   Camera camera;
   Bvh bvh;
   Coloring coloring;
