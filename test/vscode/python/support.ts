@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { eventually, type Window } from '../rig';
+import { eventually } from '../rig/eventually';
+import type { Window } from '../rig/window';
 
 /** Starts flatten.py in debugpy, on a torus of so many quads each way. */
 export async function debugFlatten(python: string, window: Window, torus: [number, number]) {
