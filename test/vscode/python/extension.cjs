@@ -5,7 +5,8 @@ const { startConsole } = require('./console.cjs');
 
 exports.activate = ({ subscriptions }) => {
   vscode.debug.registerDebugAdapterDescriptorFactory('debugpy', {
-    createDebugAdapterDescriptor: ({ configuration }) => new vscode.DebugAdapterExecutable(configuration.python, ['-m', 'debugpy.adapter']),
+    createDebugAdapterDescriptor: ({ configuration }) =>
+      new vscode.DebugAdapterExecutable(configuration.python, ['-m', 'debugpy.adapter']),
   });
 
   vscode.commands.registerCommand('test.debug', () => {

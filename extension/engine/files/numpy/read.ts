@@ -1,7 +1,7 @@
 import { EngineError } from '../../../protocol/errors';
 import type { HostCall } from '../../host-call';
 import { Archive } from '../archive';
-import { checkLimit, LIMITS } from '../limits';
+import { checkLimit } from '../limits';
 import { quoted, refuse } from '../refuse';
 import { itemBytes, parseNpy } from './arrays';
 import { parseHeader } from './header';
