@@ -87,7 +87,7 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     'meshlens.compareWithHead': inPanel({ type: 'compareWith', other: { kind: 'head' } }),
     'meshlens.saveResultAs': inPanel({ type: 'command', command: 'saveResult' }),
     'meshlens.saveScreenshot': inPanel({ type: 'command', command: 'saveScreenshot' }),
-    'meshlens.viewAsMesh': (argument) => viewAsMesh(argument, services.variables, previews),
+    'meshlens.viewAsMesh': (argument) => viewAsMesh(argument, previews, services),
     'meshlens.openSample': openSample,
     'meshlens.showDevices': () => showDevices(services.engine, services.log),
   };

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Services } from '../editor/preview';
 import type { PreviewProvider } from '../editor/provider';
 import { shapeText } from '../engine/files/numpy/header';
 import type { Variables } from '../variables';
@@ -56,10 +57,16 @@ async function withPartners(variables: Variables, expression: string, interprete
 }
 
 /** `argument` is a variable that was clicked, the address of an editor that was, an expression, or nothing. */
-export async function viewAsMesh(argument: unknown, variables: Variables, previews: PreviewProvider) {
+export async function viewAsMesh(
+  argument: unknown,
+  previews: PreviewProvider,
+  { variables, engine }: Services,
+) {
   const inEditor = argument instanceof vscode.Uri;
   const clicked: Clicked = !inEditor && typeof argument === 'object' ? (argument ?? {}) : {};
   const interpreter = interpreterFor(variables, clicked);
+  // The engine's process starts while the user chooses. If it cannot, the panel will say so.
+  engine.devices({ backend: 'cpu' }).catch(() => {});
   const named = inEditor
     ? expressionAtCursor()
     : (clicked.variable?.evaluateName ?? clicked.variable?.name ?? clicked.name);

@@ -10,6 +10,8 @@ export interface Trail {
   look(): Promise<string>;
   /** The least time between two looks. */
   milliseconds: number;
+  /** It changes all at once, so there is no writer to wait for. */
+  atomic?: boolean;
 }
 
 /** A look at the disk takes microseconds, and one at Git starts a process. */
@@ -41,6 +43,7 @@ export function joinTrails(trails: Trail[]): Trail {
     seen: trails.map(({ seen }) => seen).join(),
     look: async () => (await Promise.all(trails.map((trail) => trail.look()))).join(),
     milliseconds: Math.max(PACE.disk, ...trails.map(({ milliseconds }) => milliseconds)),
+    atomic: trails.every(({ atomic }) => atomic),
   };
 }
 
@@ -83,7 +86,8 @@ export class Follower {
       const now = await trail.look();
       if (stopped) return;
       const waited = started - (changingSince ??= started);
-      const settled = now !== this.told && (now === previous || waited > LONGEST_WAIT_MILLISECONDS);
+      const settled =
+        now !== this.told && (trail.atomic || now === previous || waited > LONGEST_WAIT_MILLISECONDS);
       previous = now;
       if (settled) this.told = now;
       if (now === this.told) changingSince = undefined;

@@ -96,7 +96,9 @@ class Reading {
   async fromVariable(variable: Variable): Promise<OpenedFile> {
     const { bytes, colourBy } = await variable
       .read()
-      .finally(async () => this.trails.push(await trailFrom(async () => variable.look(), PACE.disk)));
+      .finally(async () =>
+        this.trails.push({ ...(await trailFrom(async () => variable.look(), PACE.disk)), atomic: true }),
+      );
     const { opened } = await this.open({ path: 'variable.npz', bytes, sideFileRoots: [] }, false);
     return { ...opened, name: variable.expression, colourBy };
   }

@@ -116,7 +116,9 @@ async function load({ signal: abortSignal }: Turn, trust: Trust): Promise<void> 
         file.value = opened;
         setResults([originalOf(model)]);
       });
-    const original = originalOf(await work.load(opened.mesh, first ? showSketch : undefined));
+    // Whoever steps through a program waits for each picture, and would rather have a rough one soon.
+    const isAwaited = first || (isVariable.peek() && kept.peek().steps.length === 0);
+    const original = originalOf(await work.load(opened.mesh, isAwaited ? showSketch : undefined));
     const warnings = [...opened.warnings, ...original.model.warnings];
     if (trust === 'rested' && unfinished) warnings.push(`This file ${unfinished.cause}`);
     await until(() => stepsArrived.value);

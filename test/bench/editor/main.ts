@@ -110,10 +110,10 @@ async function main() {
     for (const mode of links) await measure(installation, scan, mode);
     if (modes.includes('variable')) {
       const { first, step } = await timeVariable(installation);
-      report('a variable of 1M triangles is in its new panel, s', first.arrived, 3);
-      report('  inspected and drawn, s', first.settled);
+      report('a variable of 1M triangles: first picture, s', first.arrived, 3);
+      report('  in full, and inspected, s', first.settled);
       report('the same after a step, s', step.arrived, 3);
-      report('  inspected and drawn, s', step.settled);
+      report('  in full, and inspected, s', step.settled);
     }
   } finally {
     await installation.stop();

@@ -6,7 +6,7 @@ import type { Installation } from '../../vscode/rig/installation';
 import { Panel } from '../../vscode/rig/panel';
 import { Window } from '../../vscode/rig/window';
 
-/** Seconds until the panel has the mesh, and until it has been inspected and drawn. */
+/** Seconds until the panel has the mesh's figures and its sketch, and until it is drawn in full and inspected. */
 export async function timeVariable(installation: Installation) {
   const window = await new Window().open(installation, 'variable');
   const panel = new Panel(window);
