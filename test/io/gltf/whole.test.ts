@@ -82,9 +82,9 @@ describe('a glTF file that is saved as glTF', () => {
       );
       if (isSmall(result)) {
         await assertValid(result);
-        assert.equal((await drawnByThree(output)).faces.length, result.result.triangles, input);
+        assert.equal((await drawnByThree(output)).faces.length, result.triangles, input);
       }
-      assert.equal(after.triangles, result.result.triangles, input);
+      assert.equal(after.triangles, result.triangles, input);
       if (steps[0].source.triangles < 100) continue;
       assert.ok(result.outcome.reachedTarget, `${input}: ${result.warnings}`);
       assert.ok(statSync(output).size < statSync(input).size, `${input} has grown`);
