@@ -53,12 +53,13 @@ export function installationFor(context: Mocha.Context) {
   return (installation ??= Installation.start());
 }
 
-/** Call in a `describe`: the shared window, ready when its tests run, with no editor, file or kept step. */
+/** Call in a `describe`: the shared window, ready when its tests run, with no editor, toast, file or step. */
 export function useVsCode() {
   before(async function () {
     const started = await installationFor(this);
     await (opened ??= window.open(started));
     await window.closeEditors();
+    await window.clearNotifications();
     started.forgetSteps();
     window.emptyWorkspace();
   });

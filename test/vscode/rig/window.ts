@@ -192,6 +192,11 @@ export class Window {
     await tabs.first().waitFor({ state: 'detached' });
   }
 
+  /** They lie over the picture. */
+  async clearNotifications() {
+    if ((await this.notifications.count()) > 0) await this.palette('Notifications: Clear All Notifications');
+  }
+
   /** Saves the whole window as build/screenshots/NAME.png and returns that path. */
   async screenshot(name: string) {
     return (await Picture.of(this.page)).save(name);
