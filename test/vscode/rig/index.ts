@@ -68,7 +68,8 @@ export function useVsCode() {
   });
   afterEach(async function () {
     const errors = window.errors.splice(0);
-    const ours = errors.filter((error) => /dist\/\w+\.js|THREE\./.test(error));
+    // VS Code's Git extension complains when a test's repository is removed.
+    const ours = errors.filter((error) => /(?<!extensions\/git\/)dist\/\w+\.js|THREE\./.test(error));
     if (this.currentTest.state !== 'failed')
       return assert.deepEqual(ours, [], 'a panel had an uncaught error');
     console.log([await window.screenshot(`failed-${this.currentTest.title}`), ...errors].join('\n'));
