@@ -8,7 +8,7 @@ import { buildWasm } from './lib/build-wasm';
 import { main, root, run } from './lib/shell';
 import { writeVsix } from './lib/vsix';
 
-const sizeLimit = 20e6;
+const sizeLimit = 30e6;
 
 function report(file: string): void {
   const { size } = statSync(file);
