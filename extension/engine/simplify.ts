@@ -1,7 +1,7 @@
 import type { Params, Result } from '../protocol/operations';
 import { counted } from '../protocol/words';
 import { bakeTextures } from './bake';
-import { quoted } from './files/refuse';
+import { quotedList } from './files/refuse';
 import type { HostCall } from './host-call';
 
 export type SimplifyOptions = Pick<Params<'simplify'>, 'triangles' | 'ratio' | 'method' | 'measure'> & {
@@ -46,9 +46,8 @@ export function checkTarget(
 
 export function warnOfLostMaterials(call: HostCall, names: string[]): void {
   if (names.length === 0) return;
-  const more = names.length > 3 ? ` and ${names.length - 3} more` : '';
   call.warn(
-    `Materials that vanished from a mesh: ${names.slice(0, 3).map(quoted).join(', ')}${more}. Ask for more triangles, or for a largest error.`,
+    `Materials that vanished from a mesh: ${quotedList(names, 3)}. Ask for more triangles, or for a largest error.`,
   );
 }
 

@@ -6,11 +6,9 @@ import type { Interpreter } from './interpreter';
 const isPython = ({ type }: vscode.DebugSession) => /py/i.test(type);
 
 interface Message {
-  type: string;
   seq: number;
   request_seq?: number;
   command?: string;
-  event?: string;
   arguments?: { context?: string };
 }
 

@@ -31,6 +31,6 @@ export class Variables {
   }
 
   pairings(expression: string, interpreter: Interpreter): Promise<Pairing[]> {
-    return new Python(this.script, (code) => interpreter.evaluate(code)).pairings(expression);
+    return new Python(this.script, interpreter).pairings(expression);
   }
 }

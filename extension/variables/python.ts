@@ -4,9 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { checkLimit, LIMITS } from '../engine/files/limits';
 import { refuse } from '../engine/files/refuse';
-
-/** Evaluates an expression where the user's variables are, and throws what Python says if that fails. */
-export type Evaluate = (expression: string) => Promise<void>;
+import type { Interpreter } from './interpreter';
 
 export interface Snapshot {
   /** A .npz file. */
@@ -24,7 +22,7 @@ export class Python {
   /** `script` is the path of snapshot.py. Its text is sent, since that Python may not be able to read it. */
   constructor(
     private readonly script: string,
-    private readonly evaluate: Evaluate,
+    private readonly interpreter: Pick<Interpreter, 'evaluate'>,
   ) {}
 
   snapshot(expression: string): Promise<Snapshot> {
@@ -53,7 +51,9 @@ export class Python {
     const run = `(lambda scope: __import__('builtins').exec(${source}, scope) or scope['run'])({})`;
     const folder = await mkdtemp(path.join(tmpdir(), 'meshlens-variable-')); // Only its owner may enter it.
     try {
-      await this.evaluate(`${run}(${[literal(name), literal(folder), ...parameters].join(', ')})`);
+      await this.interpreter.evaluate(
+        `${run}(${[literal(name), literal(folder), ...parameters].join(', ')})`,
+      );
       const answer = JSON.parse(await readFile(path.join(folder, 'answer.json'), 'utf8'));
       return await take(answer.refusal ? refuse(answer.refusal) : answer, folder);
     } finally {

@@ -17,7 +17,7 @@ export class Variable {
 
   /** Until then it runs nothing: a restored tab or a link must not run code in the user's program. */
   bind(interpreter: Interpreter, script: string): void {
-    this.source = { interpreter, python: new Python(script, (code) => interpreter.evaluate(code)) };
+    this.source = { interpreter, python: new Python(script, interpreter) };
     this.forget();
     void this.take();
   }

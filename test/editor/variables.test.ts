@@ -19,7 +19,7 @@ describe('a Python value', () => {
     const error = await kernel.run((lastCode = code));
     if (error) throw new Error(`${error.name}: ${error.message}`);
   }
-  const python = new Python(SCRIPT, evaluate);
+  const python = new Python(SCRIPT, { evaluate });
   async function view(expression: string) {
     const { bytes, colourBy } = await python.snapshot(expression);
     return { ...(await open('variable.npz', { bytes })), colourBy };
@@ -129,10 +129,12 @@ describe('a Python value', () => {
 
   it('travels through a private folder, and leaves neither a file nor a name behind', async () => {
     await evaluate('names = set(globals()) | {"names"}');
-    const inPrivate = new Python(SCRIPT, async (code) => {
-      const folder = /"([^"]*meshlens-variable-\w+)"/.exec(code)[0];
-      await evaluate(`assert __import__("os").stat(${folder}).st_mode & 0o077 == 0`);
-      await evaluate(code);
+    const inPrivate = new Python(SCRIPT, {
+      async evaluate(code) {
+        const folder = /"([^"]*meshlens-variable-\w+)"/.exec(code)[0];
+        await evaluate(`assert __import__("os").stat(${folder}).st_mode & 0o077 == 0`);
+        await evaluate(code);
+      },
     });
     for (const expression of ['v, f', 'v, f, missing']) {
       const failure = await inPrivate.snapshot(expression).then(() => 'none', String);

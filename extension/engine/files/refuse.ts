@@ -10,6 +10,12 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}...` : text);
 }
 
+/** The first `most` names, quoted, and a count of the rest. */
+export function quotedList(names: string[], most: number): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : '';
+  return names.slice(0, most).map(quoted).join(', ') + more;
+}
+
 /** One line of a library's or the system's error, without the call and path that Node adds. */
 export function briefCause(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);

@@ -1,7 +1,7 @@
 // A mesh from named arrays. A refusal names the array and the row, counted from 0 as in Python.
 import type { AttributeData, MeshData } from '../../../protocol/mesh-data';
 import { either } from '../../../protocol/words';
-import { quoted, refuse } from '../refuse';
+import { quoted, quotedList, refuse } from '../refuse';
 import type { ReadArray } from './arrays';
 import { shapeText } from './header';
 import { NAMES, OF_FACES } from './names';
@@ -83,8 +83,7 @@ function attributeOf(name: string, array: ReadArray, counts: Record<'vertex' | '
   return { name: name in WIDTHS ? `${name} values` : name, domain, width, values };
 }
 
-const listed = (names: string[]) =>
-  names.slice(0, 5).map(quoted).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+const listed = (names: string[]) => quotedList(names, 5);
 
 /** `unread` has the arrays that hold no numbers, and for each the reason. */
 export function meshOf(arrays: Arrays, unread: Map<string, string>, warn: (text: string) => void): Geometry {
