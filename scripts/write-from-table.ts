@@ -1,13 +1,31 @@
-// Writes what follows from the table of operations and must stand in a file: the manual's page of commands, and in
-// the extension's manifest a command for each step and the agents' tools. With --check, fails instead if either is
-// out of date.
+// Writes what follows from the tables of operations and formats and must stand in a file: the page of commands, and in
+// the extension's manifest a command for each step, the agents' tools, and the formats' extensions. With --check, fails
+// instead if either is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { FORMATS, MESH_EXTENSIONS } from '../extension/protocol/formats';
 import { definitionOf, STEP_NAMES } from '../extension/protocol/steps';
 import { ABOUT_ANSWERS, TOOLS } from '../extension/tools';
 import { schemaOf } from '../extension/tools/schema';
 import { commandsPage } from './lib/manual';
 import { main, root } from './lib/shell';
+
+interface Contributions {
+  customEditors: { selector: { filenamePattern: string }[] }[];
+  menus: Record<string, { submenu?: string; when?: string }[]>;
+}
+
+/** A click opens some formats, and the menu is offered for all. */
+function listExtensions({ customEditors, menus }: Contributions): void {
+  const opened = Object.values(FORMATS).flatMap((format) =>
+    format.opensAsText || format.seldomMeshes ? [] : format.extensions,
+  );
+  customEditors[0].selector = [{ filenamePattern: `*.{${opened.join()}}` }];
+  for (const item of Object.values(menus).flat()) {
+    if (item.submenu === 'meshlens.menu')
+      item.when = item.when?.replace(/\(.*?\)/, `(${MESH_EXTENSIONS.join('|')})`);
+  }
+}
 
 function manifestText(file: string): string {
   const manifest = JSON.parse(readFileSync(file, 'utf8'));
@@ -17,6 +35,7 @@ function manifestText(file: string): string {
     if (commands.some((known) => known.command === command)) continue;
     commands.push({ command, title: definitionOf(name).title, category: manifest.displayName });
   }
+  listExtensions(manifest.contributes);
   manifest.contributes.languageModelTools = Object.entries(TOOLS).map(([name, tool]) => ({
     name: `${manifest.name}_${name}`,
     displayName: tool.title,

@@ -1,5 +1,5 @@
 // The table of formats: what each is called and what it can hold. engine/files/codecs.ts gives each its reader and
-// writer, and a test holds the manifest's selectors and menus to this table.
+// writer, and scripts/write-from-table.ts writes the manifest's selectors and menus from this table.
 import type { AttributeInfo } from './mesh';
 import { TEXTURE_SLOTS, type TextureSlot } from './mesh-data';
 import type { UNITS } from './units';
