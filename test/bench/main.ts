@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { engine } from '../support/engine';
 import { alignment } from './alignment';
 import { cancelling } from './cancelling';
+import { cliffs } from './cliffs';
 import { gltf } from './gltf';
 import { huge } from './huge';
 import { kernels } from './kernels';
@@ -19,6 +20,7 @@ import type { Suite } from './suite';
 const SUITES: Record<string, Suite> = {
   kernels,
   peers,
+  cliffs,
   alignment,
   pictures,
   readers,

@@ -1,0 +1,99 @@
+// Long, thin triangles, whose boxes are mostly empty once they are slanted.
+import assert from 'node:assert/strict';
+
+import { assertFields, SOUND } from '../ops/flawed';
+import { cellCentre } from '../references/winding';
+import { moved, type Shape } from '../support/shapes';
+import { CYLINDER_HEIGHT, fannedCylinder, gear, tilt, tilted } from '../support/slivers';
+import { assertClose, cross, dot, length, type Point, scale, subtract } from '../support/vectors';
+import { type Awkward, cliff } from './cliff';
+
+const SLIVERS = { size: 4000, variants: { tilted } };
+const CYLINDER = { ...SLIVERS, make: (size: number) => fannedCylinder(size) };
+const VOLUME = Math.PI * CYLINDER_HEIGHT;
+const GRID: Point = [32, 32, 32];
+
+/** To the round cylinder, which the facets follow to within 5e-6. */
+function signedDistance(point: Point, { variant }: Awkward) {
+  const axis: Point = variant === 'plain' ? [0, 0, 1] : tilt([0, 0, 1]);
+  const height = dot(point, axis);
+  const beside = length(subtract(point, scale(axis, height))) - 1;
+  const beyond = Math.max(-height, height - CYLINDER_HEIGHT);
+  return Math.min(Math.max(beside, beyond), 0) + Math.hypot(Math.max(beside, 0), Math.max(beyond, 0));
+}
+
+const inspectCylinder = (name: string, from: 'centre' | 'corner') =>
+  cliff({
+    ...SLIVERS,
+    name,
+    make: (size) => fannedCylinder(size, from),
+    // In float32, the thinnest triangles at a corner would fold over each other.
+    precision: from === 'corner' ? Float64Array : Float32Array,
+    run: ({ run, mesh }) => run('inspect', { mesh }),
+    check({ inspection }) {
+      assertFields(inspection, SOUND);
+      assertClose(inspection.volume!, VOLUME, 1e-3);
+    },
+  });
+
+const polygonArea = ({ points }: Shape) =>
+  points.reduce((sum, point, i) => sum + length(cross(point, points[(i + 1) % points.length])) / 2, 0);
+
+export const SLIVER_CLIFFS = [
+  cliff({
+    ...CYLINDER,
+    name: 'simplify a cylinder',
+    run: ({ run, mesh }) => run('simplify', { mesh, ratio: 0.1 }),
+    async check({ mesh }, { run, size }) {
+      const { inspection } = await run('inspect', { mesh: mesh.id });
+      assert.ok(inspection.closed && inspection.triangles <= size / 10);
+      assertClose(inspection.volume!, VOLUME, 0.01);
+    },
+  }),
+  cliff({
+    ...CYLINDER,
+    name: 'compare cylinders',
+    async run({ run, load, mesh, shape }) {
+      const other = await load(moved(shape, (point) => scale(point, 1.001)));
+      return run('compare', { mesh, other });
+    },
+    // The top rim moves furthest.
+    check: ({ max }) => assertClose(max, 0.001 * Math.hypot(1, CYLINDER_HEIGHT), 1e-5),
+  }),
+  cliff({
+    ...CYLINDER,
+    name: 'signed distance 32³ of a cylinder',
+    run: ({ run, mesh }) => run('windingOnGrid', { mesh, size: GRID, signedDistance: true }),
+    check({ layer: { values }, bounds }, subject) {
+      const expected = Array.from(values, (_, i) => signedDistance(cellCentre(bounds, GRID, i), subject));
+      assertClose(values, expected, 2e-5);
+    },
+  }),
+  inspectCylinder('inspect a cylinder', 'centre'),
+  inspectCylinder('inspect caps fanned from a corner', 'corner'),
+  cliff({
+    ...SLIVERS,
+    name: 'inspect a gear polygon',
+    make: gear,
+    run: ({ run, mesh }) => run('inspect', { mesh }),
+    check({ inspection }, { shape, size }) {
+      assertFields(inspection, { triangles: size - 2, holes: 1, selfIntersections: 0 });
+      assertClose(inspection.area, polygonArea(shape), 1e-3);
+    },
+  }),
+  cliff({
+    ...CYLINDER,
+    name: 'thickness of a cylinder',
+    run: ({ run, mesh }) => run('measure', { mesh, minWall: 1 }),
+    check: ({ thickness }) => assertClose([thickness!.min!, thickness!.median!], [2, 2], 1e-3),
+  }),
+  cliff({
+    ...CYLINDER,
+    name: 'solidify a cylinder',
+    run: ({ run, mesh }) => run('solidify', { mesh }),
+    check({ after }) {
+      assertFields(after, SOUND);
+      assertClose(after.volume!, VOLUME, 1e-3);
+    },
+  }),
+];
