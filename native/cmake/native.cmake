@@ -14,6 +14,7 @@ if(MESHLENS_CUDA)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
   enable_language(CUDA)
+  set(CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
   file(GLOB cuda_sources CONFIGURE_DEPENDS exec/cuda/*.cu)
   # CMake gives a file one language, so nvcc reaches each kernels file through a one-line include.
   list(FILTER sources INCLUDE REGEX "\\.kernels\\.cpp$")

@@ -10,6 +10,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+double millisecondsNow() {
+  return std::chrono::duration<double, std::milli>(Clock::now().time_since_epoch()).count();
+}
+
 /// Pinned copies are five times as fast as pageable ones, but pinning is slow: so two small buffers take
 /// turns.
 constexpr size_t kStageBytes = 16 << 20;
@@ -145,12 +149,11 @@ Allocation allocateDevice(size_t bytes) {
 
 TransferTimer::TransferTimer(Job& job, size_t bytes) : job_(bytes > kSmallCopy ? &job : nullptr) {
   if (job_) check(cudaStreamSynchronize(context.stream));
-  start_ = Clock::now();
+  startMilliseconds_ = millisecondsNow();
 }
 
 TransferTimer::~TransferTimer() {
-  if (job_)
-    job_->transferMilliseconds += std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+  if (job_) job_->transferMilliseconds += millisecondsNow() - startMilliseconds_;
 }
 
 void copyToDevice(Job& job, void* target, const void* source, size_t bytes) {

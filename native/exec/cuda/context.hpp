@@ -3,8 +3,6 @@
 
 #include <cuda_runtime.h>
 
-#include <chrono>
-
 #include "core/job.hpp"
 #include "core/storage.hpp"
 
@@ -37,7 +35,7 @@ class TransferTimer {
 
  private:
   Job* job_;
-  std::chrono::steady_clock::time_point start_;
+  double startMilliseconds_;  // not a time_point: <chrono> would slow the compiling of every kernels file
 };
 
 /// Both return when the host's memory is no longer needed, or is filled.
