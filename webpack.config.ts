@@ -35,6 +35,7 @@ export function configurations(release: boolean): Configuration[] {
         extension: './extension/extension.ts',
         engine: './extension/engine/process.ts',
         images: './extension/engine/image-worker.ts',
+        isolated: './extension/engine/files/isolation/worker.ts',
         cli: './extension/cli/main.ts',
       }),
       // Node finds the names in this form of CommonJS, so one file serves `import` too.

@@ -79,6 +79,8 @@ main(async (args) => {
   for (const entry of ['dist', 'media/sample.ply', 'package.json', ...fixtures]) {
     cpSync(path.join(root, entry), path.join(stage, entry), { recursive: true, dereference: true });
   }
+  // They use no GPU, and there is no room for them.
+  rmSync(path.join(stage, 'dist/libraries'), { recursive: true });
   await bundleTestsAndBenchmarks();
   archive(path.join(packed, 'meshlens.tar.xz'), stage, 1);
   copyFileSync(path.join(__dirname, 'gpu/run.sh'), path.join(packed, 'run.sh'));

@@ -24,6 +24,10 @@ export const LIMITS = {
   sceneElements: 80_000_000,
   /** Of one NumPy array, which as doubles must fit in one allocation. */
   arrayValues: 240_000_000,
+  /** Of the memory that a reader in its own thread may take. */
+  readerBytes: 8192 * MIB,
+  /** How long such a reader may go without reporting progress. */
+  silentSeconds: 120,
 };
 
 export function checkLimit(amount: number, limit: number, things: string): void {
