@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Locator, Page } from 'playwright-core';
@@ -111,16 +112,23 @@ export class Window {
 
   /** Selects files, right-clicks, and follows `labels`: explorerMenu('a.stl', 'Mesh Lens', 'Simplify'). */
   async explorerMenu(files: string | string[], ...labels: string[]) {
+    const names = [files].flat();
     const items = [];
-    for (const name of [files].flat()) items.push(await this.explorerItem(name));
-    // A menu opened before the extensions are registered lacks their entries.
+    for (const name of names) items.push(await this.explorerItem(name));
+    // A menu opened before the extensions are registered lacks their entries, and rows move under the mouse as files
+    // come and go.
     await eventually(async () => {
-      if (items.length > 1) await this.select(items);
-      await items[0].click({ button: 'right' });
-      await this.followMenu(labels).catch(async (error) => {
-        for (let i = 0; i < labels.length; i++) await this.page.keyboard.press('Escape');
+      try {
+        if (items.length > 1) await this.select(items);
+        await items[0].click({ button: 'right' });
+        await this.page.locator('.context-view').getByRole('menuitem').first().waitFor({ timeout: 5000 });
+        assert.deepEqual(await this.filesOfMenu(), names.toSorted());
+        await this.followMenu(labels);
+      } catch (error) {
+        // One more than the menus, which clears the selection.
+        for (let i = 0; i <= labels.length; i++) await this.page.keyboard.press('Escape');
         throw error;
-      });
+      }
     });
   }
 
@@ -213,8 +221,16 @@ export class Window {
   private async select(items: Locator[]) {
     await items[0].click();
     for (const item of items.slice(1)) await item.click({ modifiers: ['ControlOrMeta'] });
-    const selected = await this.page.locator('.explorer-folders-view .monaco-list-row.selected').count();
-    if (selected !== items.length) throw new Error(`${selected} of ${items.length} files are selected`);
+  }
+
+  /** The row that was right-clicked, or the selection if it is part of that. */
+  private async filesOfMenu() {
+    const namesOf = (state: string) =>
+      this.page
+        .locator(`.explorer-folders-view .monaco-list-row.${state}`)
+        .evaluateAll((rows) => rows.map((row) => row.ariaLabel));
+    const [[clicked], selected] = [await namesOf('focused'), await namesOf('selected')];
+    return selected.includes(clicked) ? selected.sort() : [clicked];
   }
 
   async followMenu(labels: string[]) {

@@ -55,14 +55,9 @@ describe('a recipe', () => {
   });
 
   it('is applied to a folder from the Explorer, names what failed, and never writes over an input', async () => {
-    // The Explorer may still be taking in the last test's files, and then hands over another selection.
-    await eventually(async () => {
-      await window.page.keyboard.press('Escape');
-      await (await window.explorerItem('kit')).click();
-      await window.explorerMenu('kit', 'Mesh Lens', 'Apply Recipe…');
-      await window.pick('small.meshlens.json');
-      await eventually(async () => assert.equal(await box().inputValue(), 'kit-small/{path}.obj'), 10_000);
-    });
+    await window.explorerMenu('kit', 'Mesh Lens', 'Apply Recipe…');
+    await window.pick('small.meshlens.json');
+    await eventually(async () => assert.equal(await box().inputValue(), 'kit-small/{path}.obj'));
     await box().fill('kit/{path}.obj');
     await expectText(window.page.locator('.quick-input-message'), /is also an input/);
     await box().fill('kit-small/{path}.stl');
