@@ -69,6 +69,12 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     await vscode.commands.executeCommand('setContext', 'meshlens.sampleView', view);
   };
 
+  const openManual: Command = async () =>
+    vscode.commands.executeCommand(
+      'markdown.showPreview',
+      vscode.Uri.joinPath(services.extensionUri, 'docs', 'README.md'),
+    );
+
   const commands: Record<string, Command> = {
     'meshlens.open': inPanel(),
     'meshlens.showNormals': inPanel({ type: 'showView', view: 'normals' }),
@@ -89,6 +95,7 @@ export function registerCommands(previews: PreviewProvider, services: Services):
     'meshlens.saveScreenshot': inPanel({ type: 'command', command: 'saveScreenshot' }),
     'meshlens.viewAsMesh': (argument) => viewAsMesh(argument, previews, services),
     'meshlens.openSample': openSample,
+    'meshlens.openManual': openManual,
     'meshlens.showDevices': () => showDevices(services.engine, services.log),
   };
 

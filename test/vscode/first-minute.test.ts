@@ -9,7 +9,7 @@ const tabs = {
   shaded: 'Shaded',
   findings: 'Findings',
   insideOutside: 'Inside/Outside',
-  repair: 'Repair',
+  solidify: 'Make solid',
   simplify: 'Simplify',
 };
 
@@ -35,6 +35,14 @@ describe('the first minute', () => {
       assert.deepEqual(await panel.frame.getByRole('alert').allInnerTexts(), []);
     }
     await panel.expectFigure('After', /25%/);
+  });
+
+  it('opens the manual, whose links and pictures need no network', async () => {
+    await window.closeEditors();
+    await window.palette('Mesh Lens: Open Manual');
+    await window.panel.getByRole('link', { name: 'Steps and recipes' }).click();
+    const picture = window.panel.getByRole('img', { name: /^Three kept steps/ });
+    await eventually(async () => assert.ok(await picture.evaluate((image) => image.naturalWidth > 0)));
   });
 
   it("has meshlens in the terminal, run by VS Code's own Node", async () => {

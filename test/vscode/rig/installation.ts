@@ -21,8 +21,8 @@ export class Installation {
     private readonly browser: Browser,
   ) {}
 
-  /** Without `trusting`, its windows open in Restricted Mode. */
-  static async start({ trusting = true } = {}) {
+  /** Without `trusting`, its windows open in Restricted Mode. `repository` is that of the extension's page. */
+  static async start({ trusting = true, repository = undefined } = {}) {
     const home = realpathSync(mkdtempSync(path.join(tmpdir(), 'meshlens-vscode-')));
     const server = new CodeServer(home, {
       'security.workspace.trust.enabled': !trusting,
@@ -33,7 +33,7 @@ export class Installation {
     // VS Code takes in the folders that it finds there when it first looks.
     mkdirSync(path.join(home, 'extensions'));
     symlinkSync(path.join(root, 'test/vscode/python'), path.join(home, 'extensions/python'));
-    if (!fromCheckout) server.install(writeVsix(home, { universal }));
+    if (!fromCheckout) server.install(writeVsix(home, { universal, repository }));
     const args = [...(trusting ? ['--disable-workspace-trust'] : []), '--reconnection-grace-time', '5'];
     const [address, browser] = await Promise.all([server.start({ args }), launchBrowser()]);
     return new Installation(server, address, browser);
