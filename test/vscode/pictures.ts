@@ -33,6 +33,7 @@ describe('pictures', () => {
     };
     for (const [view, files] of Object.entries(views)) {
       await panel.showView(view);
+      if (view === 'Simplify') await panel.check('Error heat map');
       await take(files);
     }
     await keep(panel, 'Solid');
