@@ -1,6 +1,9 @@
 import { CommanderError } from 'commander';
 import { ExitCode, reportFailure } from './errors';
 import { createProgram } from './program';
+import { reopenWindowsConsole } from './terminal/windows-console';
+
+reopenWindowsConsole();
 
 // A reader such as `head` may leave early. That ends the printing, and neither the work nor its gate.
 for (const stream of [process.stdout, process.stderr]) {

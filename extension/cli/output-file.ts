@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
 import { access, stat, statfs, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { removeAbandoned } from '../engine/files/abandoned';
 import { replaceFile, temporaryFiles } from '../engine/files/replace-file';
 import type { Job } from '../engine/outputs';
 import { either } from '../protocol/words';
@@ -9,7 +10,10 @@ import { size } from './terminal/text';
 
 process.once('exit', () => temporaryFiles.removeAll()); // A second Ctrl-C does not wait.
 
-const statIfThere = (file: string) => stat(file).catch(() => undefined);
+const statIfThere = (file: string) =>
+  stat(file).catch((error) =>
+    ['ENOENT', 'ENOTDIR'].includes(error.code) ? undefined : Promise.reject(error),
+  );
 
 /** Refuses a name that says nothing of what to write. */
 export function checkExtension(output: string, extensions: readonly string[]): void {
@@ -31,6 +35,7 @@ export function checkOutput({ output, makeFolder }: Pick<Job, 'output' | 'makeFo
 
 export function checkRoom(output: string, bytes: number): Promise<void> {
   return about(output, async () => {
+    await removeAbandoned(path.dirname(output)); // A killed run's grid may be what fills the disk.
     const { bavail, bsize } = await statfs(path.dirname(output));
     if (bytes > bavail * bsize) {
       throw new Error(`needs ${size(bytes)}, and its disk has only ${size(bavail * bsize)} of free space.`);

@@ -1,8 +1,8 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { folderOf } from '../editor/files';
 import type { Services } from '../editor/preview';
 import { Report } from '../editor/report';
+import { isInside } from '../engine/files/roots';
 import { isMeshFile } from '../engine/mesh-files';
 
 export async function isFolder(uri: vscode.Uri): Promise<boolean> {
@@ -10,9 +10,7 @@ export async function isFolder(uri: vscode.Uri): Promise<boolean> {
   return !!stat && (stat.type & vscode.FileType.Directory) !== 0;
 }
 
-function isUnder(folder: vscode.Uri, uri: vscode.Uri): boolean {
-  return path.relative(folder.fsPath, uri.fsPath).split(path.sep)[0] !== '..';
-}
+const isUnder = (folder: vscode.Uri, uri: vscode.Uri) => isInside(folder.fsPath, uri.fsPath);
 
 /** The deepest folder that holds the whole selection. A folder holds itself. */
 export async function commonFolder(selection: vscode.Uri[]): Promise<vscode.Uri> {

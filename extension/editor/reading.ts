@@ -1,9 +1,9 @@
 // Reading a mesh for a panel, from the disk, from Git or from another file system, and noting what it came from.
-import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { realPathOf, statIfThere } from '../engine/files/reach';
 import { DiskStore } from '../engine/files/store';
-import type { GitOptions } from '../engine/git';
+import { findGit, type GitOptions } from '../engine/git';
 import type { RunOptions } from '../protocol/engine';
 import { EngineError, type Source, toFailure } from '../protocol/errors';
 import type { OpenedFile } from '../protocol/messages';
@@ -31,17 +31,17 @@ export function gitSideOf({ scheme, query }: vscode.Uri): { path: string; ref: s
 }
 
 /** The Git extension also finds a Git that is not on the PATH. */
-function gitProgram(): string {
+async function gitProgram(): Promise<string> {
   const extension = vscode.extensions.getExtension('vscode.git');
   if (extension?.isActive && extension.exports.enabled) return extension.exports.getAPI(1).git.path;
-  return [vscode.workspace.getConfiguration('git').get<string | string[] | null>('path')].flat()[0] || 'git';
+  return findGit(vscode.workspace.getConfiguration('git').get<string | string[] | null>('path'));
 }
 
-function gitOptions(): GitOptions {
+async function gitOptions(): Promise<GitOptions> {
   // A repository's configuration can name programs for Git to run.
   if (!vscode.workspace.isTrusted)
     throw new EngineError('usage', 'is read with Git, which needs a trusted workspace.');
-  return { git: gitProgram() };
+  return { git: await gitProgram() };
 }
 
 /** One reading of one mesh. Whether it succeeds or fails, it leaves the trail of what decided that. */
@@ -61,10 +61,8 @@ class Reading {
       const look = async () => `${writesTo(writer.descriptor, writer.file)}`;
       this.trails.push({ seen: 'true', look, milliseconds: PACE.disk });
     }
-    const { size } = await stat(file).catch(({ code }) => {
-      if (code === 'ENOENT') throw new EngineError('input', 'does not exist. Was it moved or deleted?');
-      return { size: 0 }; // The engine says what is wrong.
-    });
+    const size = (await statIfThere(file))?.size;
+    if (size === undefined) throw new EngineError('input', 'does not exist. Was it moved or deleted?');
     const isObj = /\.obj$/i.test(file);
     const endsMidLine = isObj && (await lacksFinalLineEnd(file, size).catch(() => false));
     const { opened } = await this.open({ path: file, sideFileRoots: sideFileRoots(uri), countUnused: isObj });
@@ -76,7 +74,7 @@ class Reading {
     ref: string,
     find: (options: GitOptions) => Promise<Located>,
   ): Promise<OpenedFile> {
-    const options = gitOptions();
+    const options = await gitOptions();
     this.trails.push(await trailFrom(() => commitOf(file, ref, options), PACE.git));
     const { path, revision, describe } = await find({ ...options, signal: this.options.signal });
     const { opened, sources } = await this.open({ path, revision });
@@ -152,7 +150,7 @@ export function readCommitted(uri: vscode.Uri, context: ReadContext): Promise<Op
   return followed(context, async (reading) => {
     const link = uri.scheme === 'file' ? uri.fsPath : gitSideOf(uri)?.path;
     if (!link) throw new EngineError('usage', 'is not a file on disk.');
-    const file = await realpath(link).catch(() => link);
+    const file = await realPathOf(link).catch(() => link);
     return reading.fromGit(file, 'HEAD', (options) => locateCommitted(file, options));
   });
 }

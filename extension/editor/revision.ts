@@ -1,6 +1,7 @@
 // Finding a file's version in Git. The engine then reads it, with its side files.
-import { realpath } from 'node:fs/promises';
 import path from 'node:path';
+import { realPathOf } from '../engine/files/reach';
+import { isInside } from '../engine/files/roots';
 import { type GitOptions, runGit } from '../engine/git';
 import { EngineError } from '../protocol/errors';
 import type { Version } from '../protocol/messages';
@@ -22,7 +23,7 @@ const textOf = async (output: Promise<Buffer>) => (await output).toString().repl
 
 /** The nearest folder that exists, since a deleted file's may be gone, and the way from there to the file. */
 async function footholdOf(file: string): Promise<{ folder: string; rest: string }> {
-  const folder = await realpath(path.dirname(file)).catch(() => undefined);
+  const folder = await realPathOf(path.dirname(file)).catch(() => undefined);
   if (folder || path.dirname(file) === file) return { folder: folder ?? file, rest: path.basename(file) };
   const above = await footholdOf(path.dirname(file));
   return { ...above, rest: path.join(above.rest, path.basename(file)) };
@@ -62,7 +63,7 @@ export async function locate(file: string, ref: string, options: GitOptions): Pr
   const stage = Number(index[2] ?? 0);
   /** With nothing of the mesh staged, the index has HEAD's version, which is how people know it. */
   const describe = async (files: string[]): Promise<Version> => {
-    const inside = files.filter((other) => !path.relative(root, other).startsWith(`..${path.sep}`));
+    const inside = files.filter((other) => isInside(root, other));
     const staged = await git('diff-index', '--cached', '--name-only', 'HEAD', '--', ...inside).catch(
       () => true,
     );

@@ -1,10 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { rm } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 
 import type { EngineReply, EngineRequest, RunOptions } from '../protocol/engine';
 import { cancelled, EngineError, fromFailure } from '../protocol/errors';
 import type { OperationName } from '../protocol/operations';
+import { removeFile } from './files/held';
 
 export interface ProcessOptions {
   /** The bundle of process.ts. */
@@ -37,7 +37,7 @@ export class Connection {
     });
     this.child.stderr?.setEncoding('utf8').on('data', (text: string) => options.log?.(text.trimEnd()));
     this.child.on('message', (reply: EngineReply) => this.receive(reply));
-    this.child.on('exit', () => void Promise.allSettled(this.temporaryFiles.map((file) => rm(file))));
+    this.child.on('exit', () => void Promise.allSettled(this.temporaryFiles.map(removeFile)));
     this.child.on('error', (error) => this.died(error.message));
     this.child.on('exit', (code, signal) =>
       this.died(

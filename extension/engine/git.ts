@@ -9,12 +9,31 @@ export interface GitOptions {
   signal?: AbortSignal;
 }
 
+/** The first program of the setting git.path that runs, and else the one on the PATH, as in VS Code. */
+export async function findGit(setting?: string | string[] | null): Promise<string> {
+  for (const git of [setting ?? []].flat()) {
+    if (await answers(git, ['--version'])) return git;
+  }
+  return 'git';
+}
+
+export const hasGitLfs = (git: string): Promise<boolean> => answers(git, ['lfs', 'version']);
+
+async function answers(git: string, args: string[]): Promise<boolean> {
+  try {
+    await promisify(execFile)(git, args, { windowsHide: true });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** `explain` puts Git's complaint into words that follow a file's name, where it is an ordinary one. */
 export async function runGit(
   folder: string,
   args: string[],
   { git, signal }: GitOptions,
-  explain: (complaint: string) => string | false = () => false,
+  explain: (complaint: string) => string | false | Promise<string> = () => false,
 ): Promise<Buffer> {
   const env = { ...process.env, LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0' };
   const options = {
@@ -35,7 +54,7 @@ export async function runGit(
         : stderr?.toString().trim() || message;
     throw new EngineError(
       'input',
-      explain(complaint) || `could not be read from Git: ${complaint.split('\n')[0]}`,
+      (await explain(complaint)) || `could not be read from Git: ${complaint.split('\n')[0]}`,
     );
   }
 }

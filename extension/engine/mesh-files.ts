@@ -1,6 +1,7 @@
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { formatOfName, FORMATS } from '../protocol/formats';
+import { realPathOf } from './files/reach';
 
 export function isMeshFile(file: string): boolean {
   return formatOfName(file) !== undefined;
@@ -32,13 +33,15 @@ export async function findMeshFiles(paths: string[], signal?: AbortSignal): Prom
   }
 
   async function walk(folder: string): Promise<void> {
-    const real = await realpath(folder);
+    const real = await realPathOf(folder).catch(() => folder);
     if (folders.has(real)) return;
     folders.add(real);
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => void files.add(folder));
     for (const entry of entries?.sort((a, b) => naturalOrder(a.name, b.name)) ?? []) {
       if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-      if (!entry.isFile() || isLikelyMesh(entry.name)) await visit(path.join(folder, entry.name), false);
+      // A folder that cannot be entered is listed, as if it were named.
+      if (!entry.isFile() || isLikelyMesh(entry.name))
+        await visit(path.join(folder, entry.name), entry.isDirectory());
     }
   }
 

@@ -5,6 +5,7 @@ import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { EngineError } from '../protocol/errors';
 import { findMeshFiles } from './mesh-files';
+import { expandWildcards } from './wildcards';
 
 export interface Input {
   file: string;
@@ -36,7 +37,7 @@ const refuse = (message: string): never => {
 /** The files among `paths`, and the meshes under its folders. Each comes once. */
 export async function findInputs(paths: string[], signal?: AbortSignal): Promise<Input[]> {
   const inputs = new Map<string, Input>();
-  for (const given of paths) {
+  for (const given of (await Promise.all(paths.map(expandWildcards))).flat()) {
     for (const file of await findMeshFiles([given], signal)) {
       const found = file !== given;
       const { dir, name } = path.parse(found ? path.relative(given, file) : path.basename(file));

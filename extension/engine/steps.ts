@@ -1,6 +1,6 @@
 // Runs steps, for the command line, the panel and the Explorer alike.
 import { isUtf8 } from 'node:buffer';
-import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
+import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import type { MeshEngine, Outcome, RunOptions } from '../protocol/engine';
 import { at, EngineError, type Source } from '../protocol/errors';
@@ -19,6 +19,7 @@ import {
 } from '../protocol/steps';
 import { checkOptions } from '../protocol/table/check';
 import { fileReaderOf } from '../protocol/table/options';
+import { realPathOf, statIfThere } from './files/reach';
 import { briefCause, refuse } from './files/refuse';
 import { liesInside, OUTSIDE_ROOTS } from './files/roots';
 import type { Job } from './outputs';
@@ -61,7 +62,8 @@ export const readRecipe = async (file: string): Promise<Recipe> => parseRecipe(a
 
 export async function locate(reference: string, { folder, sideFileRoots }: Surroundings): Promise<string> {
   const file = path.resolve(folder, reference.replaceAll('\\', '/')); // as a recipe from Windows may have it
-  const real = await realpath(file).catch(unreadable);
+  await statIfThere(file);
+  const real = await realPathOf(file).catch(unreadable);
   if (sideFileRoots && !(await liesInside(sideFileRoots, real))) {
     throw new EngineError('input', OUTSIDE_ROOTS);
   }

@@ -48,7 +48,7 @@ export interface Device {
   memory: number;
   /** Null where the driver does not say. */
   freeMemory: number | null;
-  /** Why the device could not be started, when it was tried. */
+  /** Why the device cannot be used: it is too old, or did not start when it was tried. */
   problem: string | null;
   limits: {
     multiprocessors: number;

@@ -1,6 +1,7 @@
 // The folders that an agent's tools may read and write.
-import { lstat, realpath, stat } from 'node:fs/promises';
+import { lstat } from 'node:fs/promises';
 import path from 'node:path';
+import { realPathOf, statIfThere } from '../engine/files/reach';
 import { refuse } from '../engine/files/refuse';
 import { liesInside } from '../engine/files/roots';
 import { EngineError } from '../protocol/errors';
@@ -11,7 +12,7 @@ export const OUTSIDE = 'is outside the folders that these tools may use';
 /** Where a path leads, with the links followed in as much of it as exists. */
 async function followLinks(file: string): Promise<string> {
   const folder = path.dirname(file);
-  return realpath(file).catch(async () =>
+  return realPathOf(file).catch(async () =>
     folder === file ? file : path.join(await followLinks(folder), path.basename(file)),
   );
 }
@@ -28,7 +29,7 @@ async function confine(roots: string[], reference: string): Promise<string> {
 
 export async function fileToRead(roots: string[], reference: string): Promise<string> {
   const file = await confine(roots, reference);
-  const status = await stat(file).catch(() => undefined);
+  const status = await statIfThere(file);
   if (!status) refuse(`was not found${path.isAbsolute(reference) ? '' : ` in ${roots[0]}`}`);
   return status.isFile() ? file : refuse('is not a file. Name one mesh');
 }

@@ -1,7 +1,8 @@
 // Asking a running Python for a value's arrays, by way of snapshot.py and a private temporary folder.
-import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
+import { mkdir, readFile, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { temporaryPathIn } from '../engine/files/abandoned';
 import { checkLimit, LIMITS } from '../engine/files/limits';
 import { refuse } from '../engine/files/refuse';
 import type { Interpreter } from './interpreter';
@@ -49,7 +50,8 @@ export class Python {
   ): Promise<Result> {
     const source = literal(await readFile(this.script, 'utf8'));
     const run = `(lambda scope: __import__('builtins').exec(${source}, scope) or scope['run'])({})`;
-    const folder = await mkdtemp(path.join(tmpdir(), 'meshlens-variable-')); // Only its owner may enter it.
+    const folder = await temporaryPathIn(tmpdir());
+    await mkdir(folder, 0o700); // Only its owner may enter it.
     try {
       await this.interpreter.evaluate(
         `${run}(${[literal(name), literal(folder), ...parameters].join(', ')})`,

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { PNG } from 'pngjs';
 import { trailOf } from '../../extension/editor/follower';
 import { locate, locateCommitted } from '../../extension/editor/revision';
+import { findGit } from '../../extension/engine/git';
 import { which } from '../../scripts/lib/shell';
 import { engine } from '../support/engine';
 import { casePath, scratchFolder } from '../support/files';
@@ -129,6 +130,28 @@ describe('a file in Git', () => {
     for (const ref of ['HEAD', '~']) assert.equal((await read(file, ref)).side, 3);
   });
 
+  it('says so where Git LFS is not installed, whether or not the repository asks for it', async () => {
+    const pointer = repository.write('large.stl', readFileSync(casePath('lfs-pointer.stl')));
+    repository.commit('Add');
+    const [git, { PATH }] = [which('git'), process.env];
+    process.env.PATH = scratchFolder();
+    try {
+      await assert.rejects(read(pointer, 'HEAD', git), /is kept in Git LFS, which is not installed/);
+      repository.write('.gitattributes', '*.stl filter=lfs');
+      repository.write('.git/config', '[filter "lfs"]\nprocess = git-lfs filter-process\nrequired = true\n');
+      await assert.rejects(read(pointer, 'HEAD', git), /is kept in Git LFS, which is not installed/);
+    } finally {
+      process.env.PATH = PATH;
+    }
+  });
+
+  it('is read with the first entry of git.path that runs, and else with the Git on the PATH', async () => {
+    const [missing, folder, git] = [path.join(scratchFolder(), 'git.exe'), scratchFolder(), which('git')];
+    assert.equal(await findGit([missing, '', folder, git, 'git']), git);
+    assert.equal(await findGit(git), git);
+    for (const setting of [missing, [missing], '', null]) assert.equal(await findGit(setting), 'git');
+  });
+
   it('says why there is none', async () => {
     await assert.rejects(read(path.join(scratchFolder(), 'part.obj')), {
       message: 'is not in a Git repository.',
@@ -136,7 +159,10 @@ describe('a file in Git', () => {
     const pointer = repository.write('large.stl', readFileSync(casePath('lfs-pointer.stl')));
     await assert.rejects(read(pointer), /is in a Git repository that has no commits yet/);
     repository.commit('Add');
-    await assert.rejects(read(pointer), /is only a Git LFS pointer in HEAD/);
+    await assert.rejects(
+      read(pointer),
+      which('git-lfs') ? /is only a Git LFS pointer in HEAD/ : /not installed/,
+    );
     await assert.rejects(read(repository.write('new.obj', '')), /has not been committed/);
     await assert.rejects(read(pointer, 'HEAD', path.join(scratchFolder(), 'git')), /Git was not found/);
   });

@@ -131,7 +131,7 @@ describe('a Python value', () => {
     await evaluate('names = set(globals()) | {"names"}');
     const inPrivate = new Python(SCRIPT, {
       async evaluate(code) {
-        const folder = /"([^"]*meshlens-variable-\w+)"/.exec(code)[0];
+        const folder = /"([^"]*\.meshlens-[\w-]+\.tmp)"/.exec(code)[0];
         await evaluate(`assert __import__("os").stat(${folder}).st_mode & 0o077 == 0`);
         await evaluate(code);
       },
@@ -139,7 +139,7 @@ describe('a Python value', () => {
     for (const expression of ['v, f', 'v, f, missing']) {
       const failure = await inPrivate.snapshot(expression).then(() => 'none', String);
       assert.match(failure, expression === 'v, f' ? /none/ : /NameError/);
-      assert.ok(!existsSync(/"([^"]*meshlens-variable-\w+)"/.exec(lastCode)[1]));
+      assert.ok(!existsSync(/"([^"]*\.meshlens-[\w-]+\.tmp)"/.exec(lastCode)[1]));
     }
     await evaluate('assert names == set(globals())');
   });

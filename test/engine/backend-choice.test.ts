@@ -7,12 +7,17 @@ import { Engine } from '../../extension/engine/engine';
 
 const GiB = 2 ** 30;
 
-function machine(freeMemories: number[], fails: (call: string) => string | false = () => false) {
+function machine(
+  freeMemories: number[],
+  fails: (call: string) => string | false = () => false,
+  { capabilities = [] as string[], words = '' } = {},
+) {
   const calls: string[] = [];
   const devices = () =>
     freeMemories.map((free, index) => ({
       index,
       name: `Card ${index}`,
+      computeCapability: capabilities[index] ?? '10.0',
       memory: 24 * GiB,
       freeMemory: free * GiB,
     }));
@@ -41,7 +46,7 @@ function machine(freeMemories: number[], fails: (call: string) => string | false
         peakBytes: { host: 0, device: 0 },
       };
       return {
-        reply: Promise.resolve(kind ? { failure: { kind, message: `a ${kind} fault` } } : done),
+        reply: Promise.resolve(kind ? { failure: { kind, message: words || `a ${kind} fault` } } : done),
         cancel() {},
       };
     },
@@ -100,6 +105,36 @@ describe('choosing a back end', () => {
     const { device, devices } = await engine.devices();
     assert.deepEqual([device, devices[1].problem], [2, 'a device fault']);
   });
+
+  it('neither names nor tries a GPU that is too old', async () => {
+    const { engine, grid, calls } = machine([8], undefined, { capabilities: ['5.2'] });
+    const why = /^Card 0 cannot be used \(it has compute capability 5\.2, and 6\.0 .*16 CPU threads/;
+    const { backend, reason } = await engine.devices({ lookOnly: true });
+    assert.equal(backend, 'cpu');
+    assert.match(reason, why);
+    for (let job = 0; job < 2; job++) assert.match((await grid(256)).reason, why);
+    await assert.rejects(grid(8, { backend: 'cuda' }), /compute capability 5\.2/);
+    assert.deepEqual(
+      calls.filter((call) => /Device/.test(call)),
+      ['listDevices'],
+    );
+
+    const mixed = machine([20, 2], undefined, { capabilities: ['3.5', '6.0'] });
+    assert.equal((await mixed.engine.devices({ lookOnly: true })).device, 1);
+    assert.equal((await mixed.grid(256)).backend, 'cuda');
+    assert.ok(!mixed.calls.includes('startDevice 0'));
+  });
+
+  for (const [words, tries] of [
+    ['no kernel image is available for execution on the device', 1],
+    ['CUDA-capable device(s) is/are busy or unavailable', 3],
+  ] as const) {
+    it(`starts a GPU for ${tries} of 3 jobs when ${words}`, async () => {
+      const { grid, calls } = machine([8], (call) => call === 'startDevice 0' && 'device', { words });
+      for (let job = 0; job < 3; job++) assert.ok((await grid(256)).reason.includes(words));
+      assert.equal(calls.filter((call) => call === 'startDevice 0').length, tries);
+    });
+  }
 
   it("moves to the CPU and says so when the GPU's memory runs out, and comes back", async () => {
     let full = true;

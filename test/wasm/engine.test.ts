@@ -1,9 +1,10 @@
 // What is particular to the WebAssembly engine. `npm run test:wasm` runs this, and the other suites on it.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import fs, { cpSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
+import { mock } from 'node:test';
 import { mendFileAccess } from '../../extension/engine/wasm';
 import { type Arrays, subdivided } from '../bench/workloads';
 import { engine, on } from '../support/engine';
@@ -17,6 +18,8 @@ describe('the WebAssembly engine', function () {
   before(function () {
     if (process.env.MESHLENS_ENGINE !== 'wasm') this.skip();
   });
+
+  afterEach(() => mock.restoreAll());
 
   it('is the one under test, and has no CUDA', async () => {
     const devices = await engine.devices();
@@ -58,6 +61,32 @@ describe('the WebAssembly engine', function () {
     mendFileAccess(emscripten, '\\');
     const { fd } = emscripten.FS.open([...names, 'mesh.stl'].join('\\'), 0);
     assert.equal(emscripten.FS.fstat(fd).size, 'found'.length);
+  });
+
+  // Windows gives UNKNOWN for a file of a cloud drive that is offline.
+  for (const call of ['openSync', 'fstatSync', 'readSync', 'writeSync', 'closeSync'] as const) {
+    it(`does not take an unknown error of ${call} for success`, async () => {
+      const [mesh, path] = [await load(cube()), join(folder, 'cube.stl')];
+      await run('save', { mesh, path });
+      mock.method(
+        fs,
+        call,
+        () => {
+          throw Object.assign(new Error('unknown error'), { code: 'UNKNOWN' });
+        },
+        { times: 1 },
+      );
+      const work = /write|close/.test(call) ? run('save', { mesh, path }) : open(path);
+      await assert.rejects(work, { kind: 'input', message: /^cannot be (read|written): I\/O error/ });
+    });
+  }
+
+  it('counts the memory that it has freed, which the system does not', async () => {
+    const arrays = { positions: new Float32Array(3 * 2 ** 20), corners: new Uint32Array() };
+    const create = async () => (await run('create', arrays)).mesh.id;
+    for (const mesh of [await create(), await create()]) engine.release(mesh);
+    mock.method(process, 'constrainedMemory', () => 1); // as in a container that is full
+    engine.release(await create());
   });
 
   it('opens and inspects five million triangles', async () => {

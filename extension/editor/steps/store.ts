@@ -5,9 +5,10 @@
 // bears its mark, which is how steps follow a file that was moved outside VS Code.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { removeFile } from '../../engine/files/held';
 import { replaceFile } from '../../engine/files/replace-file';
 import { type KeptSteps, NO_STEPS } from '../../protocol/kept-steps';
 import { type Step, withPaths } from '../../protocol/steps';
@@ -119,7 +120,7 @@ export class StepStore {
 
   private async put({ file, mark, kept }: FileRecord): Promise<void> {
     const target = path.join(this.folder, this.nameOf(file));
-    if (kept.steps.length + kept.undo.length + kept.redo.length === 0) return rm(target, { force: true });
+    if (kept.steps.length + kept.undo.length + kept.redo.length === 0) return removeFile(target);
     const text = JSON.stringify({ file, mark: (await markOf(file)) ?? mark, kept });
     await mkdir(this.folder, { recursive: true });
     await replaceFile(target, (temporary) => writeFile(temporary, text));

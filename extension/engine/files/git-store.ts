@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Revision } from '../../protocol/operations/files';
-import { runGit } from '../git';
+import { hasGitLfs, runGit } from '../git';
 import { refuse } from './refuse';
 import { DiskStore, Store, type StoredFile } from './store';
 
@@ -51,12 +51,19 @@ export class GitStore extends Store {
 
   /** Through the repository's filters, so that Git LFS gives the content where it can. */
   private async read(file: string, id: string): Promise<Uint8Array> {
-    const pointerOnly = `is only a Git LFS pointer in ${this.revision.name}. Run "git lfs install" and "git lfs fetch" to get it.`;
     const bytes = await this.git(
       ['cat-file', '--filters', `--path=${this.inRepository(file)}`, id],
-      (complaint) => /git-lfs|filter lfs/.test(complaint) && pointerOnly,
+      (complaint) => /git-lfs|filter lfs/.test(complaint) && this.whyOnlyPointer(),
     );
-    return bytes.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER ? refuse(pointerOnly) : bytes;
+    const isPointer = bytes.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER;
+    return isPointer ? refuse(await this.whyOnlyPointer()) : bytes;
+  }
+
+  private async whyOnlyPointer(): Promise<string> {
+    const commands = '"git lfs install" and "git lfs fetch"';
+    return (await hasGitLfs(this.revision.git))
+      ? `is only a Git LFS pointer in ${this.revision.name}. Run ${commands} to get it.`
+      : `is kept in Git LFS, which is not installed. Install it, and run ${commands}.`;
   }
 
   /** The files at or below these paths. */
@@ -82,7 +89,7 @@ export class GitStore extends Store {
     return path.relative(this.revision.root, file).replaceAll(path.sep, '/') || '.';
   }
 
-  private git(args: string[], explain?: (complaint: string) => string | false): Promise<Buffer> {
+  private git(args: string[], explain?: Parameters<typeof runGit>[3]): Promise<Buffer> {
     return runGit(this.revision.root, args, { git: this.revision.git, signal: this.signal }, explain);
   }
 }

@@ -1,7 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { constants, rmSync, type Stats } from 'node:fs';
-import { access, chmod, open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { access, chmod, open, rename, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { temporaryPathIn } from './abandoned';
+import { mayBeHeld, removeFile, whenReleased } from './held';
+import { realPathOf } from './reach';
 import { briefCause, refuse } from './refuse';
 
 /** The files that are being written. `onChange` lets another process clear up after this one. */
@@ -36,6 +38,11 @@ async function flush(file: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
+function refuseIfHeld(error: unknown): never {
+  if (!mayBeHeld(error)) throw error;
+  refuse(`cannot be written: ${briefCause(error)}. If another program has it open, close it there`);
+}
+
 /**
  * Has `write` fill a temporary file beside `file`, and renames that into place, so that a failure leaves the
  * old file as it was. A symbolic link stays one, and the old file's permissions are kept.
@@ -44,22 +51,22 @@ export async function replaceFile(
   file: string,
   write: (temporaryPath: string) => Promise<void>,
 ): Promise<void> {
-  const target = await realpath(file).catch(() => path.resolve(file));
+  const target = await realPathOf(file).catch(() => path.resolve(file));
   const old = await stat(target).catch(() => undefined);
   if (old) await requireReplaceable(target, old);
 
-  const temporary = path.join(path.dirname(target), `.meshlens-${randomUUID()}.tmp`);
+  const temporary = await temporaryPathIn(path.dirname(target));
   temporaryFiles.paths.add(temporary);
   temporaryFiles.onChange();
   try {
     await write(temporary);
     if (old) {
-      await flush(temporary); // Or a power cut could lose both versions.
+      await whenReleased(() => flush(temporary)); // Or a power cut could lose both versions.
       await chmod(temporary, old.mode).catch(() => {});
     }
-    await rename(temporary, target);
+    await whenReleased(() => rename(temporary, target)).catch(refuseIfHeld);
   } catch (error) {
-    await rm(temporary, { force: true }).catch(() => {});
+    await removeFile(temporary).catch(() => {});
     if (error instanceof Error && 'syscall' in error) refuse(`cannot be written: ${briefCause(error)}`);
     throw error;
   } finally {

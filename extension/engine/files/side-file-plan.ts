@@ -1,6 +1,7 @@
-import { lstat, readFile, rm, writeFile } from 'node:fs/promises';
+import { lstat, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { HostCall } from '../host-call';
+import { removeFile } from './held';
 import { quoted } from './refuse';
 import { replaceFile } from './replace-file';
 
@@ -50,7 +51,7 @@ export class SideFilePlan {
       }
       await replaceFile(this.meshPath, writeMesh);
     } catch (error) {
-      await Promise.allSettled(written.map((file) => rm(file)));
+      await Promise.allSettled(written.map(removeFile));
       throw error;
     }
   }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isCancellation } from '../../protocol/errors';
 import { LIMITS } from './limits';
 import { briefCause, quoted, refuse } from './refuse';
 import { liesInside, OUTSIDE_ROOTS } from './roots';
@@ -30,13 +31,16 @@ export class SideFiles {
       .replace(/^file:\/\/\/([a-z]:)?/i, (_, drive = '') => `${drive}/`);
     if (REMOTE.test(local)) fail('is not a local path, and nothing is fetched from a network');
 
-    let outside = false;
+    let obstacle: string | undefined;
     for await (const candidate of this.candidates(local, path.dirname(path.resolve(from)))) {
       await this.note?.(candidate);
-      const file = await this.store.find(candidate);
+      const file = await this.store.find(candidate).catch((error) => {
+        if (isCancellation(error)) throw error;
+        obstacle ??= briefCause(error); // A later candidate may still do.
+      });
       if (!file) continue;
       if (this.roots && !(await liesInside(this.roots, file.real))) {
-        outside = true;
+        obstacle = OUTSIDE_ROOTS;
         continue;
       }
       const check = (size: number) =>
@@ -46,7 +50,7 @@ export class SideFiles {
       check(bytes.length);
       return { path: candidate, bytes };
     }
-    return fail(outside ? OUTSIDE_ROOTS : this.store.absence);
+    return fail(obstacle ?? this.store.absence);
   }
 
   /** Files often name a path on their author's machine, or spell it as only that machine forgives. */

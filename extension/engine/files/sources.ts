@@ -3,6 +3,7 @@ import path from 'node:path';
 import { EngineError, type Source } from '../../protocol/errors';
 import type { Params } from '../../protocol/operations';
 import { storeOf } from './git-store';
+import { statIfThere } from './reach';
 import { refuse } from './refuse';
 import { SideFiles } from './side-files';
 
@@ -31,6 +32,7 @@ export async function withSources<Read>(
   try {
     if (!bytes) await note(path.resolve(file));
     if (revision) bytes = await ((await store.find(file)) ?? refuse(store.absence)).read();
+    if (!bytes) await statIfThere(file); // A reader would call some files missing that are there.
     const result = await read(bytes, new SideFiles(file, store, sideFileRoots, note));
     return { ...result, sources: await sources(), byteLength: bytes?.length };
   } catch (error) {

@@ -1,6 +1,7 @@
 // Where a mesh and its side files are read from, and how to tell later that they have changed.
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { realPathOf, statIfThere } from './reach';
 import { briefCause, refuse } from './refuse';
 
 export interface StoredFile {
@@ -20,6 +21,7 @@ export abstract class Store {
 
   /** The words for a file that is not there. */
   abstract readonly absence: string;
+  /** Refuses a file that is there, but cannot be reached. */
   abstract find(file: string): Promise<StoredFile | undefined>;
   /** For each path, a text that changes when what is found there does. */
   abstract stamps(files: string[]): Promise<string[]>;
@@ -52,11 +54,11 @@ export class DiskStore extends Store {
   readonly absence = 'was not found';
 
   async find(file: string): Promise<StoredFile | undefined> {
-    const real = await realpath(file).catch(() => undefined);
-    const status = real === undefined ? undefined : await stat(real).catch(() => undefined);
-    if (real === undefined || !status?.isFile()) return undefined;
-    const read = () => readFile(real).catch((error) => refuse(`cannot be read: ${briefCause(error)}`));
-    return { real, size: status.size, read };
+    const status = await statIfThere(file);
+    if (!status?.isFile()) return undefined;
+    const unreadable = (error: unknown) => refuse(`cannot be read: ${briefCause(error)}`);
+    const real = await realPathOf(file).catch(unreadable);
+    return { real, size: status.size, read: () => readFile(real).catch(unreadable) };
   }
 
   stamps(files: string[]): Promise<string[]> {
