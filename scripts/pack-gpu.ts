@@ -1,14 +1,14 @@
 // Writes .gpu/, which runs the tests and benchmarks on a machine with a driver, but no Node and no network.
 // With --release, the addon is built as for users, and has the tests' instruments besides.
 import { createHash } from 'node:crypto';
-import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { buildJs } from './lib/build-js';
 import { buildNative } from './lib/build-native';
 import { filesUnder, main, root, run, userCache } from './lib/shell';
+import { bundleForStage, stageTests } from './lib/stage-tests';
 
 const packed = path.join(root, '.gpu');
 const stage = path.join(root, 'build/gpu');
@@ -37,51 +37,16 @@ function addCached(name: string, key: string, fill: (folder: string) => void): v
   copyFileSync(file, path.join(packed, `${name}.tar.xz`));
 }
 
-/** Gives each bundled source file the __dirname that it has in a checkout at the working directory. */
-const keepDirname: Plugin = {
-  name: 'keep-dirname',
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path: file }) => {
-      const folder = `(process.cwd() + ${JSON.stringify(`/${path.relative(root, path.dirname(file))}`)})`;
-      return { contents: readFileSync(file, 'utf8').replaceAll('__dirname', folder), loader: 'ts' };
-    });
-  },
-};
-
-async function bundleTestsAndBenchmarks(): Promise<void> {
-  const options: BuildOptions = {
-    bundle: true,
-    platform: 'node',
-    plugins: [keepDirname],
-    logLevel: 'error',
-    define: { 'import.meta.url': 'bundleUrl' },
-    banner: { js: `const bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
-  };
-  const loaders = filesUnder(testFolders, /\.test\.ts$/).map((f) => `'${f}': () => require('./${f}')`);
-  const contents = `require('./scripts/gpu/run-tests').runTests({ ${loaders.join(', ')} });`;
-  await build({ ...options, stdin: { contents, resolveDir: root }, outfile: `${stage}/dist/tests.js` });
-  await build({ ...options, entryPoints: [`${root}/test/bench/main.ts`], outfile: `${stage}/dist/bench.js` });
-  // It looks for this beside the bundle that it is in.
-  copyFileSync(path.join(root, 'node_modules/gltfpack/library.wasm'), `${stage}/dist/library.wasm`);
-  const engine = 'test/support/instrumented-process';
-  await build({ ...options, entryPoints: [`${root}/${engine}.ts`], outfile: `${stage}/${engine}.cjs` });
-}
-
 main(async (args) => {
   buildNative(parseArgs({ args, options: { release: { type: 'boolean' } } }).values);
   await buildJs();
-  for (const folder of [packed, stage]) {
-    rmSync(folder, { recursive: true, force: true });
-    mkdirSync(folder, { recursive: true });
-  }
+  rmSync(packed, { recursive: true, force: true });
+  mkdirSync(packed);
 
-  const fixtures = filesUnder(['test'], /(?<!\.ts)$/);
-  for (const entry of ['dist', 'media/sample.ply', 'package.json', ...fixtures]) {
-    cpSync(path.join(root, entry), path.join(stage, entry), { recursive: true, dereference: true });
-  }
+  await stageTests(stage, filesUnder(testFolders, /\.test\.ts$/));
   // They use no GPU, and there is no room for them.
   rmSync(path.join(stage, 'dist/libraries'), { recursive: true });
-  await bundleTestsAndBenchmarks();
+  await bundleForStage({ entryPoints: [`${root}/test/bench/main.ts`], outfile: `${stage}/dist/bench.js` });
   archive(path.join(packed, 'meshlens.tar.xz'), stage, 1);
   copyFileSync(path.join(__dirname, 'gpu/run.sh'), path.join(packed, 'run.sh'));
 

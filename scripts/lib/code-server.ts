@@ -17,9 +17,13 @@ const quietSettings = {
   'git.openRepositoryInParentFolders': 'never',
 };
 
+/** Takes an old release, to try the extension near the floor of its manifest. */
+export const oldestVsCode = !!process.env.MESHLENS_OLDEST_VSCODE;
+
 /** The command that runs code-server: conda-forge's, installed on first use, else one on the PATH. */
 export function findCodeServer(): string[] {
-  const prefix = condaEnvironment('code-server', path.join(root, 'scripts/code-server.yml'));
+  const name = oldestVsCode ? 'code-server-oldest' : 'code-server';
+  const prefix = condaEnvironment(name, path.join(root, `scripts/${name}.yml`));
   // Its own Node, since the `code-server` wrapper takes whichever is on the PATH.
   if (prefix) return ['bin/node', 'share/code-server/out/node/entry.js'].map((f) => path.join(prefix, f));
   const installed = which('code-server');

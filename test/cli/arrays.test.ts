@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
+import { needsPosix } from '../support/platform';
 import { cube, keepFaces, merge, quadCube, sphere } from '../support/shapes';
 import { assertClose, seededRandom } from '../support/vectors';
 import { CLI, npy, Shell } from './support';
@@ -84,7 +85,8 @@ describe('meshlens winding', () => {
     });
   }
 
-  it('refuses points from a named pipe, rather than wait for a writer', () => {
+  it('refuses points from a named pipe, rather than wait for a writer', function () {
+    needsPosix(this);
     execFileSync('mkfifo', ['pipe.npy'], { cwd: shell.folder });
     shell.refuses('winding cubes.obj -o bad.npy --points pipe.npy', /^pipe\.npy: .*not a file/);
   });
@@ -113,7 +115,8 @@ describe('meshlens winding', () => {
     assertClose(shell.readNpy('d.npy').values, [-0.25, 0.25, 1.25], 1e-6);
   });
 
-  it('keeps the old output, and leaves nothing else, on Ctrl-C', async () => {
+  it('keeps the old output, and leaves nothing else, on Ctrl-C', async function () {
+    needsPosix(this);
     const random = seededRandom(1);
     shell.writeObj(
       'sieve.obj',

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { chmodSync, closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { needsPosix } from '../support/platform';
 import { cube, sphere } from '../support/shapes';
 import { Shell } from './support';
 
@@ -40,7 +41,8 @@ describe('the command line and the disk', () => {
     new Shell().refuses('winding unread.obj -o huge.npy --grid 100000', /^huge\.npy: needs .* free space/);
   });
 
-  it("keeps a replaced file's permissions", () => {
+  it("keeps a replaced file's permissions", function () {
+    needsPosix(this);
     const shell = new Shell();
     shell.writeObj('cube.obj', cube());
     shell.write('n.npy', 'old');
@@ -52,7 +54,10 @@ describe('the command line and the disk', () => {
   describe('when it fills up', () => {
     // A limit on a file's size fails a write part of the way through, as a full disk does.
     const shell = new Shell(['sh', '-c', 'ulimit -f 8 && exec "$@"', 'sh', process.execPath]);
-    before(() => shell.writeObj('ball.obj', sphere(4)));
+    before(function () {
+      needsPosix(this);
+      shell.writeObj('ball.obj', sphere(4));
+    });
 
     for (const command of [
       'winding ball.obj --grid 64 -o old.npy',

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { needsLinks, needsPosix } from '../support/platform';
 import { cube, keepFaces, sphere } from '../support/shapes';
 import { CLI, Shell } from './support';
 
@@ -54,11 +55,16 @@ describe('a command with several inputs', () => {
     );
     shell.refuses('repair in -o out.stl', /Put \{name\} or \{path\}/);
     shell.refuses('convert in/box.obj in/ball.v2.obj in/deep/box.obj', /would both be written/);
-    symlinkSync('in', join(shell.folder, 'link'));
-    shell.refuses('repair in -o link/{path}.obj', /also an input/);
     shell.writeObj('in/box-2.obj', cube());
     shell.refuses('repair in -o in/{path}-2.obj', /box-2\.obj is also an input/);
     assert.equal(shell.under('in').length, 4);
+  });
+
+  it('refuses to replace an input by way of a link', function () {
+    needsLinks(this);
+    const shell = shellWithModels();
+    symlinkSync('in', join(shell.folder, 'link'));
+    shell.refuses('repair in -o link/{path}.obj', /also an input/);
   });
 
   it('goes on past a file that fails, exits 2, and does only what is missing the next time', () => {
@@ -158,7 +164,8 @@ describe('--require', () => {
   }
 
   for (const gate of ['--fail-on holes', '--require holes==0']) {
-    it(`${gate} still fails when the reader of the output leaves early`, () => {
+    it(`${gate} still fails when the reader of the output leaves early`, function () {
+      needsPosix(this);
       // `true` is gone before the first line is written, and the file that fails comes last.
       const script = `"$0" "$1" inspect in ${gate} | true; exit \${PIPESTATUS[0]}`;
       const options = { cwd: shell.folder, encoding: 'utf8' } as const;

@@ -7,6 +7,7 @@ import { makeReady } from '../../extension/engine/steps';
 import { commandLineOf, parseInlineStep } from '../../extension/protocol/command-line';
 import { formatRecipe, parseRecipe } from '../../extension/protocol/recipe';
 import { casePath } from '../support/files';
+import { canLink, needsPosix } from '../support/platform';
 import { keepFaces, sphere } from '../support/shapes';
 import { assertClose } from '../support/vectors';
 import { CLI, Shell } from './support';
@@ -43,7 +44,8 @@ describe('meshlens run', () => {
     assert.equal(shell.read('run.obj').toString(), shell.read('3.obj').toString());
   });
 
-  it('gives the same bytes from the command line that the panel copies', () => {
+  it('gives the same bytes from the command line that the panel copies', function () {
+    needsPosix(this);
     const line = commandLineOf({ version: 1, steps } as never, '../ball.obj', '../$(copied) it.obj', 'posix');
     const script = `meshlens() { "$NODE" "$CLI" "$@"; }; ${line}`;
     const env = { ...process.env, NODE: process.execPath, CLI };
@@ -148,17 +150,18 @@ describe('meshlens run', () => {
   it("confines a step's paths to the given folders, links followed", async () => {
     const folder = join(shell.folder, 'recipes');
     shell.write('secret.txt', DOUBLING);
-    symlinkSync('../secret.txt', join(folder, 'link.txt'));
+    if (canLink()) symlinkSync('../secret.txt', join(folder, 'link.txt'));
     const ready = (matrix) =>
       makeReady({ operation: 'transform', matrix }, { folder, sideFileRoots: [folder] });
-    for (const matrix of ['../secret.txt', 'link.txt'])
+    for (const matrix of ['../secret.txt', ...(canLink() ? ['link.txt'] : [])])
       await assert.rejects(ready(matrix), /is outside.*not trusted/);
     assert.deepEqual((await ready(steps[2].matrix)).options.matrix[0], [2, 0, 0, 1]);
   });
 });
 
 describe('a step in a command line', () => {
-  it('comes back from the shell as it went in, whatever a path holds', () => {
+  it('comes back from the shell as it went in, whatever a path holds', function () {
+    needsPosix(this);
     const paths = [
       ...fc.sample(fc.string({ unit: 'binary', minLength: 1 }), { seed: 1, numRuns: 60 }),
       '12',

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { symlinkSync } from 'node:fs';
+import { linkSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { ProgressBar } from '../../extension/cli/terminal/progress-bar';
+import { canLink, needsPosix } from '../support/platform';
 import { cube } from '../support/shapes';
 import { Shell } from './support';
 
@@ -14,7 +15,7 @@ describe('the command line', () => {
   before(() => {
     shell.writeObj('cube.obj', cube());
     shell.write('bad.obj', 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n');
-    symlinkSync('cube.obj', join(shell.folder, 'link.obj'));
+    (canLink() ? symlinkSync : linkSync)(join(shell.folder, 'cube.obj'), join(shell.folder, 'link.obj'));
   });
 
   for (const [args, message] of [
@@ -54,7 +55,8 @@ describe('the command line', () => {
     shell.refuses('normals cube.obj -o m.npy --backend cuda', /CUDA was asked for/, noGpu);
   });
 
-  it('keeps control characters in a name off the terminal, and the name whole in JSON', () => {
+  it('keeps control characters in a name off the terminal, and the name whole in JSON', function () {
+    needsPosix(this);
     const name = 'a\x1b]0;title\x07\n\x9b\u202e.obj';
     shell.writeObj(name, cube());
     const json = shell.run(['convert', name, 'out.ply', '--json']).stdout;

@@ -11,6 +11,7 @@ import {
 import { join } from 'node:path';
 
 import { replaceFile } from '../../extension/engine/files/replace-file';
+import { canLink, needsPosix } from '../support/platform';
 import { assertClose } from '../support/vectors';
 import { atCorners, folderWith, open, png, read, save } from './support';
 
@@ -107,8 +108,12 @@ describe('a texture file', () => {
 
   it('outside the allowed folders is not read, by whatever path or link', async () => {
     const top = folderWith({ 'mesh/a.obj': obj(), 'mesh-2/wood.png': png() });
-    symlinkSync(join(top, 'mesh-2/wood.png'), join(top, 'mesh/link.png'));
-    for (const reference of ['../mesh-2/wood.png', join(top, 'mesh-2/wood.png'), 'link.png']) {
+    if (canLink()) symlinkSync(join(top, 'mesh-2/wood.png'), join(top, 'mesh/link.png'));
+    for (const reference of [
+      '../mesh-2/wood.png',
+      join(top, 'mesh-2/wood.png'),
+      ...(canLink() ? ['link.png'] : []),
+    ]) {
       writeFileSync(join(top, 'mesh/a.mtl'), textured(reference));
       const within = (...roots: string[]) => open(join(top, 'mesh/a.obj'), { sideFileRoots: roots });
       const confined = await within(join(top, 'mesh'));
@@ -153,7 +158,8 @@ describe('saving', () => {
     assert.deepEqual(readdirSync(folder), ['taken.obj']);
   });
 
-  it('keeps the old file until the new one is whole, and then its link and permissions', async () => {
+  it('keeps the old file until the new one is whole, and then its link and permissions', async function () {
+    needsPosix(this);
     const folder = folderWith({ real: 'old' });
     const [real, link] = [join(folder, 'real'), join(folder, 'link')];
     chmodSync(real, 0o600);

@@ -10,7 +10,8 @@ describe('the language-model tools', () => {
       .content;
   const ask = async (name: string, input: object) => JSON.parse((await invoke(name, input))[0].value);
 
-  before(() => copyFileSync('media/sample.ply', join(workspace, 'teapot.ply')));
+  const { extensionPath } = vscode.extensions.getExtension('meshlens.meshlens');
+  before(() => copyFileSync(join(extensionPath, 'media/sample.ply'), join(workspace, 'teapot.ply')));
 
   it('are each listed once', () => {
     const ours = vscode.lm.tools.map(({ name }) => name).filter((name) => /mesh_?lens/i.test(name));
@@ -46,7 +47,10 @@ describe('the language-model tools', () => {
   });
 
   it('are refused a path outside the workspace', () =>
-    assert.rejects(invoke('inspect', { path: resolve('media/sample.ply') }), /is outside the folders/));
+    assert.rejects(
+      invoke('inspect', { path: resolve('test/cases/open-box.obj') }),
+      /is outside the folders/,
+    ));
 
   // Under test, VS Code gives the user's consent by itself.
   it('run steps, and replace no file unasked', async () => {

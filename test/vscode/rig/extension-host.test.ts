@@ -3,8 +3,11 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { oldestVsCode } from '../../../scripts/lib/code-server';
 import { root } from '../../../scripts/lib/shell';
+import { scratchFolder } from '../../support/files';
 import { installationFor } from '.';
+import { runInDesktop } from './desktop';
 import type { HostResult } from './host-runner';
 import type { Installation } from './installation';
 
@@ -15,13 +18,20 @@ const bundle = path.join(folder, 'tests.js');
 const resultsFile = path.join(folder, 'results.json');
 const workspace = path.join(folder, 'workspace');
 
-async function bundleSuites() {
+/** In code-server, the tests that drive the window cover the main path too, so `npm test` spares itself this one. */
+const withMainPath = desktop || oldestVsCode || process.env.MESHLENS_THOROUGH;
+
+/** `home` has VS Code's own state. */
+async function bundleSuites(home: string) {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(workspace, { recursive: true });
-  const requires = readdirSync(suites).map((file) => `require(${JSON.stringify(path.join(suites, file))});`);
+  const requires = readdirSync(suites)
+    .filter((file) => withMainPath || file !== 'main-path.ts')
+    .map((file) => `require(${JSON.stringify(path.join(suites, file))});`);
   const contents = `import { runSuites } from './host-runner';
     export const run = () => {
       process.chdir(${JSON.stringify(root)});
+      process.env.MESHLENS_TEST_HOME = ${JSON.stringify(home)};
       return runSuites(() => { ${requires.join('')} }, ${JSON.stringify(resultsFile)});
     };`;
   await build({
@@ -31,13 +41,12 @@ async function bundleSuites() {
     platform: 'node',
     packages: 'external',
   });
-}
-
-async function runInCodeServer(installation: Installation) {
   // With an empty extension under development, the one under test is the installed .vsix.
   const manifest = { name: 'host-tests', publisher: 'meshlens', version: '0.0.0', engines: { vscode: '*' } };
   writeFileSync(path.join(folder, 'package.json'), JSON.stringify(manifest));
+}
 
+async function runInCodeServer(installation: Installation) {
   const page = await installation.newPage();
   const log = [];
   let exit;
@@ -52,17 +61,16 @@ async function runInCodeServer(installation: Installation) {
   assert.equal(code, 0, log.join('\n'));
 }
 
-async function runInDesktop() {
-  const { runTests } = await import('@vscode/test-electron');
-  await runTests({ extensionDevelopmentPath: root, extensionTestsPath: bundle, launchArgs: [workspace] });
-}
-
 describe('the extension host', () => {
   it('passes its suites', async function () {
     this.timeout(600_000);
     const installation = desktop ? undefined : await installationFor(this);
-    await bundleSuites();
-    await (installation ? runInCodeServer(installation) : runInDesktop());
+    // Short, since VS Code puts a socket there.
+    const home = installation?.server.home ?? scratchFolder();
+    await bundleSuites(home);
+    await (installation
+      ? runInCodeServer(installation)
+      : runInDesktop({ tests: bundle, emptyExtension: folder, workspace, home }));
 
     const results: HostResult[] = JSON.parse(readFileSync(resultsFile, 'utf8'));
     for (const { title, state } of results) console.log(`      ${state}: ${title}`);

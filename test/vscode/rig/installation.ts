@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Browser } from 'playwright-core';
-import { CodeServer } from '../../../scripts/lib/code-server';
+import { CodeServer, oldestVsCode } from '../../../scripts/lib/code-server';
 import { root } from '../../../scripts/lib/shell';
 import { writeVsix } from '../../../scripts/lib/vsix';
 import { launchBrowser } from './browser';
@@ -34,7 +34,8 @@ export class Installation {
     mkdirSync(path.join(home, 'extensions'));
     symlinkSync(path.join(root, 'test/vscode/python'), path.join(home, 'extensions/python'));
     if (!fromCheckout) server.install(writeVsix(home, { universal, repository }));
-    const args = [...(trusting ? ['--disable-workspace-trust'] : []), '--reconnection-grace-time', '5'];
+    const args = trusting ? ['--disable-workspace-trust'] : [];
+    if (!oldestVsCode) args.push('--reconnection-grace-time', '5');
     const [address, browser] = await Promise.all([server.start({ args }), launchBrowser()]);
     return new Installation(server, address, browser);
   }

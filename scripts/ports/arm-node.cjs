@@ -1,0 +1,2 @@
+// See arm-node.sh.
+process.execPath = process.env.ARM_NODE;
