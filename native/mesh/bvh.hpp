@@ -1,15 +1,20 @@
 // A bounding volume hierarchy over triangles: plain data, with one traversal for both back ends.
+//
+// The box of a long, slanted triangle is mostly empty, and overlaps those of thousands like it. A tree of
+// such slivers, or of triangles stacked like plates, is *loose*: its leaves are ordered by direction too, and
+// its nodes have oriented boxes as well.
 #pragma once
 
+#include "core/oriented_box.hpp"
 #include "mesh/surface.hpp"
 
 namespace meshlens::ML_BACKEND {
 
-/// Leaves are single triangles, numbered in Morton order. Node i parts leaf i from leaf i + 1.
+/// Leaves are single triangles, numbered along a Morton curve. Node i parts leaf i from leaf i + 1.
 struct Bvh {
   /// Marks a child that is a leaf.
   static constexpr Index kLeaf = 0x80000000u;
-  /// The bits of a Morton code, and of the index that breaks ties.
+  /// No leaf is deeper. It is the bits of a Morton code, and of the index that breaks ties.
   static constexpr int kDepth = 63 + 32;
 
   struct alignas(16) Node {
@@ -25,25 +30,46 @@ struct Bvh {
   Buffer<Index> triangleOf;
   /// kNone when there are no triangles.
   Index root = kNone;
+  /// For each node, its place in `oriented`, or kNone where its box will do. Empty unless the tree is loose.
+  Buffer<Index> orientedOf;
+  Buffer<OrientedBox> oriented;
 
   /// `box` need only be roughly the triangles': it spaces the Morton codes.
   static Bvh of(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles, Box3f box);
   /// Over the Surface, in its frame.
   static Bvh build(Exec& exec, const Mesh& mesh);
 
+  ML_SHARED bool isLoose() const { return !orientedOf.empty(); }
+
+  /// Around all that is below a child of a loose tree, or null.
+  ML_DEVICE const OrientedBox* orientedAround(Index child) const {
+    return (child & kLeaf) || orientedOf[child] == kNone ? nullptr : &oriented[orientedOf[child]];
+  }
+
   /// Calls visit(leaf) for the leaves from `firstLeaf` on whose boxes, and all above them, pass wanted(box).
-  /// A tree's only leaf is visited untested.
+  /// A tree's only leaf is visited untested. Oriented boxes are asked too, if `wanted` takes them.
   template <class Wanted, class Visit>
   ML_DEVICE void forEachLeaf(const Wanted& wanted, const Visit& visit, Index firstLeaf = 0) const {
     if (root == kNone || firstLeaf >= leaves.size()) return;
     Index pending[kDepth];
     int depth = 0;
+    [[maybe_unused]] const bool loose = isLoose();
     for (Index at = root;;) {
       if (at & kLeaf) {
         visit(at & ~kLeaf);
       } else {
         const Node node = nodes[at];
-        const bool left = at >= firstLeaf && wanted(node.boxes[0]), right = wanted(node.boxes[1]);
+        bool left = at >= firstLeaf && wanted(node.boxes[0]), right = wanted(node.boxes[1]);
+        if constexpr (std::is_invocable_v<Wanted, OrientedBox>) {
+          if (loose) [[unlikely]] {
+            const auto isWanted = [&](Index child) {
+              const OrientedBox* box = orientedAround(child);
+              return !box || wanted(*box);
+            };
+            left = left && isWanted(node.children[0]);
+            right = right && isWanted(node.children[1]);
+          }
+        }
         if (left && right) pending[depth++] = node.children[1];
         if (left || right) {
           at = left ? node.children[0] : node.children[1];
@@ -56,7 +82,8 @@ struct Bvh {
   }
 
   /// A search for the least of something, nearer boxes first. bound(box) is a lower bound on what the box
-  /// holds, and visit(leaf) lowers `least` when it finds better.
+  /// holds, and visit(leaf) lowers `least` when it finds better. Oriented boxes are asked too, if `bound`
+  /// takes them.
   template <class Bound, class Visit>
   ML_DEVICE void search(const float& least, const Bound& bound, const Visit& visit) const {
     if (root == kNone) return;
@@ -65,12 +92,23 @@ struct Bvh {
       float bound;
     } pending[kDepth];
     int depth = 0;
+    [[maybe_unused]] const bool loose = isLoose();
     for (Index at = root;;) {
       if (at & kLeaf) {
         visit(at & ~kLeaf);
       } else {
         const Node node = nodes[at];
         Pending near{node.children[0], bound(node.boxes[0])}, far{node.children[1], bound(node.boxes[1])};
+        if constexpr (std::is_invocable_v<Bound, OrientedBox>) {
+          if (loose) [[unlikely]] {
+            const auto tightened = [&](Index child, float plain) {
+              const OrientedBox* box = plain < least ? orientedAround(child) : nullptr;
+              return box ? max(plain, bound(*box)) : plain;
+            };
+            near.bound = tightened(near.at, near.bound);
+            far.bound = tightened(far.at, far.bound);
+          }
+        }
         if (far.bound < near.bound) exchange(near, far);
         if (far.bound < least) pending[depth++] = far;
         if (near.bound < least) {
@@ -101,7 +139,7 @@ struct Bvh {
       if (squared < best.squaredDistance) best = {squared, leaf, point};
     };
     if (hint != kNone) visit(hint);
-    search(best.squaredDistance, [&](const Box3f& box) { return box.squaredDistanceTo(query); }, visit);
+    search(best.squaredDistance, [&](const auto& box) { return box.squaredDistanceTo(query); }, visit);
     return best;
   }
 };

@@ -2,74 +2,88 @@
 #include "mesh/bvh.hpp"
 
 #include "core/bits.hpp"
-#include "core/morton.hpp"
+#include "mesh/bvh/order.hpp"
+#include "mesh/bvh/orient.hpp"
+#include "mesh/bvh/sliver.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// Whether leaves a and a + 1 are more alike than leaves b and b + 1. Indices tell equal codes apart.
-ML_DEVICE bool closerPair(const Buffer<uint64_t>& codes, Index a, Index b) {
-  const uint64_t gapA = codes[a] ^ codes[a + 1], gapB = codes[b] ^ codes[b + 1];
+/// What a sample of the leaves says about their order. It is in whole numbers, so that all back ends agree.
+struct Crowding {
+  static constexpr Index kStride = 32;
+  /// Cells that hold a whole stride. Within one the tree could only split by the file's order.
+  uint64_t crowds;
+  /// Slivers and stacked triangles, and about how many boxes theirs overlap, if the mesh has so many.
+  uint64_t loose, overlaps;
+
+  ML_SHARED Crowding merged(Crowding other) const {
+    return {crowds + other.crowds, loose + other.loose, overlaps + other.overlaps};
+  }
+
+  /// A few such overlaps for each triangle of the mesh cost as much as it does to avoid them.
+  bool isLoose(size_t count) const {
+    return min(overlaps, loose * loose * kStride) * kStride > 4 * uint64_t{count};
+  }
+};
+
+/// About how many boxes that of `triangle` overlaps, given the box a stride further on. Zero for an ordinary
+/// few.
+ML_DEVICE float overlapsOf(const Triangle3f& triangle, Box3f later) {
+  const float area = halfAreaOf(triangle.box()),
+              squaredStride = squaredLength(later.centre() - triangle.box().centre());
+  if (squaredStride >= area) return 0;
+  // For a well-shaped triangle this is under 4, however it is turned.
+  const float emptiness = area / (2 * triangle.area() + 1e-30f);
+  if (emptiness > 8) return emptiness;
+  const float strides = std::sqrt(min(area, halfAreaOf(later)) / (squaredStride + 1e-30f));
+  return strides > 2 ? strides * Crowding::kStride : 0;
+}
+
+Crowding crowdingOf(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles,
+                    const LeafOrder& order) {
+  const size_t samples = (triangles.size() - 1) / Crowding::kStride;
+  return exec.reduce(samples, Crowding{0, 0, 0}, Merge{}, [=] ML_DEVICE(size_t i) {
+    const size_t leaf = i * Crowding::kStride, later = leaf + Crowding::kStride;
+    const bool isCrowd = !order.codes.empty() && order.codes[leaf] == order.codes[later];
+    const float overlaps = overlapsOf(cornersOf(points, triangles[order.triangleOf[leaf]]),
+                                      cornersOf(points, triangles[order.triangleOf[later]]).box());
+    return Crowding{isCrowd, overlaps > 0, static_cast<uint64_t>(min(overlaps, 1e6f))};
+  });
+}
+
+/// Whether leaves a and a + 1 are more alike than leaves b and b + 1. Indices tell equal gaps apart.
+ML_DEVICE bool closerPair(const LeafOrder& order, Index a, Index b) {
+  const uint64_t gapA = order.gapAfter(a), gapB = order.gapAfter(b);
   return gapA != gapB ? gapA < gapB : (a ^ (a + 1)) < (b ^ (b + 1));
 }
 
-struct MortonOrder {
-  Buffer<uint64_t> codes;
-  Buffer<Index> triangleOf;
+struct Top {
+  Index root, height;
 };
 
-MortonOrder mortonOrder(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles,
-                        MortonCurve curve) {
-  Buffer<uint64_t> codes(triangles.size());
-  Buffer<Index> triangleOf(triangles.size());
-  exec.forEach(triangles.size(), [=] ML_DEVICE(size_t t) {
-    const Triangle v = triangles[t];
-    codes[t] = curve(Box3f::around(points[v.x], points[v.y], points[v.z]).centre());
-    triangleOf[t] = t;
-  });
-  exec.sortPairs(codes, triangleOf, curve.bits);
-  return {codes, triangleOf};
-}
-
-/// Within a cell the tree can only split by the file's order, which makes queries there linear.
-bool isCrowded(Exec& exec, const Buffer<uint64_t>& codes) {
-  constexpr size_t kCrowd = 32;
-  return exec.countIf((codes.size() - 1) / kCrowd,
-                      [=] ML_DEVICE(size_t i) { return codes[kCrowd * i] == codes[kCrowd * (i + 1)]; }) > 0;
-}
-
-}  // namespace
-
-Bvh Bvh::of(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles, Box3f box) {
-  const Index count = triangles.size();
-  if (count == 0) return {};
-  // A surface fills about 4^bits cells. A model on a wide ground needs all the bits that there are.
-  MortonOrder order = mortonOrder(exec, points, triangles, {box, min(bitsFor(count) / 2 + 3, 16)});
-  if (isCrowded(exec, order.codes)) order = mortonOrder(exec, points, triangles, {box, 21});
-  const Buffer<uint64_t> codes = order.codes;
-  const Buffer<Index> triangleOf = order.triangleOf;
-  const Buffer<Triangle3f> leaves = exec.tabulate<Triangle3f>(count, [=] ML_DEVICE(size_t leaf) {
-    const Triangle v = triangles[triangleOf[leaf]];
-    return Triangle3f{points[v.x], points[v.y], points[v.z]};
-  });
-
-  // Each leaf climbs. The first of two children to reach a node stops there, and the second goes on.
-  const Buffer<Node> nodes(count - 1);
+/// Each leaf climbs. The first of two children to reach a node stops there, and the second goes on.
+Top linkNodes(Exec& exec, const Buffer<Triangle3f>& leaves, const LeafOrder& order,
+              const Buffer<Bvh::Node>& nodes) {
+  const Index count = leaves.size();
+  // The first child leaves the height that it gives its parent.
   const Buffer<Index> arrivals = exec.zeroed<Index>(count);
-  const Buffer<Index> root(1);
+  const Buffer<Top> top(1);
   exec.forEach(count, [=] ML_DEVICE(size_t leaf) {
-    Index at = leaf | kLeaf, first = leaf, last = leaf;
+    Index at = leaf | Bvh::kLeaf, first = leaf, last = leaf, height = 0;
     Box3f around = leaves[leaf].box();
     while (first > 0 || last < count - 1) {
-      const bool isLeft = first == 0 || (last < count - 1 && closerPair(codes, last, first - 1));
+      const bool isLeft = first == 0 || (last < count - 1 && closerPair(order, last, first - 1));
       const Index parent = isLeft ? last : first - 1;
-      Node& node = nodes[parent];
+      Bvh::Node& node = nodes[parent];
       node.boxes[!isLeft] = around;
       node.children[!isLeft] = at;
       (isLeft ? node.first : node.last) = isLeft ? first : last;
       fence();
-      if (fetchAdd(arrivals[parent], 1) == 0) return;
+      const Index bySibling = fetchAdd(arrivals[parent], height + 1);
+      if (bySibling == 0) return;
       fence();
+      height = max(height + 1, bySibling);
       around = around.merged(loadPublished(node.boxes[isLeft]));
       if (isLeft)
         last = loadPublished(node.last);
@@ -77,9 +91,39 @@ Bvh Bvh::of(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& tri
         first = loadPublished(node.first);
       at = parent;
     }
-    root[0] = at;
+    top[0] = {at, height};
   });
-  return {nodes, leaves, triangleOf, exec.read(root, 0)};
+  return exec.read(top, 0);
+}
+
+}  // namespace
+
+Bvh Bvh::of(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles, Box3f box) {
+  const Index count = triangles.size();
+  if (count == 0) return {};
+  // A surface fills about 4^bits cells. A model on a wide ground needs all the bits that one sort takes, and
+  // one with a stray vertex needs more.
+  LeafOrder order = LeafOrder::quick(exec, points, triangles, {box, min(bitsFor(count) / 2 + 3, 16)});
+  Crowding crowding = crowdingOf(exec, points, triangles, order);
+  if (crowding.crowds > 0 && !crowding.isLoose(count)) {
+    order = LeafOrder::quick(exec, points, triangles, {box, 21});
+    crowding = crowdingOf(exec, points, triangles, order);
+  }
+  bool loose = crowding.isLoose(count);
+  if (loose || crowding.crowds > 0) {
+    order = LeafOrder::thorough(exec, points, triangles);
+    loose = loose || crowdingOf(exec, points, triangles, order).isLoose(count);
+  }
+  const Buffer<Index> triangleOf = order.triangleOf;
+  const Buffer<Triangle3f> leaves = exec.tabulate<Triangle3f>(
+      count, [=] ML_DEVICE(size_t leaf) { return cornersOf(points, triangles[triangleOf[leaf]]); });
+  const Buffer<Node> nodes(count - 1);
+  Top top = linkNodes(exec, leaves, order, nodes);
+  // Only detail at every scale gets so deep. With no gaps to go by, the same order is halved evenly.
+  if (top.height > kDepth)
+    top = linkNodes(exec, leaves, {triangleOf, {}, exec.zeroed<uint64_t>(count)}, nodes);
+  const Bvh bvh{nodes, leaves, triangleOf, top.root};
+  return loose ? withOrientedBoxes(exec, bvh) : bvh;
 }
 
 Bvh Bvh::build(Exec& exec, const Mesh& mesh) {

@@ -8,9 +8,9 @@ namespace meshlens::ML_BACKEND {
 /// In the Surface's frame, from no further away than a few times its size.
 class Ray {
  public:
-  ML_DEVICE Ray(Vec3f origin, Vec3f direction) : origin_(origin), along_(largestAxis(absolute(direction))) {
-    for (int axis = 0; axis < 3; ++axis)
-      inverse_[axis] = 1 / (std::fabs(direction[axis]) < 1e-20f ? 1e-20f : direction[axis]);
+  ML_DEVICE Ray(Vec3f origin, Vec3f direction)
+      : origin_(origin), direction_(direction), along_(largestAxis(absolute(direction))) {
+    inverse_ = inverseOf(direction);
     shear_ = Vec3f{direction[nextCorner(along_)], direction[previousCorner(along_)], 1} * inverse_[along_];
   }
 
@@ -26,7 +26,7 @@ class Ray {
   ML_DEVICE Hit cast(const Bvh& bvh, float from, float to, const Accepts& accepts) const {
     Hit hit{to, kNone};
     bvh.search(
-        hit.distance, [&](const Box3f& box) { return entry(box, from); },
+        hit.distance, [&](const auto& box) { return entry(box, from); },
         [&](Index leaf) {
           const float distance = distanceTo(bvh.leaves[leaf]);
           if (distance >= from && distance < hit.distance && accepts(leaf)) hit = {distance, leaf};
@@ -41,14 +41,11 @@ class Ray {
  private:
   ML_DEVICE float entry(const Box3f& box, float from) const {
     constexpr float kMargin = 2e-6f;
-    float to = kInfinity;
-    for (int axis = 0; axis < 3; ++axis) {
-      const float low = (box.low[axis] - origin_[axis] - kMargin) * inverse_[axis];
-      const float high = (box.high[axis] - origin_[axis] + kMargin) * inverse_[axis];
-      from = max(from, min(low, high));
-      to = min(to, max(low, high));
-    }
-    return from <= to ? from : float{kInfinity};
+    return entryInto(box, kMargin, origin_, inverse_, from);
+  }
+
+  ML_DEVICE float entry(const OrientedBox& box, float from) const {
+    return box.entry(origin_, direction_, from);
   }
 
   /// In coordinates where the ray is the z axis.
@@ -66,7 +63,7 @@ class Ray {
     return (u * a.z + v * b.z + w * c.z) / sum;
   }
 
-  Vec3f origin_;
+  Vec3f origin_, direction_;
   int along_;
   Vec3f inverse_, shear_;
 };

@@ -91,7 +91,8 @@ export const SLIVER_CLIFFS = [
     ...CYLINDER,
     name: 'solidify a cylinder',
     run: ({ run, mesh }) => run('solidify', { mesh }),
-    check({ after }) {
+    async check({ mesh }, { run }) {
+      const { inspection: after } = await run('inspect', { mesh: mesh.id });
       assertFields(after, SOUND);
       assertClose(after.volume!, VOLUME, 1e-3);
     },

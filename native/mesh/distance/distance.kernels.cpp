@@ -49,7 +49,7 @@ struct Target {
       if (squared < least) least = squared, hint = leaf, reach = squared <= settled * settled ? 0 : squared;
     };
     if (hint != kNone) visit(hint);
-    if (reach > 0) bvh.search(reach, [&](const Box3f& box) { return box.squaredDistanceTo(query); }, visit);
+    if (reach > 0) bvh.search(reach, [&](const auto& box) { return box.squaredDistanceTo(query); }, visit);
     return frame.toWorldLength(std::sqrt(least));
   }
 };

@@ -1,10 +1,12 @@
 // Each leaf of the BVH is tested against the later leaves whose boxes touch its own. Rounding to float32
-// keeps the order of coordinates, so boxes that touch in the file also touch here, without padding.
+// keeps the order of coordinates, so boxes that touch in the file also touch here, without padding. In a
+// loose tree, a Sieve turns away most of the nodes that the boxes let through.
 #include "mesh/findings/intersections.hpp"
 
 #include "core/bits.hpp"
 #include "mesh/bvh.hpp"
 #include "mesh/exact_surface.hpp"
+#include "mesh/findings/sieve.hpp"
 #include "mesh/findings/triangle_pair.hpp"
 #include "mesh/separate_solids.hpp"
 
@@ -33,6 +35,7 @@ struct PairFinder {
   Buffer<uint64_t> listed, list;
   /// For each triangle, or empty. Separate solids may meet.
   Buffer<Index> solidOf;
+  Sieve sieve;
 
   /// A leaf's corners from `start` on, which puts the shared ones first.
   struct Turned {
@@ -51,10 +54,18 @@ struct PairFinder {
     return meetExactly(shared, p, q);
   }
 
+  /// The surface's slack is that of its worst point. Where that one lies far out, most pairs need far less.
+  ML_DEVICE RoughSigns roughFor(Index a, Index b) const {
+    if (surface.rough.slack < 0x1p-20f) [[likely]]
+      return surface.rough;
+    const Box3f box = bvh.leaves[a].box().merged(bvh.leaves[b].box());
+    return {min(surface.rough.slack, magnitudeOf(box) * 0x1p-24f + 0x1p-39f)};
+  }
+
   /// Neighbours on a smooth or flat surface are told apart by their shadows along `axis`, and most other
   /// pairs by their planes. Few are left for double precision.
   ML_DEVICE bool meet(int shared, Turned a, Turned b, int axis) const {
-    const RoughSigns rough = surface.rough;
+    const RoughSigns rough = roughFor(a.leaf, b.leaf);
     const float* x = &bvh.leaves[0].a.x + nextCorner(axis);
     const float* y = &bvh.leaves[0].a.x + previousCorner(axis);
     const auto shadow = [&](size_t corner) { return Vec2<float>{x[3 * corner], y[3 * corner]}; };
@@ -95,7 +106,7 @@ struct PairFinder {
 
   /// Returns the last leaf that it has dealt with. Node i parts leaf i from leaf i + 1, so the subtrees that
   /// follow a leaf are reached without a walk down from the root.
-  ML_DEVICE Index advance(Search search) const {
+  ML_VECTORISED ML_DEVICE Index advance(Search search) const {
     if (verticesOf[search.leaf].x == kNone) return search.last;
     const Triangle3f triangle = bvh.leaves[search.leaf];
     const Box3f box = triangle.box();
@@ -106,6 +117,7 @@ struct PairFinder {
     Index pending[Bvh::kDepth + 2], batch[kBatch];
     int depth = 0;
     Index after = search.done;
+    const bool loose = bvh.isLoose();
     for (int tested = 0;; tested += kBatch) {
       int count = 0;
       while (count < kBatch) {
@@ -120,6 +132,9 @@ struct PairFinder {
         if (at & Bvh::kLeaf) {
           batch[count++] = at & ~Bvh::kLeaf;
           continue;
+        }
+        if (loose) [[unlikely]] {
+          if (!sieve.mayMeet(bvh, search.leaf, at)) continue;
         }
         const Bvh::Node& node = bvh.nodes[at];
         pending[depth] = node.children[1];
@@ -161,7 +176,14 @@ PairFinder findPairs(Exec& exec, const Mesh& mesh, const Buffer<uint64_t>& list)
   });
   const Intersections found{0, exec.filled(count, kNone), exec.zeroed<Index>(count)};
   const Buffer<Index> solidOf = exec.upload(separateSolidsOf(exec.job, mesh).ofTriangle);
-  const PairFinder finder{surface, bvh, verticesOf, found, exec.zeroed<uint64_t>(1), list, solidOf};
+  const PairFinder finder{surface,
+                          bvh,
+                          verticesOf,
+                          found,
+                          exec.zeroed<uint64_t>(1),
+                          list,
+                          solidOf,
+                          Sieve::of(exec, surface, bvh)};
 
   for (size_t first = 0; first < count; first += kSearchesPerLaunch) {
     const size_t leaves = min(count - first, size_t{kSearchesPerLaunch});

@@ -4,6 +4,7 @@
 #include "mesh/findings/overlaps.hpp"
 
 #include "mesh/bvh.hpp"
+#include "mesh/bvh/touching.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/cracks.hpp"
 #include "mesh/findings/crossing_line.hpp"
@@ -47,9 +48,9 @@ Array<uint8_t> crossAnother(Exec& exec, const Mesh& mesh, const Buffer<Index>& c
     exec.forEach(chunk.count, [=] ML_DEVICE(size_t i) {
       const Index t = candidates[chunk.first + i];
       const Triangle3d own = surface.localCorners(t);
-      const Box3f box = surface.corners(t).box();
+      const Triangle3f rounded = surface.corners(t);
       bool found = false;
-      bvh.forEachLeaf([&](const Box3f& other) { return !found && other.overlaps(box); },
+      bvh.forEachLeaf([&](const auto& box) { return !found && mayTouch(rounded, box); },
                       [&](Index leaf) {
                         if (found || solidOf[bvh.triangleOf[leaf]] == solidOf[t]) return;
                         const Triangle3d theirs = surface.localCorners(bvh.triangleOf[leaf]);

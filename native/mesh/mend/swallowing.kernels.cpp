@@ -50,7 +50,7 @@ ML_DEVICE bool isJustBehind(Site site, Index body, const Bvh& bvh, const Buffer<
   if (bodyOf[site.triangle] == body) return false;
   const float squared = thickness * thickness;
   bool found = false;
-  bvh.forEachLeaf([&](const Box3f& box) { return !found && box.squaredDistanceTo(site.point) < squared; },
+  bvh.forEachLeaf([&](const auto& box) { return !found && box.squaredDistanceTo(site.point) < squared; },
                   [&](Index leaf) {
                     found |= bodyOf[bvh.triangleOf[leaf]] == body &&
                              squaredLength(bvh.leaves[leaf].closestTo(site.point) - site.point) < squared;

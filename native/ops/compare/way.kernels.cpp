@@ -31,7 +31,7 @@ ML_DEVICE Vec3f nearestFaceNormal(const Bvh& bvh, Vec3f query, const Bvh::Closes
   const float reach = std::sqrt(closest.squaredDistance) * (1 + kTie) + kTie;
   Vec3f best{0, 0, 0};
   float squarest = -1;
-  bvh.forEachLeaf([&](const Box3f& box) { return box.squaredDistanceTo(query) <= reach * reach; },
+  bvh.forEachLeaf([&](const auto& box) { return box.squaredDistanceTo(query) <= reach * reach; },
                   [&](Index leaf) {
                     const Vec3f away = query - bvh.leaves[leaf].closestTo(query);
                     if (squaredLength(away) > reach * reach) return;

@@ -1,6 +1,7 @@
 #include "mesh/highlight.hpp"
 
 #include "mesh/bvh.hpp"
+#include "mesh/bvh/touching.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/crossing_line.hpp"
 #include "mesh/findings/intersections.hpp"
@@ -21,9 +22,9 @@ void addCrossings(Exec& exec, const Mesh& mesh, const Buffer<Index>& corners, Hi
   exec.forEach(corners.size(), [=] ML_DEVICE(size_t i) {
     const Index t = corners[i] / 3;
     const Triangle3d own = surface.localCorners(t);
-    const Box3f box = surface.corners(t).box();
+    const Triangle3f rounded = surface.corners(t);
     int drawn = 0, tried = 0;
-    bvh.forEachLeaf([&](const Box3f& other) { return tried < kTriesEach && other.overlaps(box); },
+    bvh.forEachLeaf([&](const auto& box) { return tried < kTriesEach && mayTouch(rounded, box); },
                     [&](Index leaf) {
                       const Index other = bvh.triangleOf[leaf];
                       ++tried;

@@ -16,8 +16,7 @@ Value prepare(Exec& exec, const Value& params) {
       derive<VertexCorners>(exec, mesh), derive<Edges>(exec, mesh);
       break;
     case Structure::bvh:
-      derive<Bvh>(exec, mesh);
-      break;
+      return record({{"loose", derive<Bvh>(exec, mesh).isLoose()}});
   }
   return record({});
 }

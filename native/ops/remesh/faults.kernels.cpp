@@ -26,7 +26,7 @@ ML_DEVICE void forEachNear(const Bvh& tree, const Triangle3f& place, float margi
   const Box3f around = place.box().grown({margin, margin, margin});
   const Vec3f centre = around.centre();
   const float reach = place.box().diagonal() / 2 + margin;
-  tree.forEachLeaf([&](const Box3f& box) { return box.overlaps(around); },
+  tree.forEachLeaf([&](const auto& box) { return box.overlaps(around); },
                    [&](Index leaf) {
                      if (length(tree.leaves[leaf].closestTo(centre) - centre) <= reach)
                        visit(tree.triangleOf[leaf]);

@@ -104,7 +104,7 @@ struct Guide {
     Landing best{net.corners(face).closestTo(point), 3 * face};
     float least = squaredLength(best.point - point);
     tree.search(
-        least, [&](const Box3f& box) { return box.squaredDistanceTo(point); },
+        least, [&](const auto& box) { return box.squaredDistanceTo(point); },
         [&](Index leaf) {
           const Index t = tree.triangleOf[leaf];
           if (patches[t] != patches[face] || dot(normals[t], normal) < -0.5f) return;

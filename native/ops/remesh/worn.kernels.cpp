@@ -24,7 +24,7 @@ size_t pinWorn(Exec& exec, const Draft& input, const Surface& surface, const Mes
     if (least > 0) {
       // Hints differ between back ends, and must not decide even the last bit.
       least = kInfinity;
-      tree.search(least, [&](const Box3f& box) { return box.squaredDistanceTo(point); }, visit);
+      tree.search(least, [&](const auto& box) { return box.squaredDistanceTo(point); }, visit);
     }
     gaps[vertex] = least;
   });

@@ -82,7 +82,7 @@ struct Comparison {
         widen(nearest);
         if (!isOutside()) continue;
         originalBvh.forEachLeaf(
-            [&](const Box3f& box) { return isOutside() && box.squaredDistanceTo(place) <= reach * reach; },
+            [&](const auto& box) { return isOutside() && box.squaredDistanceTo(place) <= reach * reach; },
             [&](Index leaf) { widen(Foot(originalBvh, leaf, place, reach)); });
         if (isOutside() && low <= high) visit(channel, max(low - value, value - high));
       }

@@ -32,7 +32,7 @@ struct Painting {
       if (cost < least) least = cost, hint = leaf;
     };
     if (hint != kNone) visit(hint);
-    bvh.search(least, [&](const Box3f& box) { return box.squaredDistanceTo(point); }, visit);
+    bvh.search(least, [&](const auto& box) { return box.squaredDistanceTo(point); }, visit);
     const Index corner = 3 * bvh.triangleOf[hint],
                 material = faceMaterials[uvs.elements.at(Domain::face, corner)];
     if (material == kNone) return kWhite;

@@ -75,7 +75,7 @@ ML_DEVICE Match matchOf(Vec3f point, uint64_t region, float leeway, const Border
     if (gap < best.stray.distance) best = {{point, gap}, leaf}, least = gap * gap;
   };
   if (hint != kNone) visit(hint);
-  to.bvh.search(least, [&](const Box3f& box) { return box.squaredDistanceTo(point); }, visit);
+  to.bvh.search(least, [&](const auto& box) { return box.squaredDistanceTo(point); }, visit);
   return best;
 }
 
