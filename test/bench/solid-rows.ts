@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 
 import type { MeshId } from '../../extension/protocol/mesh';
 import { assertFields, SOUND } from '../ops/flawed';
-import { cellCentre } from '../references/winding';
-import { assertClose, seededRandom } from '../support/vectors';
+import { distanceTo } from '../references/distance';
+import { cellCentre, sumOfSolidAngles } from '../references/winding';
+import { assertClose, type Point, seededRandom } from '../support/vectors';
 import { inspectionOf } from './boolean-rows';
 import { inThousandths } from './mesh-rows';
 import { type Row, row, type Subject } from './row';
@@ -11,28 +12,50 @@ import { type Row, row, type Subject } from './row';
 export const distanceGrid = ({ run, mesh, bounds }: Subject, n: number) =>
   run('windingOnGrid', { mesh, bounds, size: [n, n, n], signedDistance: true });
 
+/** By the reference, among the triangles whose boxes are as near as the nearest corner. */
+function distanceFrom(query: Point, subject: Subject) {
+  const { positions } = subject.unwelded();
+  const [x, y, z] = query;
+  let least = Infinity;
+  for (let i = 0; i < positions.length; i += 3)
+    least = Math.min(
+      least,
+      (positions[i] - x) ** 2 + (positions[i + 1] - y) ** 2 + (positions[i + 2] - z) ** 2,
+    );
+  const points: Point[] = [];
+  const faces: number[][] = [];
+  for (let first = 0; first < positions.length; first += 9) {
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const a = positions[first + axis] - query[axis];
+      const b = positions[first + axis + 3] - query[axis];
+      const c = positions[first + axis + 6] - query[axis];
+      squared += Math.max(Math.min(a, b, c), -Math.max(a, b, c), 0) ** 2;
+    }
+    if (squared > least) continue;
+    faces.push(
+      [0, 3, 6].map((at) => points.push([...positions.subarray(first + at, first + at + 3)] as Point) - 1),
+    );
+  }
+  return distanceTo({ points, faces })(query);
+}
+
 export const distanceRow = (n: number, rest: Partial<Row> = {}) =>
   row({
     job: `signed distance ${n}³`,
     workload: 'closed',
     run: (subject) => distanceGrid(subject, n),
-    /** A scan's vertices are so close together that the nearest is hardly further than the surface. */
     check({ layer: { values } }, subject) {
-      const { positions } = subject.arrays;
       const random = seededRandom(3);
-      for (let tried = 0; tried < 50; tried++) {
-        const cell = Math.floor(random() * values.length);
-        const [x, y, z] = cellCentre(subject.bounds, [n, n, n], cell);
-        let least = Infinity;
-        for (let i = 0; i < positions.length; i += 3)
-          least = Math.min(
-            least,
-            (positions[i] - x) ** 2 + (positions[i + 1] - y) ** 2 + (positions[i + 2] - z) ** 2,
-          );
-        const excess = inThousandths(Math.sqrt(least) - Math.abs(values[cell]), subject);
-        assert.ok(excess > -0.001 && excess < 1, `${excess}‰ nearer than the nearest vertex`);
-      }
-      return 'samples agree with the nearest vertex';
+      const cells = Array.from({ length: 50 }, () => Math.floor(random() * values.length));
+      const centres = cells.map((cell) => cellCentre(subject.bounds, [n, n, n], cell));
+      const windings = sumOfSolidAngles(subject.unwelded().positions, centres);
+      const errors = centres.map((centre, i) =>
+        Math.abs(values[cells[i]] - distanceFrom(centre, subject) * (windings[i] > 0.5 ? -1 : 1)),
+      );
+      const error = inThousandths(Math.max(...errors), subject);
+      assert.ok(error < 5e-4, `off by ${error}‰`);
+      return `error ${error.toExponential(1)}‰`;
     },
     ...rest,
   });

@@ -9,7 +9,7 @@ import type { Workload } from './workloads';
 const SECTION = 1024;
 const pointsByBounds = new Map<string, Float32Array>();
 
-function randomPoints({ min, max }: Bounds) {
+export function randomPoints({ min, max }: Bounds) {
   const key = String([min, max]);
   if (!pointsByBounds.has(key)) {
     const random = seededRandom(1);
@@ -58,7 +58,7 @@ async function checkField(
 
 const grid = ({ run, mesh, bounds }: Subject, n: number, exact = false) =>
   run('windingOnGrid', { mesh, bounds, size: [n, n, n], exact });
-const atPoints = ({ run, mesh, bounds }: Subject, exact = false) =>
+export const atPoints = ({ run, mesh, bounds }: Subject, exact = false) =>
   run('windingAtPoints', { mesh, points: randomPoints(bounds), exact });
 
 export const gridRow = (workload: Workload, n: number, rest: Partial<Row> = {}) =>
@@ -76,11 +76,10 @@ export const gridRow = (workload: Workload, n: number, rest: Partial<Row> = {}) 
     ...rest,
   });
 
-const pointsRow = (workload: Workload, rest: Partial<Row>) =>
+export const pointsRow = (workload: Workload, rest: Partial<Row> = {}) =>
   row({
     job: 'winding at 10M points',
     workload,
-    slowOnCpu: workload === 'open',
     run: (subject) => atPoints(subject),
     check(field, subject) {
       const points = randomPoints(subject.bounds);
@@ -146,13 +145,13 @@ const bvhRow = (workload: Workload, rest: Partial<Row>) =>
   });
 
 export const WINDING_ROWS = [
-  gridRow('closed', 256, { gpuTarget: 0.5, gpuPeer: ['smallgwn', 5.7] }),
-  gridRow('large', 256, { gpuTarget: 1, gpuPeer: ['smallgwn', 7.9] }),
-  gridRow('open', 256, { gpuTarget: 6, gpuPeer: ['smallgwn', 31.1], slowOnCpu: true }),
+  gridRow('closed', 256, { gpuTarget: 0.3, gpuPeer: ['smallgwn', 5.7] }),
+  gridRow('large', 256, { gpuTarget: 0.5, gpuPeer: ['smallgwn', 7.9] }),
+  gridRow('open', 256, { gpuTarget: 1, gpuPeer: ['smallgwn', 31.1], slowOnCpu: true }),
   gridRow('closed', 128),
   gridRow('open', 128),
-  pointsRow('closed', { gpuTarget: 4, gpuPeer: ['smallgwn', 6] }),
-  pointsRow('open', { gpuTarget: 15, gpuPeer: ['MeshLib', 44] }),
+  pointsRow('closed', { gpuTarget: 2, gpuPeer: ['smallgwn', 6] }),
+  pointsRow('open', { gpuTarget: 2.5, gpuPeer: ['MeshLib', 44] }),
   row({
     job: `section ${SECTION}²`,
     workload: 'open',

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+import { distanceTo } from '../references/distance';
 import { cellCentre, referenceWinding } from '../references/winding';
 import { type Bound, describeAgreement, describeOnBackends } from '../support/engine';
 import { modelPath, scratchFolder } from '../support/files';
@@ -16,6 +17,7 @@ import {
   torus,
   unwelded,
 } from '../support/shapes';
+import { fannedCylinder, tilted } from '../support/slivers';
 import { add, assertClose, cross, length, type Point, scale, seededRandom, unit } from '../support/vectors';
 
 const times = <T>(count: number, make: (i: number) => T) => Array.from({ length: count }, (_, i) => make(i));
@@ -209,6 +211,36 @@ describeOnBackends('winding numbers', (bound) => {
     }
   });
 
+  it('are the same for a point among many as alone, also beside large faces and under deep nests', async () => {
+    const nest = merge(...times(130, (i) => cube([0.3 - i / 1e3, -0.9 - i / 1e3, -i / 1e3], 0.2 + i / 500)));
+    const slanted = moved(tilted(cube()), (point) => add(scale(point, 0.4), [-0.9, -0.9, -0.9]));
+    const mesh = await load(merge(bowl(), nest, slanted));
+    const random = seededRandom(5);
+    // Every other point is at round coordinates, where rays meet edges and vertices.
+    const points = Float32Array.from({ length: 3 << 16 }, (_, i) =>
+      i % 6 < 3 ? 3 * random() - 1.5 : Math.round(48 * random() - 24) / 16,
+    );
+    const many = (await run('windingAtPoints', { mesh, points, exact: true })).layer.values;
+    const few = await run('windingAtPoints', { mesh, points: points.slice(3), exact: true });
+    assert.deepEqual(many.subarray(1), few.layer.values);
+    assert.ok(many.some((value) => value > 129));
+  });
+
+  it('come with the distance to the nearest triangle, on smooth shapes, soups and needles', async () => {
+    const ball = moved(sphere(4), (point) => scale(point, 1 + 0.2 * Math.sin(7 * point[0] * point[1])));
+    const triangle = keepFaces(sphere(0), (_, face) => face === 0);
+    for (const shape of [ball, soup(3), tilted(fannedCylinder(1200)), triangle]) {
+      const mesh = await load(moved(shape, (point) => point.map(Math.fround) as Point));
+      const size: Point = [9, 5, 11];
+      const { layer, bounds } = await run('windingOnGrid', { mesh, size, signedDistance: true });
+      const centres = times(layer.values.length, (cell) => cellCentre(bounds, size, cell));
+      assertClose(layer.values.map(Math.abs), centres.map(distanceTo(shape)), 2e-6);
+      const scattered = await windingAt(bound, mesh, [...centres, [1e5, 0, 0]], { signedDistance: true });
+      assert.deepEqual(scattered.subarray(0, -1), layer.values);
+      assertClose(scattered.at(-1)!, distanceTo(shape)([1e5, 0, 0]), 0.02);
+    }
+  });
+
   it('sign the distance to a cube', async () => {
     const mesh = await load(cube([-30, -30, -30], 60));
     const toCube = (point: Point) => {
@@ -252,7 +284,7 @@ describeOnBackends('winding numbers', (bound) => {
     await assert.rejects(run('windingOnGrid', { mesh, size: [2048, 2048, 2048] }), /Write them to a file/);
     await assert.rejects(
       run('windingOnGrid', { mesh, size: [4, 4, 512] }, { memoryLimit: 1024 }),
-      /needs at least 2.0 KiB .* has 1.0 KiB/,
+      /needs at least 2.5 KiB .* has 1.0 KiB/,
     );
     assert.equal((await windingAt(bound, mesh, [])).length, 0);
   });
@@ -277,13 +309,18 @@ describeOnBackends('winding numbers', (bound) => {
 describeAgreement('winding numbers', (cpu, cuda) => {
   it('agree on closed meshes, open meshes and soups', async () => {
     for (const shape of [torus(200, 100), bowl(), soup(4)]) {
-      const params = { mesh: await cpu.load(shape), size: [64, 64, 64] as Point };
-      const [onCpu, onGpu] = [
-        await cpu.run('windingOnGrid', params),
-        await cuda.run('windingOnGrid', params),
-      ];
-      assert.equal(onGpu.backend, 'cuda');
-      assertClose(onGpu.layer.values, onCpu.layer.values, 1e-4);
+      const mesh = await cpu.load(shape);
+      const random = seededRandom(1);
+      const points = Float32Array.from({ length: 3 << 17 }, () => 3 * random() - 1.5);
+      for (const [name, params] of [
+        ['windingOnGrid', { mesh, size: [64, 64, 64] }],
+        ['windingOnGrid', { mesh, size: [30, 31, 33], signedDistance: true }],
+        ['windingAtPoints', { mesh, points }],
+      ] as ['windingOnGrid', never][]) {
+        const [onCpu, onGpu] = [await cpu.run(name, params), await cuda.run(name, params)];
+        assert.equal(onGpu.backend, 'cuda');
+        assertClose(onGpu.layer.values, onCpu.layer.values, 0);
+      }
     }
   });
 });

@@ -4,11 +4,12 @@
 namespace meshlens::cpu {
 namespace {
 
-constexpr int kLanes = Nearest::kBundle;
+constexpr int kLanes = Nearest::kBundle, kWidth = Nearest::kWidth;
 
 struct Pending {
   alignas(32) float bounds[kLanes];
   Index at;
+  int packSize;
 };
 
 Vec3f either(bool first, Vec3f a, Vec3f b) {
@@ -21,25 +22,24 @@ struct Bundle {
 
   Vec3f query(int lane) const { return {x[lane], y[lane], z[lane]}; }
 
-  bool wants(const Pending& node) const {
+  template <class Holds>
+  static bool inAnyLane(const Holds& holds) {
     int any = 0;
 #pragma GCC unroll 1
-    for (int lane = 0; lane < kLanes; ++lane) any |= node.bounds[lane] < reach[lane];
+    for (int lane = 0; lane < kLanes; ++lane) any |= -int{holds(lane)};
     return any;
   }
 
-  /// Returns whether any lane wants the child.
-  bool bound(const Nearest& tree, Index parent, int side, Pending& __restrict child) const {
-    const Box3f box = tree.bvh.nodes[parent].boxes[side];
-    const Disc disc = tree.discs[size_t{2} * parent + side];
-    child.at = tree.bvh.nodes[parent].children[side];
-    if (child.at & Bvh::kLeaf)
-      prefetch(&tree.bvh.leaves[child.at & ~Bvh::kLeaf]);
-    else
-      prefetch(&tree.bvh.nodes[child.at]), prefetch(&tree.discs[size_t{2} * child.at]);
-    for (int lane = 0; lane < kLanes; ++lane)
-      child.bounds[lane] = max(box.squaredDistanceTo(query(lane)), disc.squaredDistanceTo(query(lane)));
-    return wants(child);
+  /// Returns the bits of the least bound among the lanes that want the child, or kNone.
+  uint32_t bound(const Nearest::Node& node, int child, Pending& __restrict pending) const {
+    pending.at = node.children[child], pending.packSize = node.packSizes[child];
+    uint32_t nearest = kNone;
+#pragma GCC unroll 1
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const float squared = pending.bounds[lane] = node.squaredDistanceTo(query(lane), child);
+      nearest = min(nearest, __builtin_bit_cast(uint32_t, squared) | -uint32_t{!(squared < reach[lane])});
+    }
+    return nearest;
   }
 
   /// The very arithmetic of Triangle3f::closestTo, with both sides of each of its branches worked out.
@@ -63,59 +63,84 @@ struct Bundle {
       const bool isBetter = (distance < least[lane]) | ((distance == least[lane]) & (leaf < leaves[lane]));
       leaves[lane] = isBetter ? leaf : leaves[lane];
       least[lane] = min(least[lane], distance);
-      reach[lane] = Nearest::reachOf(least[lane]);
+      reach[lane] = Nearest::reachOf(least[lane], point);
+    }
+  }
+
+  void visitPack(const Nearest& tree, Index first, int size) {
+    uint32_t open = 0;
+    for (int k = 0; k < size; ++k) {
+      const Triangle3f triangle = tree.bvh.leaves[first + k];
+      open |= inAnyLane([&](int lane) { return Nearest::mayBeWithin(reach[lane], triangle, query(lane)); })
+              << k;
+    }
+    for (; open != 0; open &= open - 1) {
+      const Index leaf = first + __builtin_ctz(open);
+      visit(tree.fromBluntCorner(leaf), leaf);
     }
   }
 };
 
-ML_VECTORISED void search(const Nearest& tree, Bundle& __restrict bundle) {
-  Pending pending[Bvh::kDepth + 2];
-  int depth = 0;
-  for (Index at = tree.bvh.root;;) {
-    if (at & Bvh::kLeaf) {
-      bundle.visit(tree.bvh.leaves[at & ~Bvh::kLeaf], at & ~Bvh::kLeaf);
-    } else {
-      Pending &first = pending[depth], &second = pending[depth + 1];
-      const bool wantsFirst = bundle.bound(tree, at, 0, first),
-                 wantsSecond = bundle.bound(tree, at, 1, second);
-      if (wantsFirst && wantsSecond) {
-        int votes = 0;
-#pragma GCC unroll 1
-        for (int lane = 0; lane < kLanes; ++lane) votes += first.bounds[lane] < second.bounds[lane];
-        const bool firstIsNearer = votes > kLanes / 2;
-        at = firstIsNearer ? first.at : second.at;
-        if (firstIsNearer) first = second;
-        ++depth;
-        continue;
-      }
-      if (wantsFirst || wantsSecond) {
-        at = wantsFirst ? first.at : second.at;
-        continue;
-      }
-    }
-    do {
-      if (depth == 0) return;
-    } while (!bundle.wants(pending[--depth]));
-    at = pending[depth].at;
+void fetchAhead(const Nearest& tree, const Pending& child) {
+  constexpr int kCacheLine = 64;
+  const char* start = child.packSize > 0 ? reinterpret_cast<const char*>(&tree.bvh.leaves[child.at])
+                                         : reinterpret_cast<const char*>(&tree.nodes[child.at]);
+  // A whole node, or somewhat more than a pack.
+  for (size_t offset = 0; offset < sizeof(Nearest::Node); offset += kCacheLine) prefetch(start + offset);
+}
+
+/// Returns false where the tree is too deep.
+ML_VECTORISED bool search(const Nearest& tree, Bundle& __restrict bundle, const Bvh::Closest* hints) {
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const Index leaf = hints[lane].leaf;
+    if (lane == 0 || leaf != hints[lane - 1].leaf) bundle.visit(tree.fromBluntCorner(leaf), leaf);
   }
+  Pending pending[Nearest::kMostPending];
+  pending[0] = {};
+  for (int depth = 1; depth > 0;) {
+    const Pending& next = pending[--depth];
+    if (!bundle.inAnyLane([&](int lane) { return next.bounds[lane] < bundle.reach[lane]; })) continue;
+    if (next.packSize > 0) {
+      bundle.visitPack(tree, next.at, next.packSize);
+      continue;
+    }
+    if (depth + kWidth > Nearest::kMostPending) return false;
+    const Nearest::Node& node = tree.nodes[next.at];
+    uint32_t least = kNone;
+    const int first = depth;
+    int nearest = 0;
+    for (int child = 0; child < kWidth && node.middles[0][child] < kInfinity; ++child) {
+      const uint32_t bound = bundle.bound(node, child, pending[depth]);
+      nearest = bound < least ? depth : nearest, least = min(least, bound);
+      depth += bound != kNone;
+    }
+    for (int i = first; i < depth; ++i) fetchAhead(tree, pending[i]);
+    if (least != kNone) exchange(pending[nearest], pending[depth - 1]);
+  }
+  return true;
 }
 
 }  // namespace
 
 void Nearest::toBundle(const Vec3f* queries, Bvh::Closest* found) const {
-  if (std::any_of(queries, queries + kLanes, isFar)) {
-    std::transform(queries, queries + kLanes, found, [&](Vec3f query) { return to(query); });
-    return;
-  }
+  const auto isPlain = [](Vec3f query) { return !std::isnan(query.x) && !isFar(query); };
+  const Vec3f* plain = std::find_if(queries, queries + kLanes, isPlain);
   Bundle bundle;
-  for (int lane = 0; lane < kLanes; ++lane) {
-    bundle.x[lane] = queries[lane].x, bundle.y[lane] = queries[lane].y, bundle.z[lane] = queries[lane].z;
-    bundle.least[lane] = bundle.reach[lane] = kInfinity, bundle.leaves[lane] = kNone;
+  bool isSearched = false;
+  if (plain < queries + kLanes) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const Vec3f query = isPlain(queries[lane]) ? queries[lane] : *plain;
+      bundle.x[lane] = query.x, bundle.y[lane] = query.y, bundle.z[lane] = query.z;
+      bundle.least[lane] = bundle.reach[lane] = kInfinity, bundle.leaves[lane] = 0;
+    }
+    isSearched = search(*this, bundle, found);
   }
-  search(*this, bundle);
   for (int lane = 0; lane < kLanes; ++lane) {
-    const Index leaf = bundle.leaves[lane];
-    found[lane] = {bundle.least[lane], leaf, bvh.leaves[leaf].closestTo(queries[lane])};
+    const Index leaf = isSearched ? bundle.leaves[lane] : 0;
+    if (isSearched && isPlain(queries[lane]))
+      found[lane] = {bundle.least[lane], leaf, fromBluntCorner(leaf).closestTo(queries[lane])};
+    else if (!std::isnan(queries[lane].x))
+      found[lane] = to(queries[lane]);
   }
 }
 

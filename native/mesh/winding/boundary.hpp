@@ -1,6 +1,7 @@
 // The boundary's part of the winding number.
 #pragma once
 
+#include "core/in_range.hpp"
 #include "mesh/surface.hpp"
 #include "mesh/winding/boundary_tree.hpp"
 #include "mesh/winding/ray.hpp"
@@ -14,7 +15,8 @@ ML_DEVICE inline float angleOf(float y, float x) {
   const float across = std::fabs(y), along = std::fabs(x);
   const float small = min(across, along), large = max(across, along);
   const bool pastEighth = small > large * 0.41421356f;
-  const float t = (pastEighth ? small - large : small) / max(pastEighth ? small + large : large, 0x1p-126f);
+  const float t =
+      quotientInRange(pastEighth ? small - large : small, max(pastEighth ? small + large : large, 0x1p-126f));
   const float s = t * t;
   const float series =
       ((8.05374449538e-2f * s - 1.38776856032e-1f) * s + 1.99777106478e-1f) * s - 3.33329491539e-1f;
@@ -46,16 +48,28 @@ struct BoundarySum {
     const float dx = (point.x - x) - 0x1p-62f, dy = point.y - y, flat = dx * dx + dy * dy;
     end.point = point, end.dx = dx, end.dy = dy;
     for (int lane = 0; lane < Lanes; ++lane) {
-      const float dz = point.z - z[lane], sum = std::sqrt(flat + dz * dz) + std::fabs(dz);
-      const float above = flat / sum;
+      const float dz = point.z - z[lane], sum = rootInRange(flat + dz * dz) + std::fabs(dz);
+      const float above = quotientInRange(flat, sum);
       end.slack[lane] = dz > 0 ? above : sum;
     }
+  }
+
+  /// Of the edge from `from` to `end`.
+  ML_DEVICE Side sideOf(const End& from) const {
+    return {from.point.x - x, from.dy, end.point.x - x, end.dy};
+  }
+
+  /// `across` is the negative of that edge's Side.
+  ML_DEVICE void addAngle(const End& from, float across) {
+    const float along = from.dx * end.dx + from.dy * end.dy;
+    for (int lane = 0; lane < Lanes; ++lane)
+      angles[lane] += angleOf(across, along + from.slack[lane] * end.slack[lane]);
   }
 
   ML_DEVICE void lineTo(Vec3f point) {
     const End from = end;
     moveTo(point);
-    const Side side(from.point.x - x, from.dy, point.x - x, end.dy);
+    const Side side = sideOf(from);
     float across = from.dy * end.dx - from.dx * end.dy;
     if (!side.isSure()) {
       const float exact = -exactSide(from.point, point, x, y);
@@ -65,17 +79,15 @@ struct BoundarySum {
     } else {
       across = -side.value;
     }
-    const float along = from.dx * end.dx + from.dy * end.dy;
-    for (int lane = 0; lane < Lanes; ++lane)
-      angles[lane] += angleOf(across, along + from.slack[lane] * end.slack[lane]);
+    addAngle(from, across);
   }
 
   /// A sliver stands in only while the ray misses it: a crossing would be one more whole turn.
   ML_DEVICE bool isFarFrom(const BoundaryNode& node) const {
     const float dx = node.centre.x - x, dy = node.centre.y - y, flat = dx * dx + dy * dy;
     const float dz = node.centre.z - clamp(node.centre.z, z[0], z[Lanes - 1]);
-    return flat + dz * dz > node.farSquared &&
-           (flat > node.radiusSquared || (dz < 0 && dz * dz > node.radiusSquared));
+    return (flat + dz * dz > node.farSquared) &
+           ((flat > node.radiusSquared) | ((dz < 0) & (dz * dz > node.radiusSquared)));
   }
 
   ML_DEVICE void addSliver(const BoundaryNode& node) {
@@ -87,10 +99,10 @@ struct BoundarySum {
     const float c0 = ((c[0] * dx + c[1] * dy) * dx + c[2] * yy) * dx + c[3] * yy * dy;
     const float c1 = (c[4] * dx + c[5] * dy) * dx + c[6] * yy, c2 = c[7] * dx + c[8] * dy;
     for (int lane = 0; lane < Lanes; ++lane) {
-      const float dz = node.centre.z - z[lane], inverseSquare = 1 / (flat + dz * dz);
+      const float dz = node.centre.z - z[lane], inverseSquare = inverseInRange(flat + dz * dz);
       const float second = q0 + (q1 + q[5] * dz) * dz, third = c0 + (c1 + (c2 + c[9] * dz) * dz) * dz;
       const float terms = d0 + node.dipole.z * dz + (second + third * inverseSquare) * inverseSquare;
-      angles[lane] += terms * inverseSquare * std::sqrt(inverseSquare);
+      angles[lane] += terms * inverseSquare * rootInRange(inverseSquare);
     }
   }
 
@@ -123,6 +135,16 @@ struct Boundary {
       at = far ? after : at + 1;
     }
   }
+
+  ML_DEVICE float turnsAt(Vec3f query, bool exact) const {
+    BoundarySum<1> sum{query.x, query.y, {query.z}};
+    addTo(sum, exact);
+    return sum.turns(0);
+  }
+
+  static constexpr int kBundle = 16;
+  /// The same in every bit for kBundle queries, each in a lane of vector registers. On the CPU alone.
+  void turnsAtBundle(const Vec3f* queries, bool exact, float* turns) const;
 };
 
 }  // namespace meshlens::ML_BACKEND

@@ -1,7 +1,9 @@
 // Winding numbers on a lattice need no tree: each triangle marks its crossings in the rows that it covers,
-// and a running sum turns the marks into counts.
+// and a running sum turns the marks into counts. Each mark is also added to its *group* of eight cells. So
+// only the groups need a scan, and one pass over the cells finishes the sum and writes the values.
 #include "core/bits.hpp"
 #include "mesh/winding/boundary.hpp"
+#include "mesh/winding/packets.hpp"
 #include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -16,6 +18,34 @@ struct Span {
   ML_DEVICE Index size() const { return end > begin ? end - begin : 0; }
 };
 
+constexpr int kGroup = Packet::kCells;
+
+/// A GPU moves it sixteen bytes at a time.
+struct alignas(16) Group {
+  float values[kGroup];
+};
+
+/// The changes in the count from cell to cell, through all of a chunk's rows, modulo 2³².
+struct Steps {
+  /// Later, the values take their place.
+  Buffer<uint32_t> ofCells;
+  Buffer<uint32_t> ofGroups;
+
+  ML_DEVICE void add(size_t cell, int step) const {
+    fetchAdd(ofCells[cell], step);
+    fetchAdd(ofGroups[cell / kGroup], step);
+  }
+  ML_DEVICE Group& group(size_t index) const { return reinterpret_cast<Group*>(ofCells.data())[index]; }
+
+  /// Once `ofGroups` is scanned.
+  ML_DEVICE Group countsIn(size_t index) const {
+    Group counts = group(index);
+    uint32_t sum = ofGroups[index];
+    for (float& value : counts.values) value = static_cast<int32_t>(sum += bitCast<uint32_t>(value));
+    return counts;
+  }
+};
+
 struct Scatter {
   Buffer<Vec3f> points;
   Buffer<Triangle> triangles;
@@ -23,8 +53,9 @@ struct Scatter {
   Chunk rows;
   /// The x indices that the chunk touches.
   Span columns;
-  /// The changes in the count from cell to cell, through all the chunk's rows, modulo 2³².
-  Buffer<uint32_t> steps;
+  Steps steps;
+  /// A bit for each triangle that is left for `markLarge`, and then a word that says whether there is any.
+  Buffer<uint32_t> large;
 
   ML_DEVICE Triangle3f corners(size_t t) const {
     const Triangle v = triangles[t];
@@ -62,26 +93,51 @@ struct Scatter {
       if (hit.sign == 0) continue;
       // It counts for the cells from the row's start up to the crossing.
       const size_t start = row * lattice.z.size();
-      fetchAdd(steps[start], hit.sign);
-      fetchAdd(steps[start + lattice.z.countBelow(hit.z)], -hit.sign);
+      steps.add(start, hit.sign);
+      steps.add(start + lattice.z.countBelow(hit.z), -hit.sign);
+    }
+  }
+
+  ML_DEVICE bool mayCoverRows(size_t t) const {
+    const Box3f box = corners(t).box();
+    return lattice.x.mayHaveBetween(box.low.x, box.high.x) & lattice.y.mayHaveBetween(box.low.y, box.high.y);
+  }
+
+  ML_DEVICE void markIfSmall(size_t t) const {
+    const Triangle3f triangle = corners(t);
+    const Box3f box = triangle.box();
+    const Span under = columnsUnder(box);
+    if (under.size() == 0) return;
+    const Span span = rowsBetween(box.low.y, box.high.y);
+    if (uint64_t{under.size()} * span.size() > kRowsForOneThread) {
+      fetchOr(large[t / 32], 1u << t % 32);
+      storeRelaxed(large[large.size() - 1], 1);
+    } else if (span.size() > 0) {
+      for (Index column = under.begin; column < under.end; ++column) mark(triangle, column, span);
     }
   }
 };
 
-void markCrossings(Exec& exec, const Scatter& scatter) {
-  const Buffer<Index> large = exec.select(scatter.triangles.size(), [=] ML_DEVICE(size_t t) {
-    const Triangle3f triangle = scatter.corners(t);
-    const Box3f box = triangle.box();
-    const Span columns = scatter.columnsUnder(box);
-    if (columns.size() == 0) return false;
-    const Span rows = scatter.rowsBetween(box.low.y, box.high.y);
-    if (rows.size() == 0) return false;
-    if (uint64_t{columns.size()} * rows.size() > kRowsForOneThread) return true;
-    for (Index column = columns.begin; column < columns.end; ++column) scatter.mark(triangle, column, rows);
-    return false;
+/// Most triangles of a scan lie between the rows. A thread sifts several first, so that their loads overlap.
+template <int kSifted>
+void markSmall(Exec& exec, const Scatter& scatter) {
+  exec.forEach(divideUp(scatter.triangles.size(), kSifted), [=] ML_DEVICE(size_t i) {
+    const size_t first = i * kSifted, last = scatter.triangles.size() - 1;
+    uint64_t left = 0;
+    for (int k = 0; k < kSifted; ++k)
+      left |= uint64_t(scatter.mayCoverRows(min(first + k, last)) & (first + k <= last)) << k;
+    while (left != 0) {
+      const int k = bitsFor(left) - 1;
+      left ^= uint64_t{1} << k;
+      scatter.markIfSmall(first + k);
+    }
   });
-  if (large.empty()) return;
+}
 
+void markLarge(Exec& exec, const Scatter& scatter) {
+  const Buffer<Index> large = exec.select(scatter.triangles.size(), [=] ML_DEVICE(size_t t) {
+    return (scatter.large[t / 32] >> t % 32 & 1) != 0;
+  });
   const Buffer<uint64_t> firstColumn = exec.offsets<uint64_t>(large.size(), [=] ML_DEVICE(size_t i) {
     return scatter.columnsUnder(scatter.corners(large[i]).box()).size();
   });
@@ -93,25 +149,54 @@ void markCrossings(Exec& exec, const Scatter& scatter) {
   });
 }
 
-/// `values` holds counts on entry.
-ML_VECTORISED ML_DEVICE void addBoundary(const Boundary& boundary, bool exact, const Lattice& lattice,
-                                         const Lattice::Packet& packet, float* values) {
-  constexpr int kLanes = Lattice::Packet::kCells;
-  BoundarySum<kLanes> sum{packet.x, packet.y};
-  for (int lane = 0; lane < kLanes; ++lane)
-    sum.z[lane] = lattice.z.at[packet.firstCell + min(lane, packet.cells - 1)];
+/// Over `points`, which are the Surface's in the lattice's frame.
+Steps stepsOf(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& points, const Lattice& lattice, Chunk rows) {
+  const Buffer<Triangle>& triangles = derive<Surface>(exec, mesh).triangles;
+  // The last row's marks may fall just past its end.
+  const size_t groups = rows.count * lattice.z.size() / kGroup + 1,
+               words = divideUp(triangles.size(), 32) + 1;
+  const Buffer<uint32_t> all = exec.zeroed<uint32_t>(groups * (kGroup + 1) + words);
+  const Steps steps{all.slice(0, groups * kGroup), all.slice(groups * kGroup, groups)};
+  const Span columns{static_cast<Index>(rows.first / lattice.y.size()),
+                     static_cast<Index>(divideUp(rows.first + rows.count, lattice.y.size()))};
+  const Scatter scatter{
+      points, triangles, lattice, rows, columns, steps, all.slice(all.size() - words, words)};
+  const int sifted = tuning("ML_SIFT", 4);
+  if (sifted == 1) markSmall<1>(exec, scatter);
+  if (sifted == 4) markSmall<4>(exec, scatter);
+  if (sifted == 8) markSmall<8>(exec, scatter);
+  if (tuning("ML_SYNC", 1) && exec.last(scatter.large)) markLarge(exec, scatter);
+  exec.scan(steps.ofGroups);
+  return steps;
+}
+
+void sumUp(Exec& exec, const Steps& steps) {
+  exec.forEach(steps.ofGroups.size(), [=] ML_DEVICE(size_t i) { steps.group(i) = steps.countsIn(i); });
+}
+
+ML_VECTORISED ML_DEVICE Group turnsIn(const Boundary& boundary, bool exact, const Axis& z,
+                                      const Packet& packet) {
+  BoundarySum<kGroup> sum{packet.x, packet.y};
+  for (int lane = 0; lane < kGroup; ++lane)
+    sum.z[lane] = z.at[packet.firstCell + min(lane, packet.cells - 1)];
   boundary.addTo(sum, exact);
-  for (int lane = 0; lane < kLanes; ++lane) {
-    if (lane < packet.cells) values[lane] = bitCast<int32_t>(values[lane]) + sum.turns(lane);
-  }
+  Group turns;
+  for (int lane = 0; lane < kGroup; ++lane) turns.values[lane] = sum.turns(lane);
+  return turns;
 }
 
 }  // namespace
 
+Buffer<float> crossingsOnGrid(Exec& exec, const Mesh& mesh, const Lattice& lattice) {
+  const Steps steps =
+      stepsOf(exec, mesh, derive<Surface>(exec, mesh).points, lattice, {0, lattice.rowCount()});
+  sumUp(exec, steps);
+  return steps.ofCells.slice(0, lattice.rowCount() * lattice.z.size()).as<float>();
+}
+
 Buffer<float> windingOnRows(Exec& exec, const Mesh& mesh, WindingMethod method, const Lattice& lattice,
                             Chunk rows) {
-  const Surface& surface = derive<Surface>(exec, mesh);
-  Buffer<Vec3f> points = surface.points;
+  Buffer<Vec3f> points = derive<Surface>(exec, mesh).points;
   Boundary boundary = derive<Boundary>(exec, mesh);
   if (lattice.turned) {
     const Rotation rotation = lattice.rotation;
@@ -119,23 +204,27 @@ Buffer<float> windingOnRows(Exec& exec, const Mesh& mesh, WindingMethod method, 
         exec.tabulate<Vec3f>(points.size(), [=] ML_DEVICE(size_t i) { return rotation.point(points[i]); });
     boundary = boundary.rotated(exec, rotation);
   }
+  const Steps steps = stepsOf(exec, mesh, points, lattice, rows);
+  const Buffer<float> values = steps.ofCells.slice(0, rows.count * lattice.z.size()).as<float>();
+  // Where each packet is a group, the boundary's pass can finish the sum.
+  const bool inOnePass = boundary.edgeCount > 0 && lattice.z.size() % kGroup == 0;
+  if (!inOnePass) sumUp(exec, steps);
+  if (boundary.edgeCount == 0) return values;
 
-  // The scan is exclusive, so cell c's count lands in place c + 1.
-  const size_t cells = rows.count * lattice.z.size();
-  const Buffer<uint32_t> steps = exec.zeroed<uint32_t>(cells + 1);
-  const Span columns{static_cast<Index>(rows.first / lattice.y.size()),
-                     static_cast<Index>(divideUp(rows.first + rows.count, lattice.y.size()))};
-  markCrossings(exec, {points, surface.triangles, lattice, rows, columns, steps});
-  exec.scan(steps);
-
-  const Buffer<float> values = steps.slice(1, cells).as<float>();
-  if (boundary.edgeCount == 0) {
-    exec.forEach(cells, [=] ML_DEVICE(size_t cell) { values[cell] = bitCast<int32_t>(values[cell]); });
-    return values;
-  }
-  exec.forEach(lattice.packetCount(rows), [=] ML_DEVICE(size_t index) {
-    const Lattice::Packet packet = lattice.packet(rows, index);
-    if (packet.cells > 0) addBoundary(boundary, method.exact, lattice, packet, &values[packet.offset]);
+  const Packets packets(lattice, rows);
+  exec.forEach(packets.size(), [=] ML_DEVICE(size_t index) {
+    const Packet packet = packets[index];
+    if (packet.cells == 0) return;
+    const Group turns = turnsIn(boundary, method.exact, packets.lattice.z, packet);
+    if (inOnePass) {
+      Group sums = steps.countsIn(packet.offset / kGroup);
+      for (int lane = 0; lane < kGroup; ++lane) sums.values[lane] += turns.values[lane];
+      steps.group(packet.offset / kGroup) = sums;
+    } else {
+      for (int lane = 0; lane < kGroup; ++lane) {
+        if (lane < packet.cells) values[packet.offset + lane] += turns.values[lane];
+      }
+    }
   });
   return values;
 }

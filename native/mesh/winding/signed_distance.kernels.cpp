@@ -1,4 +1,5 @@
 #include "mesh/distance/nearest.hpp"
+#include "mesh/winding/packets.hpp"
 #include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -9,32 +10,21 @@ ML_DEVICE float signedDistance(float winding, Bvh::Closest closest, float unit) 
   return std::sqrt(closest.squaredDistance) * (winding > 0.5f ? -unit : unit);
 }
 
-/// Numbers a chunk's cells square by square, so that those which are searched together lie together.
-struct Squares {
-  static constexpr Index kSide = 4;
+/// Numbers a chunk's cells so that a bundle lies across neighbouring packets, and its run goes along them.
+struct Cells {
+  static_assert(Packet::kCells == kBundlesInRun);
+  Packets packets;
 
-  Lattice lattice;
-  Chunk rows;
-
-  struct Cell {
-    size_t row;
-    Index inRow;
-  };
-
-  ML_SHARED size_t perRow() const { return divideUp(lattice.z.size(), kSide); }
-  size_t cellCount() const { return divideUp(rows.count, kSide) * perRow() * kSide * kSide; }
-
-  /// It may be past the last row, or past a row's end.
-  ML_DEVICE Cell cell(size_t index) const {
-    const size_t square = index / (kSide * kSide);
-    return {square / perRow() * kSide + index / kSide % kSide,
-            static_cast<Index>(square % perRow() * kSide + index % kSide)};
+  ML_DEVICE Packet packetOf(size_t i) const {
+    return packets[i / (Nearest::kBundle * Packet::kCells) * Nearest::kBundle + i % Nearest::kBundle];
   }
+  ML_DEVICE static int placeOf(size_t i) { return i / Nearest::kBundle % Packet::kCells; }
 
-  ML_DEVICE Vec3f pointOf(Cell cell) const {
-    const uint64_t row = rows.first + min<uint64_t>(cell.row, rows.count - 1);
-    const Vec3f point{lattice.x.at[row / lattice.y.size()], lattice.y.at[row % lattice.y.size()],
-                      lattice.z.at[min(cell.inRow, lattice.z.size() - 1)]};
+  ML_DEVICE Vec3f pointOf(size_t i) const {
+    const Packet packet = packetOf(i);
+    if (placeOf(i) >= packet.cells) return {NAN, 0, 0};
+    const Lattice& lattice = packets.lattice;
+    const Vec3f point{packet.x, packet.y, lattice.z.at[packet.firstCell + placeOf(i)]};
     return lattice.turned ? lattice.rotation.back(point) : point;
   }
 };
@@ -47,23 +37,22 @@ void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values,
   const Surface& surface = derive<Surface>(exec, mesh);
   const float unit = surface.frame.toWorldLength(1);
   const Buffer<Index> order = coherentOrder(exec, points, surface.box);
-  exec.forEach(points.size(), [=] ML_DEVICE(size_t i) {
-    values[order[i]] = signedDistance(values[order[i]], nearest.to(points[order[i]]), unit);
-  });
+  forEachNearest(
+      exec, nearest, points.size(), [=] ML_DEVICE(size_t i) { return points[order[i]]; },
+      [=] ML_DEVICE(size_t i, Bvh::Closest closest) {
+        values[order[i]] = signedDistance(values[order[i]], closest, unit);
+      });
 }
 
 void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values, const Lattice& lattice,
                       Chunk rows) {
   const float unit = derive<Surface>(exec, mesh).frame.toWorldLength(1);
-  const Squares squares{lattice, rows};
-  const Index rowLength = lattice.z.size();
+  const Cells cells{{lattice, rows}};
   forEachNearest(
-      exec, derive<Nearest>(exec, mesh), squares.cellCount(),
-      [=] ML_DEVICE(size_t i) { return squares.pointOf(squares.cell(i)); },
+      exec, derive<Nearest>(exec, mesh), cells.packets.size() * Packet::kCells,
+      [=] ML_DEVICE(size_t i) { return cells.pointOf(i); },
       [=] ML_DEVICE(size_t i, Bvh::Closest closest) {
-        const Squares::Cell cell = squares.cell(i);
-        if (cell.row >= squares.rows.count || cell.inRow >= rowLength) return;
-        float& value = values[cell.row * rowLength + cell.inRow];
+        float& value = values[cells.packetOf(i).offset + Cells::placeOf(i)];
         value = signedDistance(value, closest, unit);
       });
 }

@@ -21,11 +21,16 @@ struct WindingMethod {
 Buffer<float> windingAtPoints(Exec& exec, const Mesh& mesh, WindingMethod method,
                               const Buffer<Vec3f>& points);
 /// Working memory, the result included.
-inline constexpr uint64_t kWindingBytesPerPoint = 24;
+inline constexpr uint64_t kWindingBytesPerPoint = 36;
 
-/// For the lattice's rows in `rows`, z fastest, at 4 bytes a cell. Row i × ny + j runs through (x[i], y[j]).
+/// For the lattice's rows in `rows`, z fastest, Row i × ny + j runs through (x[i], y[j]).
 Buffer<float> windingOnRows(Exec& exec, const Mesh& mesh, WindingMethod method, const Lattice& lattice,
                             Chunk rows);
+/// Working memory, the result included, and rounded up.
+inline constexpr uint64_t kWindingBytesPerCell = 5;
+
+/// The crossings alone, for a whole lattice that is not turned.
+Buffer<float> crossingsOnGrid(Exec& exec, const Mesh& mesh, const Lattice& lattice);
 
 /// At each triangle's centroid, without that triangle: 0.5 on a sound surface. A face that coincides with it
 /// counts as half, and a triangle without area gets NaN.

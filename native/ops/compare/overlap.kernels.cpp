@@ -64,7 +64,7 @@ Tally tallyAt(Exec& exec, const Tilted& a, const Tilted& b, size_t cells) {
   const WindingMethod methodB = WindingMethod::choose(exec, b.mesh, cells * cells * cells);
   const uint64_t mostCells = min<uint64_t>(min(methodA.mostQueries, methodB.mostQueries), 1 << 24);
   const ChunkRequest request{.items = cells * cells,
-                             .bytesPerItem = 2 * cells * sizeof(float),
+                             .bytesPerItem = 2 * cells * kWindingBytesPerCell,
                              .fixedBytes = 2 * sizeof(float),
                              .mostItems = mostCells / cells};
   Tally tally{0, 0};

@@ -12,11 +12,8 @@ constexpr uint64_t kMostCellsOnAxis = 1 << 20;
 /// A result that is not streamed must fit one ArrayBuffer, also in Electron.
 constexpr uint64_t kMostValuesInMemory = (uint64_t{1} << 29) - 1;
 
-/// Far from a surface, many of its triangles are nearly the nearest: the cost grows as the root of their
-/// number.
-uint64_t mostDistancesInLaunch(const Mesh& mesh) {
-  return clamp(0x1p30 / std::sqrt(mesh.triangleCount()), 0x1p17, 0x1p22);
-}
+/// Enough to fill a GPU many times over, or for a CPU to report progress about once a second.
+constexpr uint64_t kMostDistancesInLaunch = kBackend == Backend::cuda ? 1 << 24 : 1 << 21;
 
 /// What the three requests share.
 class FieldRequest {
@@ -40,7 +37,7 @@ class FieldRequest {
   Value run(const char* domain, uint64_t valuesPerItem, uint64_t bytesPerValue,
             const std::function<Buffer<float>(Chunk)>& compute) {
     const uint64_t mostValues =
-        signedDistance ? min(method.mostQueries, mostDistancesInLaunch(mesh)) : method.mostQueries;
+        signedDistance ? min(method.mostQueries, kMostDistancesInLaunch) : method.mostQueries;
     const ChunkRequest request{.items = queries_ / valuesPerItem,
                                .bytesPerItem = valuesPerItem * bytesPerValue,
                                .fixedBytes = sizeof(float),
@@ -65,7 +62,7 @@ class FieldRequest {
   }
 
   Value runOn(const char* domain, const Lattice& lattice) {
-    return run(domain, lattice.z.size(), sizeof(float), [&](Chunk rows) {
+    return run(domain, lattice.z.size(), kWindingBytesPerCell, [&](Chunk rows) {
       const Buffer<float> values = windingOnRows(exec_, mesh, method, lattice, rows);
       if (signedDistance) toSignedDistance(exec_, mesh, values, lattice, rows);
       return values;

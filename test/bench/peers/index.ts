@@ -13,7 +13,7 @@ import { judgeRemeshed, meanEdgeOf, remeshRow } from '../remesh-rows';
 import type { Row, Subject } from '../row';
 import { distanceGrid, distanceRow } from '../solid-rows';
 import { rounded, type Suite, table } from '../suite';
-import { gridRow, largestDifference } from '../winding-rows';
+import { atPoints, gridRow, largestDifference, pointsRow, randomPoints } from '../winding-rows';
 import { peersPython } from './python';
 
 type Read = (name: string) => ArrayBuffer;
@@ -23,13 +23,19 @@ interface Contest {
   row: Row;
   peers: string[];
   params(subject: Subject): object;
-  /** The positions of a second mesh with the same triangles. */
+  /** The positions of a second mesh with the same triangles, or of queries. */
   otherPositions?(subject: Subject): Float32Array;
   /** How right the peer's answer is. */
   judge(read: Read, subject: Subject): Promise<string>;
 }
 
 const GRID = 128;
+
+function windingError(read: Read, ours: Float32Array) {
+  // The few queries within rounding of the surface may fall on either side of it.
+  const theirs = new Float32Array(read('values')).map((x, i) => (Math.abs(x - ours[i]) < 0.3 ? x : ours[i]));
+  return `error ${largestDifference(theirs, ours).toExponential(1)}`;
+}
 
 const gridContest = (workload: 'closed' | 'open'): Contest => ({
   job: 'grid',
@@ -38,12 +44,17 @@ const gridContest = (workload: 'closed' | 'open'): Contest => ({
   params: ({ bounds }) => ({ low: bounds.min, high: bounds.max, size: GRID }),
   async judge(read, { run, mesh, bounds }) {
     const { values } = (await run('windingOnGrid', { mesh, bounds, size: [GRID, GRID, GRID] })).layer;
-    // The few cells within rounding of the surface may fall on either side of it.
-    const theirs = new Float32Array(read('values')).map((x, i) =>
-      Math.abs(x - values[i]) < 0.3 ? x : values[i],
-    );
-    return `error ${largestDifference(theirs, values).toExponential(1)}`;
+    return windingError(read, values);
   },
+});
+
+const pointsContest = (workload: 'closed' | 'open'): Contest => ({
+  job: 'points',
+  row: pointsRow(workload),
+  peers: ['libigl', 'MeshLib'],
+  params: () => ({}),
+  otherPositions: ({ bounds }) => randomPoints(bounds),
+  judge: async (read, subject) => windingError(read, (await atPoints(subject)).layer.values),
 });
 
 async function loadResult(read: Read, { run }: Subject) {
@@ -57,6 +68,8 @@ async function loadResult(read: Read, { run }: Subject) {
 const CONTESTS: Contest[] = [
   gridContest('closed'),
   gridContest('open'),
+  pointsContest('closed'),
+  pointsContest('open'),
   {
     job: 'distance',
     row: distanceRow(GRID),

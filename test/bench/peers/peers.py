@@ -47,6 +47,24 @@ def grid_meshlib(points, faces, low, high, size):
     return work, lambda values: {"values": np.fromiter(values, np.float32).reshape(size, size, size).T}
 
 
+def points_libigl(points, faces, other):
+    igl = importlib.import_module("igl")
+    points, faces, queries = points.astype(np.float64), faces.astype(np.int64), other.astype(np.float64)
+    return lambda: igl.fast_winding_number(points, faces, queries), lambda values: {"values": values}
+
+
+def points_meshlib(points, faces, other):
+    mr, mn = meshlib()
+    queries = mn.fromNumpyArray(other.astype(np.float64))
+
+    def work():
+        mesh, values = mn.meshFromFacesVerts(faces, points), mr.std_vector_float()
+        mr.FastWindingNumber(mesh).calcFromVector(values, queries, 2, mr.FaceId(), mr.func_bool_from_float())
+        return values
+
+    return work, lambda values: {"values": np.fromiter(values, np.float32)}
+
+
 def distance_libigl(points, faces, low, high, size):
     igl = importlib.import_module("igl")
     queries = cell_centres(low, high, size)
@@ -184,7 +202,7 @@ def main(job, peer, folder, params):
     points = np.fromfile(Path(folder, "positions"), np.float32).reshape(-1, 3)
     faces = np.fromfile(Path(folder, "corners"), np.int32).reshape(-1, 3)
     params = json.loads(params)
-    if job == "union":
+    if job in ("union", "points"):
         params["other"] = np.fromfile(Path(folder, "otherPositions"), np.float32).reshape(-1, 3)
     work, arrays_of = globals()[f"{job}_{peer.lower()}"](points, faces, **params)
     seconds = []
