@@ -2,6 +2,7 @@
 #include "mesh/normals.hpp"
 
 #include "mesh/adjacency.hpp"
+#include "mesh/bulk.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -18,7 +19,7 @@ struct Polygons {
 
   static Polygons build(Exec& exec, const Mesh& mesh) {
     const Source& source = derive<Source>(exec, mesh);
-    const double scale = Frame::around(boundsOf(exec.job, mesh)).scale;
+    const double scale = frameOf(exec.job, mesh).scale;
     return {source, scale, static_cast<float>(clamp(scale, 0x1p-126, 0x1p126)),
             mesh.faceStarts.empty() ? source.triangles.as<Index>() : exec.upload(mesh.corners),
             exec.upload(mesh.faceStarts)};

@@ -99,9 +99,10 @@ Deviation deviationOf(Exec& exec, const Mesh& input, const Mesh& result, double 
   const Buffer<Site> sites = sitesOf(exec, input);
   const Buffer<double> distances = distancesTo(exec, result, carriedOver(exec, sites, input, result));
   // What is nearer than this is the rounding of single precision, whether it was buried or not.
-  const double noise = 1e-6 * length(deviation.sizeBefore);
+  constexpr double kNoise = 1e-6;
+  const Surface& surface = derive<Surface>(exec, input);
   const Buffer<Index> moved =
-      exec.select(sites.size(), [=] ML_DEVICE(size_t i) { return distances[i] > noise; });
+      exec.select(sites.size(), [=] ML_DEVICE(size_t i) { return distances[i] > kNoise * surface.frame.toWorldLength(spanAt(surface, sites[i].triangle)); });
   const Buffer<uint8_t> buried = buriedAmong(exec, input, result, exec.gather(sites, moved));
   deviation.max = exec.reduce(moved.size(), 0.0, Max{},
                               [=] ML_DEVICE(size_t i) { return buried[i] ? 0 : distances[moved[i]]; });

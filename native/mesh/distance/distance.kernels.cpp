@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/bits.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/distance/point_tree.hpp"
 #include "mesh/distance/readings.hpp"
 #include "mesh/distance/sampling.hpp"
@@ -26,7 +27,7 @@ struct Target {
   Bvh bvh;
 
   static Target of(Exec& exec, const Mesh& mesh) {
-    return {Frame::around(boundsOf(exec.job, mesh)), treeToMeasureTo(exec, mesh)};
+    return {frameOf(exec.job, mesh), treeToMeasureTo(exec, mesh)};
   }
 
   ML_DEVICE bool isFar(Vec3d point) const {

@@ -1,3 +1,4 @@
+#include "mesh/bulk.hpp"
 #include "mesh/distance/point_tree.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -9,7 +10,7 @@ struct CloudTree {
   static CloudTree build(Exec& exec, const Mesh& mesh) {
     const Source& source = derive<Source>(exec, mesh);
     const Box3d bounds = boundsOf(exec.job, mesh);
-    const Frame frame = Frame::around(bounds);
+    const Frame frame = frameOf(exec.job, mesh);
     const Buffer<Vec3f> points = exec.tabulate<Vec3f>(source.vertexCount(), [=] ML_DEVICE(size_t vertex) {
       return frame.toLocal(source.position(vertex));
     });

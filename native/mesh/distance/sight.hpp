@@ -8,10 +8,17 @@
 
 namespace meshlens::ML_BACKEND {
 
+/// The length of which margins at a face are a share: the mesh's diagonal, but for a face of the bulk not that
+/// of far outliers. A bulk is under 4 across in its frame.
+ML_DEVICE inline float spanAt(const Surface& surface, Index triangle) {
+  const Box3f box = surface.corners(triangle).box();
+  return min(surface.box.diagonal(), 4 * max(1.0f, largestComponent(highest(-box.low, box.high))));
+}
+
 /// Far enough off the surface to be past a face that lies on it up to rounding.
 ML_DEVICE inline Vec3f beside(const Surface& surface, Site site, int side) {
   const Vec3f normal = normalized(surface.corners(site.triangle).areaVector());
-  return snapped(site.point + normal * (side * 2e-5f * surface.box.diagonal()));
+  return snapped(site.point + normal * (side * 2e-5f * spanAt(surface, site.triangle)));
 }
 
 /// Casts a few rays from one side of a site, the same for the same seed, and calls visit(ray, direction) for

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "core/triangle.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/frame.hpp"
 #include "mesh/triangulation.hpp"
 
@@ -34,7 +35,7 @@ struct HostSurface {
   Frame frame;
 
   static HostSurface of(const Job& job, const Mesh& mesh) {
-    return {mesh, triangulationOf(job, mesh), Frame::around(boundsOf(job, mesh))};
+    return {mesh, triangulationOf(job, mesh), frameOf(job, mesh)};
   }
 
   /// In the frame.

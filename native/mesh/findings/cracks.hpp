@@ -14,8 +14,17 @@ struct Weld {
   static Weld within(Exec& exec, const Mesh& mesh, double tolerance);
 };
 
-/// How far apart rounding to six digits can leave two copies of a vertex, in the file's units.
+/// How far apart rounding to six digits can leave two copies of a vertex of the bulk, in the file's units.
 double roundingOf(const Job& job, const Mesh& mesh);
+
+/// The same for any point, in the frame. An outlier's digits are coarser than the bulk's.
+struct Rounding {
+  float least, most;
+
+  static Rounding of(const Job& job, const Mesh& mesh);
+
+  ML_DEVICE float at(Vec3f point) const { return clamp(1e-5f * largestComponent(absolute(point)), least, most); }
+};
 
 /// Gaps no wider than the rounding of a coordinate to six digits, and far narrower than the faces beside
 /// them.

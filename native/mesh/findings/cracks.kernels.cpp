@@ -1,5 +1,6 @@
 #include "mesh/findings/cracks.hpp"
 
+#include "mesh/bulk.hpp"
 #include "mesh/bvh.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/topology.hpp"
@@ -7,6 +8,9 @@
 
 namespace meshlens::ML_BACKEND {
 namespace {
+
+/// Several times what rounding to the frame's floats can do to a point.
+ML_DEVICE float roundingAt(Vec3f point) { return largestComponent(absolute(point)) * 0x1p-20f + 0x1p-36f; }
 
 /// The points on open edges, as the leaves of a tree. Two are near when each is within the other's reach.
 struct RimPoints {
@@ -27,7 +31,7 @@ struct RimPoints {
   ML_DEVICE void forEachNear(Index leaf, const Visit& visit) const {
     const Index point = pointOf[leaf];
     // The tree holds rounded points, so the box is widened by their error. The test below is exact.
-    const float margin = reach[point] + 4 * surface.rough.slack + 1e-6f;
+    const float margin = reach[point] * (1 + 0x1p-20f) + roundingAt(surface.points[point]);
     const Box3f around = Box3f::around(surface.points[point]).grown({margin, margin, margin});
     bool going = true;
     bvh.forEachLeaf([&](const Box3f& box) { return going && box.overlaps(around); },
@@ -40,17 +44,20 @@ struct RimPoints {
   }
 };
 
-/// Each point reaches `most`, or `share` of the longest side of its triangles on the rim if that is less.
-RimPoints rimPoints(Exec& exec, const Mesh& mesh, float most, float share) {
+/// Each point reaches as far as `most` says, or `share` of the longest side of its triangles on the rim if
+/// that is less.
+RimPoints rimPoints(Exec& exec, const Mesh& mesh, Rounding most, float share) {
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Buffer<Index> rim = derive<Topology>(exec, mesh).boundaryEdges;
   // Floats that are not negative order as their bits do.
   const Buffer<uint32_t> reach = exec.zeroed<uint32_t>(surface.points.size());
   exec.forEach(rim.size(), [=] ML_DEVICE(size_t i) {
     const float side = largestComponent(surface.corners(rim[i] / 3).box().size());
-    const auto bits = bitCast<uint32_t>(clamp(share * max(side, 1e-20f), 1e-37f, most));
-    fetchMax(reach[vertexAt(surface.triangles, rim[i])], bits);
-    fetchMax(reach[vertexAt(surface.triangles, nextAround(rim[i]))], bits);
+    for (int end = 0; end < 2; ++end) {
+      const Index point = vertexAt(surface.triangles, end ? nextAround(rim[i]) : rim[i]);
+      const float own = clamp(share * max(side, 1e-20f), 1e-37f, most.at(surface.points[point]));
+      fetchMax(reach[point], bitCast<uint32_t>(own));
+    }
   });
   const Buffer<Index> points = exec.select(reach.size(), [=] ML_DEVICE(size_t p) { return reach[p] != 0; });
   const Buffer<Triangle> dots = exec.tabulate<Triangle>(
@@ -119,21 +126,29 @@ double roundedUp(double value) {
   return std::strtod((std::to_string(digit) + "e" + std::to_string(exponent)).c_str(), nullptr);
 }
 
-}  // namespace
-
-double roundingOf(const Job& job, const Mesh& mesh) {
-  const Box3d bounds = boundsOf(job, mesh);
+double roundingIn(Box3d bounds) {
   const double furthest = largestComponent(highest(absolute(bounds.low), absolute(bounds.high)));
   // Six digits hold a coordinate to 10⁻⁵ of its value. Far from the origin that could span real detail, so it
   // is limited to a ten-thousandth of the mesh.
   return min(1e-5 * furthest, 1e-4 * largestComponent(bounds.size()));
 }
 
+}  // namespace
+
+double roundingOf(const Job& job, const Mesh& mesh) { return roundingIn(bulkOf(job, mesh)); }
+
+Rounding Rounding::of(const Job& job, const Mesh& mesh) {
+  const Frame frame = frameOf(job, mesh);
+  const auto local = [&](double length) { return static_cast<float>(min(frame.toLocalLength(length), 1e30)); };
+  return {local(roundingOf(job, mesh)), local(roundingIn(boundsOf(job, mesh)))};
+}
+
 Weld Weld::within(Exec& exec, const Mesh& mesh, double tolerance) {
   if (tolerance == 0 || derive<Topology>(exec, mesh).boundaryEdges.empty()) return {};
-  // A reach of zero marks points off the rim, and 16 spans any mesh in its frame.
-  const double reach = clamp(derive<Surface>(exec, mesh).frame.toLocalLength(tolerance), 1e-37, 16.0);
-  return {gatherNearPoints(exec, rimPoints(exec, mesh, reach * (1 + 1e-7), kInfinity))};
+  // A reach of zero marks points off the rim, and the most spans any mesh in its frame.
+  const double local = derive<Surface>(exec, mesh).frame.toLocalLength(tolerance);
+  const float reach = clamp(local, 1e-37, 4.0 * kFarthestPoint) * (1 + 1e-7);
+  return {gatherNearPoints(exec, rimPoints(exec, mesh, {reach, reach}, kInfinity))};
 }
 
 Cracks Cracks::build(Exec& exec, const Mesh& mesh) {
@@ -142,10 +157,9 @@ Cracks Cracks::build(Exec& exec, const Mesh& mesh) {
   const Buffer<Index> rim = topology.boundaryEdges;
   if (rim.empty()) return {};
 
-  const double rounding = roundingOf(exec.job, mesh);
   // A gap of more than a fiftieth of the faces beside it is a small hole, however fine the mesh.
   const Buffer<Index> near =
-      gatherNearPoints(exec, rimPoints(exec, mesh, surface.frame.toLocalLength(rounding), 0.02f));
+      gatherNearPoints(exec, rimPoints(exec, mesh, Rounding::of(exec.job, mesh), 0.02f));
   const Buffer<uint8_t> sealed = sealedEdges(exec, surface, rim, near);
 
   // Only the points that seal an edge move.

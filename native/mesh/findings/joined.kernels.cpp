@@ -31,9 +31,10 @@ bool mayHaveCracks(Exec& exec, const Mesh& mesh) {
   const Buffer<Triangle> dots = exec.tabulate<Triangle>(
       rim.size(), [=] ML_DEVICE(size_t i) { return Triangle{rim[i], rim[i], rim[i]}; });
   const Bvh bvh = Bvh::of(exec, surface.points, dots, surface.box);
-  // Coordinates in the frame are below 16, so floats hold each to 10⁻⁶.
-  const float reach = surface.frame.toLocalLength(roundingOf(exec.job, mesh)) + 2e-6f;
+  const Rounding rounding = Rounding::of(exec.job, mesh);
   return exec.countIf(rim.size(), [=] ML_DEVICE(size_t leaf) {
+    // The margins cover the rounding of the points to floats.
+    const float reach = 1.2f * rounding.at(bvh.leaves[leaf].a) + 2e-6f;
     const Box3f around = Box3f::around(bvh.leaves[leaf].a).grown({reach, reach, reach});
     bool found = false;
     bvh.forEachLeaf([&](const Box3f& box) { return !found && box.overlaps(around); },

@@ -116,15 +116,20 @@ Overlaps Overlaps::build(Exec& exec, const Mesh& mesh) {
   const double tolerance = roundingOf(exec.job, mesh);
   const BoxTree tree(solids.boxes);
   std::vector<bool> marked(mesh.triangleCount()), overlapping(solids.size());
+  std::vector<size_t> unmarked;
+  for (const std::vector<Index>& triangles : solids.triangles) unmarked.push_back(triangles.size());
   const auto mark = [&](Index t) {
+    unmarked[solids.ofTriangle[t]] -= !marked[t];
     marked[t] = true;
     overlapping[solids.ofTriangle[t]] = true;
   };
 
   std::vector<Index> crowded;
   for (Index solid = 0; solid < solids.size(); ++solid) {
-    const std::vector<Index> others = neighboursOf(solids, tree, solid, -tolerance);
+    std::vector<Index> others = neighboursOf(solids, tree, solid, -tolerance);
     if (others.empty()) continue;
+    // Among many copies in one place, all is known after the first two.
+    if (overlapping[solid]) std::erase_if(others, [&](Index other) { return unmarked[other] == 0; });
     crowded.insert(crowded.end(), solids.triangles[solid].begin(), solids.triangles[solid].end());
     for (const Index t : trianglesWithin(exec, mesh, solid, others, tolerance)) {
       mark(t);
@@ -132,6 +137,7 @@ Overlaps Overlaps::build(Exec& exec, const Mesh& mesh) {
     }
   }
   if (crowded.empty()) return {};
+  std::erase_if(crowded, [&](Index t) { return marked[t]; });
   const Array<Index> candidates = Array<Index>::adopt(std::move(crowded));
   const Array<uint8_t> crosses = crossAnother(exec, mesh, exec.upload(candidates), tolerance);
   for (size_t i = 0; i < candidates.size(); ++i) {

@@ -2,6 +2,7 @@
 #include "mesh/mend/close.hpp"
 
 #include "exec/threads.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/findings/strays.hpp"
 #include "mesh/findings/topology.hpp"
 #include "mesh/mend/add_cover.hpp"
@@ -175,7 +176,9 @@ void closeShells(Exec& exec, CloseOptions options, Closed& result) {
   }
   shells.join(paired);
   std::vector<Body> bodies = measureBodies(exec, mesh, shells, holes);
-  for (Body& body : bodies) body.treatment = treatmentOf(body, surface.box.diagonal());
+  // The box of a ground plane is far larger than the bulk's, and its coordinates are that much coarser.
+  const double diagonal = localBulkOf(exec.job, mesh).diagonal(), whole = surface.box.diagonal();
+  for (Body& body : bodies) body.treatment = treatmentOf(body, clamp(body.box.diagonal(), diagonal, whole));
   spareWhatShows(exec, mesh, shells, holes, surface.frame.toLocalLength(options.thickness), bodies);
 
   Editor editor = editorOf(exec, mesh);
@@ -223,7 +226,7 @@ Closed closed(Exec& exec, MeshRef mesh, CloseOptions options) {
     // The thickness may be a share of a size that the strays gave it.
     options.thickness = min(options.thickness, 0.01 * boundsOf(exec.job, *repair.revision.mesh).diagonal());
   }
-  repair.clean(kNarrowestGap * boundsOf(exec.job, *repair.revision.mesh).diagonal());
+  repair.clean(kNarrowestGap * bulkOf(exec.job, *repair.revision.mesh).diagonal());
   Closed result{repair.revision};
   exec.job.progress("Closing", 0.5);
   if (!derive<Topology>(exec, *result.revision.mesh).balanced) closeShells(exec, options, result);

@@ -1,3 +1,4 @@
+#include "mesh/bulk.hpp"
 #include "mesh/distance/sight.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/intersections.hpp"
@@ -115,7 +116,7 @@ uint64_t dropDebris(Exec& exec, Revision& revision, double share) {
   const Mesh& mesh = *revision.mesh;
   if (derive<Topology>(exec, mesh).components < 2) return 0;
   const Components& components = derive<Components>(exec, mesh);
-  const double limit = share * derive<Surface>(exec, mesh).box.diagonal();
+  const double limit = share * localBulkOf(exec.job, mesh).diagonal();
   // Nobody models debris with care: what has this many triangles is meant, however wide the scene around it.
   const size_t triangles = mesh.triangleCount(), detailed = max<size_t>(100, triangles / 20);
   const Buffer<uint8_t> small = exec.tabulate<uint8_t>(components.size(), [=] ML_DEVICE(size_t i) {

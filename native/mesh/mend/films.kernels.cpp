@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "mesh/bulk.hpp"
+#include "mesh/distance/sight.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/solid.hpp"
@@ -58,9 +60,9 @@ Buffer<Index> filmTriangles(Exec& exec, const Mesh& mesh) {
   if (!mayHaveFilms(exec, mesh)) return {};
   const Surface& surface = derive<Surface>(exec, mesh);
   const size_t count = surface.triangles.size();
-  const float apart = kApart * surface.box.diagonal();
   const Buffer<Vec3f> probes = exec.tabulate<Vec3f>(2 * kPlaces * count, [=] ML_DEVICE(size_t i) {
     const Triangle3f face = surface.corners(i / 2 / kPlaces);
+    const float apart = kApart * spanAt(surface, i / 2 / kPlaces);
     return snapped(placeOn(face, i / 2 % kPlaces, kFilmInset) +
                    normalized(face.areaVector()) * (i % 2 ? apart : -apart));
   });
@@ -78,9 +80,9 @@ Buffer<Index> filmTriangles(Exec& exec, const Mesh& mesh) {
 Array<Index> twinsAmong(Exec& exec, const Mesh& mesh, const Buffer<Index>& triangles) {
   const Surface& surface = derive<Surface>(exec, mesh);
   const Bvh bvh = Bvh::of(exec, surface.points, exec.gather(surface.triangles, triangles), surface.box);
-  const float apart = kApart * surface.box.diagonal();
   return exec.download(exec.tabulate<Index>(kPlaces * triangles.size(), [=] ML_DEVICE(size_t i) {
     const Triangle3f face = surface.corners(triangles[i / kPlaces]);
+    const float apart = kApart * spanAt(surface, triangles[i / kPlaces]);
     const Vec3f normal = normalized(face.areaVector());
     const auto isOpposed = [&](Index leaf) { return dot(bvh.leaves[leaf].areaVector(), normal) < 0; };
     const Index leaf =
@@ -138,7 +140,7 @@ uint64_t thickenFilms(Exec& exec, Revision& revision, double thickness) {
   Editor editor = editorOf(exec, mesh);
   const Triangulation& cut = triangulationOf(exec.job, mesh);
   const auto isOwn = [&](Index t) { return revision.lineageOf(cut.face(t)).face != kNone; };
-  const double leastArea = kLeastArea * squaredLength(boundsOf(exec.job, mesh).size());
+  const double leastArea = kLeastArea * squaredLength(bulkOf(exec.job, mesh).size());
   std::vector<uint8_t> chosen(triangles.size(), 0);
   std::vector<Index> fronts;
   uint64_t count = 0;

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <optional>
 
 #include "core/triangle.hpp"
 #include "mesh/mend/rims.hpp"
+#include "mesh/rounding/box_tree.hpp"
 
 namespace meshlens {
 namespace {
@@ -10,6 +12,56 @@ namespace {
 constexpr size_t kMostHosts = 1024;
 /// Of a loop's edges, to judge it by.
 constexpr size_t kSamples = 16;
+
+/// A loop, with trees that spare its many islands a pass over all its edges each.
+class Host {
+ public:
+  explicit Host(Rim& rim) : rim(rim) {}
+
+  const RimEdge& nearestTo(Vec3d point) {
+    double least = kInfinity;
+    Index nearest = 0;
+    treeOver(inSpace_, [](Vec3d place) { return place; })
+        .search(least, [&](const Box3d& box) { return box.squaredDistanceTo(point); },
+                [&](Index i) {
+                  const double squared =
+                      squaredLength(closestOnSegment(point, rim.edges[i].start, rim.edges[i].end) - point);
+                  if (squared < least || (squared == least && i < nearest)) least = squared, nearest = i;
+                });
+    return rim.edges[nearest];
+  }
+
+  /// As seen along its normal.
+  bool surrounds(Vec3d point) {
+    const auto flat = [&](Vec3d place) {
+      const auto [x, y] = rim.flattened(place);
+      return Vec3d{x, y, 0};
+    };
+    const Vec3d from = flat(point);
+    bool inside = false;
+    treeOver(inPlane_, flat).forEachTouching({from, {kInfinity, from.y, 0}}, [&](Index i) {
+      const Vec2<double> a = rim.flattened(rim.edges[i].start), b = rim.flattened(rim.edges[i].end);
+      if ((a.y > from.y) != (b.y > from.y)) inside ^= (exactTurn(a, b, {from.x, from.y}) > 0) == (b.y > a.y);
+    });
+    return inside;
+  }
+
+  Rim& rim;
+  std::vector<Rim*> islands;
+
+ private:
+  /// Built at the first question, which most loops are never asked.
+  template <class Map>
+  const BoxTree& treeOver(std::optional<BoxTree>& tree, const Map& map) const {
+    if (tree) return *tree;
+    std::vector<Box3d> boxes;
+    for (const RimEdge& edge : rim.edges)
+      boxes.push_back(Box3d::around(map(edge.start)).merged(Box3d::around(map(edge.end))));
+    return tree.emplace(boxes);
+  }
+
+  std::optional<BoxTree> inSpace_, inPlane_;
+};
 
 /// How one loop lies to another, judged by the ways from some of its edges to the other's nearest places.
 struct Approach {
@@ -20,20 +72,16 @@ struct Approach {
   /// The furthest that a way leads out of the other's plane.
   double rise = 0;
 
-  Approach(const Rim& own, const Rim& other) {
+  Approach(const Rim& own, Host& other) {
     const size_t stride = divideUp(own.size(), kSamples), count = divideUp(own.size(), stride);
     for (size_t i = 0; i < own.size(); i += stride) {
       const Vec3d from = (own.edges[i].start + own.edges[i].end) / 2.0;
-      const auto wayTo = [&](const RimEdge& edge) {
-        return closestOnSegment(from, edge.start, edge.end) - from;
-      };
-      const RimEdge& nearest = *std::ranges::min_element(
-          other.edges, {}, [&](const RimEdge& edge) { return squaredLength(wayTo(edge)); });
-      const Vec3d way = wayTo(nearest);
+      const RimEdge& nearest = other.nearestTo(from);
+      const Vec3d way = closestOnSegment(from, nearest.start, nearest.end) - from;
       meanLength += length(way) / count;
       ownFold += dot(normalized(way), normalized(own.edges[i].onward())) / count;
       otherFold -= dot(normalized(way), normalized(nearest.onward())) / count;
-      rise = max(rise, std::fabs(dot(way, normalized(other.normal))));
+      rise = max(rise, std::fabs(dot(way, normalized(other.rim.normal))));
     }
   }
 };
@@ -41,29 +89,16 @@ struct Approach {
 /// Their covers would face opposite ways, to within 45°.
 bool areOpposed(const Rim& a, const Rim& b) { return dot(normalized(a.normal), normalized(b.normal)) < -0.7; }
 
-/// As seen along the host's normal.
-bool surrounds(const Rim& host, const Rim& other) {
-  const auto holds = [&](const RimEdge& own) {
-    const Vec2<double> p = host.flattened((own.start + own.end) / 2.0);
-    bool inside = false;
-    for (const RimEdge& edge : host.edges) {
-      const Vec2<double> a = host.flattened(edge.start), b = host.flattened(edge.end);
-      if ((a.y > p.y) != (b.y > p.y)) inside ^= (exactTurn(a, b, p) > 0) == (b.y > a.y);
-    }
-    return inside;
-  };
-  for (size_t i = 0; i < other.size(); i += divideUp(other.size(), kSamples)) {
-    if (!holds(other.edges[i])) return false;
-  }
-  return true;
-}
-
-bool isIsland(const Rim& host, const Rim& other) {
-  const double size = host.box.diagonal();
-  if (!areOpposed(host, other) || host.box.squaredDistanceTo(other.box.centre()) > size * size / 4)
+bool isIsland(Host& around, const Rim& other) {
+  const Rim& host = around.rim;
+  if (host.box.squaredDistanceTo(other.box.centre()) > squaredLength(host.box.size()) / 4 ||
+      !areOpposed(host, other))
     return false;
-  if (!surrounds(host, other)) return false;
-  const Approach approach(other, host);
+  for (size_t i = 0; i < other.size(); i += divideUp(other.size(), kSamples)) {
+    if (!around.surrounds((other.edges[i].start + other.edges[i].end) / 2.0)) return false;
+  }
+  const double size = host.box.diagonal();
+  const Approach approach(other, around);
   if (host.isFlat() && approach.rise < 1e-3 * size) return true;
   // As between the two ends of a funnel.
   if (max(approach.ownFold, approach.otherFold) > 0.9) return false;
@@ -75,79 +110,31 @@ bool isIsland(const Rim& host, const Rim& other) {
 }
 
 /// The area of a band between them, as a share of that of a cover on each. Infinite where none belongs.
-double bandShare(const Rim& a, const Rim& b) {
+double bandShare(Host& first, Host& second) {
+  const Rim &a = first.rim, &b = second.rim;
   const double reach = min(a.box.diagonal(), b.box.diagonal()) / 4;
   const bool alike = length(a.box.low - b.box.low) < reach && length(a.box.high - b.box.high) < reach;
   if (!alike || !areOpposed(a, b)) return kInfinity;
-  const Approach there(a, b), back(b, a);
+  const Approach there(a, second), back(b, first);
   // The two ends of a short tube face each other too, but along the tube.
   if (max(there.ownFold, back.ownFold) > 0.3) return kInfinity;
   const double band = (there.meanLength * a.perimeter + back.meanLength * b.perimeter) / 2;
   return band / (length(a.normal) + length(b.normal));
 }
 
-/// Whether a bridge from place `at` of the host's outline to `target` stays inside the host.
-bool sees(const Rim& host, size_t at, Vec2<double> target) {
-  const size_t count = host.outline.size();
-  const auto edgeAt = [&](size_t i) -> const RimEdge& { return host.edges[host.outline[i % count]]; };
-  const auto pointAt = [&](size_t i) { return host.flattened(edgeAt(i).start); };
-  const Vec2<double> here = pointAt(at), next = pointAt(at + 1), last = pointAt(at + count - 1);
-  const bool leftOfLast = exactTurn(last, here, target) > 0, leftOfNext = exactTurn(here, next, target) > 0;
-  if (exactTurn(last, here, next) > 0 ? !(leftOfLast && leftOfNext) : !(leftOfLast || leftOfNext))
-    return false;
-  for (size_t i = 0; i < count; ++i) {
-    if (edgeAt(i).from == edgeAt(at).from || edgeAt(i + 1).from == edgeAt(at).from) continue;
-    const Vec2<double> a = pointAt(i), b = pointAt(i + 1);
-    if (exactTurn(here, target, a) != exactTurn(here, target, b) &&
-        exactTurn(a, b, here) != exactTurn(a, b, target))
-      return false;
-  }
-  return true;
-}
-
-/// Eberly, "Triangulation by ear clipping", 2002: from right to left, so that no bridge crosses an island.
-/// Those that no bridge reaches are left as they are, and the others emptied.
-void bridge(const Job& job, Rim& host, std::vector<Rim*>& islands) {
-  const auto xOf = [&](const RimEdge& edge) { return host.flattened(edge.start).x; };
-  for (Rim* island : islands)
-    std::ranges::rotate(island->edges, std::ranges::max_element(island->edges, {}, xOf));
-  std::ranges::stable_sort(islands, std::greater{}, [&](const Rim* island) { return xOf(island->edges[0]); });
-  for (Rim* island : islands) {
-    const RimEdge tip = island->edges[0];
-    std::vector<std::pair<double, size_t>> nearest;
-    for (size_t i = 0; i < host.outline.size(); ++i) {
-      const RimEdge& edge = host.edges[host.outline[i]];
-      if (xOf(edge) > xOf(tip)) nearest.emplace_back(squaredLength(edge.start - tip.start), i);
-    }
-    std::ranges::sort(nearest);
-    const auto found = std::ranges::find_if(nearest, [&](const auto& candidate) {
-      job.throwIfCancelled();
-      return sees(host, candidate.second, host.flattened(tip.start));
-    });
-    if (found == nearest.end()) continue;
-    std::vector<Index> detour{host.outline[found->second]};
-    for (size_t i = 0; i <= island->size(); ++i) detour.push_back(host.size() + i % island->size());
-    host.outline.insert(host.outline.begin() + found->second, detour.begin(), detour.end());
-    host.append(*island);
-    island->edges.clear();
-  }
-}
-
 void joinIslands(const Job& job, std::span<Rim* const> largestFirst, const Rim* firstLoner) {
-  std::vector<Rim*> hosts;
-  std::vector<std::vector<Rim*>> islands;
+  std::vector<Host> hosts;
   for (Rim* rim : largestFirst) {
     job.throwIfCancelled();
     size_t smallest = hosts.size();
-    while (smallest > 0 && !isIsland(*hosts[smallest - 1], *rim)) --smallest;
+    while (smallest > 0 && !isIsland(hosts[smallest - 1], *rim)) --smallest;
     if (smallest > 0) {
-      islands[smallest - 1].push_back(rim);
+      hosts[smallest - 1].islands.push_back(rim);
     } else if (rim < firstLoner && hosts.size() < kMostHosts) {
-      hosts.push_back(rim);
-      islands.emplace_back();
+      hosts.emplace_back(*rim);
     }
   }
-  for (size_t i = 0; i < hosts.size(); ++i) bridge(job, *hosts[i], islands[i]);
+  for (Host& host : hosts) bridge(job, host.rim, host.islands);
 }
 
 void joinAcrossGaps(const Job& job, std::span<Rim* const> rims, const Rim* firstLoner) {
@@ -155,11 +142,14 @@ void joinAcrossGaps(const Job& job, std::span<Rim* const> rims, const Rim* first
   constexpr double kMostShare = 0.5;
   const auto isFree = [](const Rim* rim) { return rim->loops == 1 && !rim->edges.empty(); };
   std::vector<std::tuple<double, Rim*, Rim*>> pairs;
-  for (Rim* a : rims) {
+  std::vector<Host> hosts;
+  for (Rim* rim : rims) hosts.emplace_back(*rim);
+  for (Host& first : hosts) {
     job.throwIfCancelled();
-    for (Rim* b : rims) {
+    for (Host& second : hosts) {
+      Rim *a = &first.rim, *b = &second.rim;
       if (a >= b || a >= firstLoner || !isFree(a) || !isFree(b)) continue;
-      if (const double share = bandShare(*a, *b); share < kMostShare) pairs.emplace_back(share, a, b);
+      if (const double share = bandShare(first, second); share < kMostShare) pairs.emplace_back(share, a, b);
     }
   }
   std::ranges::sort(pairs);

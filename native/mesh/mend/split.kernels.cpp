@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/small_sort.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/sheets.hpp"
 #include "mesh/findings/topology.hpp"
@@ -189,7 +190,7 @@ uint64_t splitFans(Exec& exec, Revision& revision, Pairing pairing, bool lonePoi
   const Array<uint8_t> isSplit(surface.points.size(), 0);
   // Far enough to last in a float32 file, unless the mesh is so far from zero that it needs doubles anyway,
   // or that such a step would show.
-  const double size = surface.box.diagonal();
+  const double size = localBulkOf(exec.job, mesh).diagonal();
   const double singleStep =
       surface.frame.toLocalLength(largestComponent(absolute(surface.frame.origin))) * 0x1p-21;
   const bool needsDoubles = mesh.positions.wide.empty() ? singleStep > 1e-4 * size : singleStep > 0;

@@ -29,7 +29,7 @@ struct JunctionFinder {
     // A point that is far off beside the face's height would fold it.
     const double reach = min(tolerance, 0.2 * face.area() / length(along));
     const Vec3f roughFrom = from.as<float>(), roughTo = to.as<float>();
-    const float margin = reach + 1e-6;
+    const float margin = reach + 1e-6 * max(1.0, largestComponent(highest(absolute(from), absolute(to))) / 4);
     const auto isNear = [&](const Box3f& box) {
       const Vec3f offset = closestOnSegment(box.centre(), roughFrom, roughTo) - box.centre();
       return length(offset) <= box.diagonal() / 2 + margin;

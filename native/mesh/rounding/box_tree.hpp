@@ -38,6 +38,19 @@ class BoxTree {
     forEachTouching(box, visit, 2 * node + 1);
   }
 
+  /// A search for the least of something, nearer boxes first. bound(box) is a lower bound on what the box
+  /// holds, and visit(item) lowers `least` when it finds better.
+  template <class Bound, class Visit>
+  void search(const double& least, const Bound& bound, const Visit& visit, size_t node = 1) const {
+    if (node >= firstLeaf_) return visit(items_[node - firstLeaf_]);
+    const auto boundAt = [&](size_t at) { return boxes_[at].isEmpty() ? kInfinity : bound(boxes_[at]); };
+    const double bounds[2] = {boundAt(2 * node), boundAt(2 * node + 1)};
+    const bool nearer = bounds[1] < bounds[0];
+    for (const bool side : {nearer, !nearer}) {
+      if (bounds[side] < least) search(least, bound, visit, 2 * node + side);
+    }
+  }
+
  private:
   void arrange(const std::vector<Box3d>& boxes, size_t first, size_t width) {
     const size_t middle = first + width / 2, end = min(first + width, items_.size());

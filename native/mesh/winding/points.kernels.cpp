@@ -71,23 +71,6 @@ void addBoundary(Exec& exec, const Boundary& boundary, bool exact, const Buffer<
 #endif
 }
 
-/// A distance that rounding cannot swallow anywhere in the box: eight or more units in the last place of a
-/// float, and 16 steps of the frame's finest grid.
-ML_DEVICE float stepIn(const Box3f& box) {
-  return max(largestComponent(highest(absolute(box.low), absolute(box.high))) * 0x1p-20f, 0x1p-36f);
-}
-
-/// The same boundary, with slivers standing in from much nearer. Its sums are off by a few hundredths.
-Boundary roughened(Exec& exec, Boundary boundary) {
-  const Buffer<BoundaryNode> nodes = boundary.nodes;
-  boundary.nodes = exec.tabulate<BoundaryNode>(nodes.size(), [=] ML_DEVICE(size_t i) {
-    BoundaryNode node = nodes[i];
-    node.farSquared = min(node.farSquared, 2 * node.radiusSquared);
-    return node;
-  });
-  return boundary;
-}
-
 }  // namespace
 
 Buffer<float> windingAtPoints(Exec& exec, const Mesh& mesh, WindingMethod method,
@@ -97,38 +80,6 @@ Buffer<float> windingAtPoints(Exec& exec, const Mesh& mesh, WindingMethod method
   const Box3f own = derive<Surface>(exec, mesh).box, box = own.grown(own.size() * 0.1f);
   const Buffer<float> values = crossingsAt(exec, mesh, points, box);
   if (boundary.edgeCount > 0) addBoundary(exec, boundary, method.exact, points, box, values);
-  return values;
-}
-
-Buffer<float> windingAtFaces(Exec& exec, const Mesh& mesh) {
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
-  const Boundary& boundary = derive<Boundary>(exec, mesh);
-  const size_t count = bvh.leaves.size();
-  const WindingMethod method = WindingMethod::choose(exec, mesh, 2 * count);
-  const Boundary rough = method.exact ? Boundary{} : roughened(exec, boundary);
-  const Buffer<float> values(count);
-  // A face adds +½ just behind itself and −½ just in front, so the mean of the two leaves it out.
-  const Box3f box = derive<Surface>(exec, mesh).box;
-  exec.forEachLaunch("Looking for buried faces", count, method.mostQueries / 8, [&](Chunk chunk) {
-    exec.forEach(chunk.count, [=] ML_DEVICE(size_t i) {
-      const Triangle3f triangle = bvh.leaves[chunk.first + i];
-      // The scene's step would jump over a tiny part, so the step is at most a 64th of the triangle.
-      const Box3f own = triangle.box();
-      const float step = clamp(largestComponent(own.size()) / 64, stepIn(own), stepIn(box));
-      const Vec3f offset = normalized(triangle.areaVector()) * step;
-      const auto mean = [&](const Boundary& edges) {
-        float sum = offset == Vec3f{0, 0, 0} ? NAN : 0;
-        for (float side = -1; side <= 1; side += 2)
-          sum += windingAt(bvh, edges, method.exact, snapped(triangle.centroid() + offset * side));
-        return sum / 2;
-      };
-      // Only values near the limits for buried and inside-out faces (1.01 and −0.25) need to be precise.
-      // These ranges stay about 0.3 away from them, which is many times the estimate's error.
-      const float estimate = method.exact ? NAN : mean(rough);
-      const bool isPlain = estimate < -0.55f || (estimate > 0.05f && estimate < 0.65f) || estimate > 1.3f;
-      values[bvh.triangleOf[chunk.first + i]] = isPlain ? estimate : mean(boundary);
-    });
-  });
   return values;
 }
 

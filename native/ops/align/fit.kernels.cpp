@@ -4,6 +4,7 @@
 // the same on every back end.
 #include "ops/align/fit.hpp"
 
+#include "mesh/bulk.hpp"
 #include "mesh/distance/point_tree.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -146,7 +147,7 @@ ML_VECTORISED ML_DEVICE Pose stepped(const Pose& pose, Equations equations, floa
 }  // namespace
 
 Fixed Fixed::exactly(Exec& exec, const Mesh& mesh, const Outline& outline) const {
-  const Frame frame = Frame::around(boundsOf(exec.job, mesh));
+  const Frame frame = frameOf(exec.job, mesh);
   return {guide, treeToMeasureTo(exec, mesh), mesh.faceCount() == 0, frame.toLocal(outline.centre),
           static_cast<float>(frame.toLocalLength(outline.radius))};
 }

@@ -1,6 +1,7 @@
 #include "ops/compare/way.hpp"
 
 #include "core/bits.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/distance/distance.hpp"
 #include "mesh/distance/point_tree.hpp"
 #include "mesh/distance/sampling.hpp"
@@ -85,7 +86,7 @@ std::optional<double> normalAgreement(Exec& exec, const Mesh& from, const Mesh& 
   const Buffer<Site> sites = fromCloud ? Buffer<Site>() : samplesOn(exec, surface, kNormalSamples);
   const Buffer<Vec3f> ours = fromCloud ? normalsOfCloud(exec, from) : Buffer<Vec3f>();
   const Buffer<Vec3f> theirs = to.faceCount() == 0 ? normalsOfCloud(exec, to) : Buffer<Vec3f>();
-  const Frame frame = Frame::around(boundsOf(exec.job, to));
+  const Frame frame = frameOf(exec.job, to);
   const Bvh& bvh = treeToMeasureTo(exec, to);
 
   const Buffer<Agreement> each(fromCloud ? ours.size() : sites.size());

@@ -1,6 +1,7 @@
 // Draws a point cloud as the panel does, with a lit disc for each point. Each sample keeps the least of its
 // discs' depths and indices, so the picture does not depend on their order.
 #include "core/bits.hpp"
+#include "mesh/bulk.hpp"
 #include "ops/render/shading.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -17,7 +18,7 @@ constexpr uint64_t kMostPoints = 1 << 22;
 Foreground drawPoints(Exec& exec, const Mesh& mesh, const Camera& camera, const Value& params) {
   const Source& source = derive<Source>(exec, mesh);
   const Box3d bounds = boundsOf(exec.job, mesh);
-  const Frame frame = Frame::around(bounds);
+  const Frame frame = frameOf(exec.job, mesh);
   const Coloring coloring = coloringOf(params);
   const auto valuesOf = [&](const Attribute* attribute) {
     return attribute ? exec.upload(attribute->values) : Buffer<float>();

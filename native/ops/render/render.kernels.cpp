@@ -1,4 +1,5 @@
 // The pixels of a picture. extension/engine/render chooses its colours, and adds the lines and the legend.
+#include "mesh/bulk.hpp"
 #include "mesh/field/thickness.hpp"
 #include "ops/render/shading.hpp"
 
@@ -26,7 +27,7 @@ float fittedRadius(Exec& exec, const Mesh& mesh, const Camera& camera, Frame fra
 Camera cameraOf(Exec& exec, const Mesh& mesh, const Value& params) {
   const Value given = params["camera"];
   const Box3d bounds = boundsOf(exec.job, mesh);
-  const Frame frame = Frame::around(bounds);
+  const Frame frame = frameOf(exec.job, mesh);
   const auto vector = [&](const char* name) { return given[name].vector().as<float>(); };
   Camera camera{frame.toLocal(given["target"].vector()),
                 vector("right"),
@@ -41,7 +42,7 @@ Camera cameraOf(Exec& exec, const Mesh& mesh, const Value& params) {
   const float diagonal = frame.toLocalLength(bounds.diagonal());
   // Nearer than a few of a float's steps, every ray would be the same.
   camera.radius = given.has("radius")
-                      ? clamp(frame.toLocalLength(given["radius"].number()), 1e-5, 1e3)
+                      ? clamp(frame.toLocalLength(given["radius"].number()), 1e-5, 1e3 * max(diagonal, 1.0f))
                       : fittedRadius(exec, mesh, camera, frame, diagonal, given["fill"].number());
   if (camera.orthographic) camera.eye = 1 + (diagonal + length(camera.target)) / camera.radius;
   return camera;
@@ -95,7 +96,7 @@ struct Ground {
 Value renderPixels(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   exec.job.progress("Drawing", 0);
-  const Frame frame = Frame::around(boundsOf(exec.job, mesh));
+  const Frame frame = frameOf(exec.job, mesh);
   const Camera camera = cameraOf(exec, mesh, params);
   const Foreground drawn = (mesh.faceCount() > 0 ? drawSurface : drawPoints)(exec, mesh, camera, params);
   const Ground ground = Ground::of(params, frame);

@@ -1,4 +1,5 @@
 // The three requests of extension/protocol/operations/winding.ts: their checks, chunks and results.
+#include "mesh/bulk.hpp"
 #include "mesh/winding/winding.hpp"
 #include "mesh/layer.hpp"
 #include "mesh/winding/grid_box.hpp"
@@ -21,7 +22,7 @@ class FieldRequest {
   FieldRequest(Exec& exec, const Value& params, uint64_t queries)
       : mesh(meshWithFaces(params)),
         signedDistance(params["signedDistance"].flag()),
-        frame(Frame::around(boundsOf(exec.job, mesh))),
+        frame(frameOf(exec.job, mesh)),
         exec_(exec),
         queries_(queries) {
     if (!exec.job.stream && queries > kMostValuesInMemory) {
