@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
 import * as z from 'zod';
@@ -38,6 +39,15 @@ const milliseconds = z.object({
 });
 
 const FAILED = 'not done';
+
+/** For each item, the bytes of its file and of those after it, as a multiple of its own. */
+async function workLeft(items: Item[]): Promise<number[]> {
+  const sizeOf = async ({ file, answer }: Item) =>
+    (answer && (await stat(file).catch(() => null))?.size) || 1;
+  const sizes = await Promise.all(items.map(sizeOf));
+  let left = sizes.reduce((sum, size) => sum + size, 0);
+  return sizes.map((size) => 1 + (left -= size) / size);
+}
 
 /** One run of a command: its engine, its gate, and its way of printing. */
 export class Session {
@@ -103,11 +113,12 @@ export class Session {
   ): Promise<void> {
     this.several = items.length > 1;
     for (const kind of kinds) this.tally.set(kind, 0);
+    const times = this.several ? await workLeft(items) : [1];
     for (const [index, { file, subject = file, answer }] of items.entries()) {
       if (this.printer.readerLeft && !matters && this.rules.length === 0) return;
       if (this.several) this.printer.bar.startItem(index, items.length, subject);
       const kind = answer
-        ? ((await this.answer(file, subject, answer)) ?? failedAs)
+        ? ((await this.answer(file, subject, times[index], answer)) ?? failedAs)
         : this.skip(file, subject);
       this.tally.set(kind, (this.tally.get(kind) ?? 0) + 1);
     }
@@ -138,6 +149,7 @@ export class Session {
   private async answer(
     file: string,
     subject: string,
+    times: number,
     work: (task: Task) => Promise<Report>,
   ): Promise<string | undefined> {
     const { backend, device, memoryLimit, assumeUnit, json } = this.options;
@@ -147,6 +159,7 @@ export class Session {
       this.engine,
       { backend, device, memoryLimit, signal: this.signal, onProgress },
       assumeUnit,
+      times,
     );
     try {
       const { fields, title, rows, failed, countsAs = 'done' } = await about(file, () => work(task));

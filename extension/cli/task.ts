@@ -16,12 +16,20 @@ export class Task implements StepEngine {
   readonly warnings = new Set<string>();
   readonly milliseconds: Partial<Record<Phase, number>> = { read: 0, compute: 0, write: 0 };
   private readonly meshes = new Set<MeshId>();
+  private next: OperationName[] = [];
 
   constructor(
     private readonly engine: MeshEngine,
     private readonly options: RunOptions,
     readonly assumeUnit?: string,
+    /** As in Outlook. */
+    private readonly times = 1,
   ) {}
+
+  /** Names the operations to come, up to the inspection of what is saved. */
+  foresee(names: OperationName[]): void {
+    this.next = names;
+  }
 
   async open(path: string): Promise<MeshInfo> {
     return (await about(path, () => this.run('open', { path, assumeUnit: this.assumeUnit }))).mesh;
@@ -32,7 +40,9 @@ export class Task implements StepEngine {
   }
 
   async runAs<Name extends OperationName>(phase: Phase, name: Name, params: Params<Name>) {
-    const outcome = await this.timed(phase, () => this.engine.run(name, params, this.options));
+    this.next = phase === 'write' ? [] : this.next.slice(this.next.indexOf(name) + 1);
+    const options = { ...this.options, outlook: { next: this.next, times: this.times } };
+    const outcome = await this.timed(phase, () => this.engine.run(name, params, options));
     if (outcome.backend === 'cuda') this.backend = 'cuda';
     this.reason = this.backend === 'cuda' ? null : (outcome.reason ?? this.reason);
     for (const warning of outcome.warnings) this.warnings.add(warning);

@@ -109,8 +109,8 @@ export class Engine implements MeshEngine {
   private rest(): void {
     clearTimeout(this.idleTimer);
     if (this.gpu.fault) this.options.onPoisoned?.();
-    if (!this.gpu.isStarted) return;
-    const leave = (): void => this.queue.chore(() => this.gpu.leave());
+    const leave = (): void =>
+      this.gpu.isStarted ? this.queue.chore(() => this.gpu.leave()) : this.gpu.worth.forget();
     this.idleTimer = setTimeout(leave, this.options.idleMilliseconds ?? 30_000).unref();
   }
 }

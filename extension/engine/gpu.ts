@@ -1,6 +1,7 @@
 import type { ComputeOptions, Device, Devices } from '../protocol/engine';
 import { EngineError, toFailure } from '../protocol/errors';
 import { type Addon, callNative } from './addon';
+import { GpuWorth } from './gpu-worth';
 
 interface Listing {
   devices: Device[];
@@ -38,7 +39,11 @@ export class Gpu {
   /** A CUDA fault poisons its process, so the GPU stays off from then on. */
   fault?: string;
 
-  constructor(private readonly addon: Addon) {}
+  readonly worth: GpuWorth;
+
+  constructor(private readonly addon: Addon) {
+    this.worth = new GpuWorth(addon.threads);
+  }
 
   get isStarted(): boolean {
     return this.started !== undefined;
@@ -97,6 +102,7 @@ export class Gpu {
   }
 
   async leave(): Promise<void> {
+    this.worth.forget();
     if (!this.isStarted) return;
     this.addon.dropCaches('cuda');
     this.started = undefined;

@@ -8,19 +8,11 @@ import type { SourceDocument } from './documents/document';
 import type { Gpu } from './gpu';
 import type { HostCall } from './host-call';
 import { type MemoryParams, neededBytes } from './memory';
+import type { WorkParams } from './work';
 
-/** Below this many triangles' worth of work, the CPU is done before CUDA would have started. */
-const WORTH_STARTING_GPU = 150_000;
-const QUERIES_PER_TRIANGLE = 20;
-
-interface SizedParams extends MemoryParams {
+interface SizedParams extends MemoryParams, WorkParams {
   mesh?: MeshId;
   other?: MeshId;
-  size?: number[];
-  width?: number;
-  height?: number;
-  resolution?: number;
-  points?: ArrayLike<number>;
   streamTo?: string;
 }
 
@@ -64,36 +56,50 @@ export class Request implements HostCall {
   async run<Result>(name: string, params: object): Promise<Result> {
     if (this.options.backend === 'cuda') await this.gpu.require(this.options.device);
     if (this.addon.has(name, 'host')) return this.call(name, params, 'host');
-    return (await this.chooseBackend(params)) === 'cuda'
+    return (await this.chooseBackend(name, params)) === 'cuda'
       ? this.runOnGpu(name, params)
       : this.call(name, params, 'cpu');
   }
 
-  private async chooseBackend(params: SizedParams): Promise<Backend> {
-    const { backend = 'auto', device } = this.options;
+  /** Starts the GPU if that repays running `name` on all of these meshes, though it might not for any one. */
+  async foresee(name: string, params: object, meshes: MeshInfo[]): Promise<void> {
+    const { backend = 'auto', device, outlook } = this.options;
+    if (backend === 'auto' && this.gpu.worth.repaysStart({ name, params, subjects: meshes }, outlook))
+      await this.gpu.start(device);
+  }
+
+  private async chooseBackend(name: string, params: SizedParams): Promise<Backend> {
+    const { backend = 'auto', device, outlook } = this.options;
     if (backend !== 'auto') return backend;
-    const tooSmall =
-      !this.gpu.isStarted && this.workOf(params) < WORTH_STARTING_GPU && (await this.gpu.mayExist());
-    const problem = tooSmall
-      ? 'The job is too small to be worth starting the GPU.'
-      : await this.gpu.start(device);
-    this.info.reason = problem && this.gpu.onCpuBecause(problem);
+    const { worth, isStarted } = this.gpu;
+    const mesh = this.infoOf(params.mesh);
+    const calls = {
+      name,
+      params,
+      mesh,
+      subjects: [{ triangles: this.trianglesIn(params), bounds: mesh?.bounds }],
+    };
+    const isWorthIt = isStarted ? worth.isQuicker(calls) : worth.repaysStart(calls, outlook);
+    const problem =
+      isWorthIt || !(isStarted || (await this.gpu.mayExist()))
+        ? await this.gpu.start(device)
+        : `The job is too small to be worth ${isStarted ? 'sending to' : 'starting'} the GPU.`;
+    if (problem) worth.noteOnCpu(calls);
+    this.info.reason = problem && this.info.backend === 'cpu' ? this.gpu.onCpuBecause(problem) : null;
     return problem ? 'cpu' : 'cuda';
   }
 
+  private infoOf(mesh: MeshId = 0): MeshInfo | undefined {
+    return this.meshes.get(mesh) ?? this.made.get(mesh);
+  }
+
   private trianglesIn({ mesh, other }: SizedParams): number {
-    const triangles = (id: MeshId = 0): number => {
-      const info = this.meshes.get(id) ?? this.made.get(id);
+    const triangles = (id?: MeshId): number => {
+      const info = this.infoOf(id);
       // Between two meshes, a cloud's point costs about what a triangle does.
       return info?.triangles || (other && info?.vertices) || 0;
     };
     return triangles(mesh) + triangles(other);
-  }
-
-  private workOf(params: SizedParams): number {
-    const { size, width = 0, height = 0, resolution = 0, points } = params;
-    const cells = (size?.reduce((a, b) => a * b, 1) ?? 0) + width * height + resolution ** 3;
-    return this.trianglesIn(params) + (cells + (points?.length ?? 0)) / QUERIES_PER_TRIANGLE;
   }
 
   private async runOnGpu<Result>(name: string, params: SizedParams): Promise<Result> {
@@ -114,6 +120,7 @@ export class Request implements HostCall {
         this.info.reason = this.gpu.onCpuBecause(
           `${error.message[0].toUpperCase()}${error.message.slice(1)}.`,
         );
+        this.info.backend = 'cpu';
         this.warn(this.info.reason);
         return this.call(name, params, 'cpu');
       }
@@ -128,7 +135,7 @@ export class Request implements HostCall {
       await callNative(this.addon, { name: 'requireMemory', params: { bytes }, backend });
     const request = { name, params, backend, memoryLimit };
     const reply = await callNative<{ mesh?: MeshInfo } | null>(this.addon, request, this.signal, onProgress);
-    if (backend !== 'host') this.info.backend = backend;
+    if (backend === 'cuda') this.info.backend = backend;
     this.info.warnings.push(...reply.warnings);
     this.info.residentMilliseconds += reply.milliseconds - reply.transferMilliseconds;
     this.info.peakBytes = Math.max(

@@ -4,6 +4,14 @@ import type { OperationName, Params, Result } from './operations';
 
 export type Backend = 'cpu' | 'cuda';
 
+/** What a command knows of its work after a request, by which `auto` judges whether to start a GPU. */
+export interface Outlook {
+  /** The operations that follow on the request's mesh, or on its result. */
+  next: OperationName[];
+  /** The work on this file and those still to come, as a multiple of the work on this one. */
+  times: number;
+}
+
 export interface ComputeOptions {
   backend?: Backend | 'auto';
   /** A CUDA device's index. By default, the one with the most free memory. */
@@ -14,6 +22,7 @@ export interface ComputeOptions {
   background?: boolean;
   /** For `devices`: names the GPU that would be tried first, without starting it. */
   lookOnly?: boolean;
+  outlook?: Outlook;
 }
 
 export interface Progress {

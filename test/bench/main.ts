@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 
 import { engine } from '../support/engine';
 import { alignment } from './alignment';
+import { auto } from './auto';
 import { cancelling } from './cancelling';
 import { cliffs } from './cliffs';
 import { gltf } from './gltf';
@@ -21,6 +22,7 @@ const SUITES: Record<string, Suite> = {
   kernels,
   peers,
   cliffs,
+  auto,
   alignment,
   pictures,
   readers,

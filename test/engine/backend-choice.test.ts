@@ -10,9 +10,10 @@ const GiB = 2 ** 30;
 function machine(
   freeMemories: number[],
   fails: (call: string) => string | false = () => false,
-  { capabilities = [] as string[], words = '' } = {},
+  { capabilities = [] as string[], words = '', threads = 16 } = {},
 ) {
   const calls: string[] = [];
+  let triangles = 0;
   const devices = () =>
     freeMemories.map((free, index) => ({
       index,
@@ -22,8 +23,8 @@ function machine(
       freeMemory: free * GiB,
     }));
   const addon: Addon = {
-    threads: 16,
-    has: (name, backend) => (backend === 'host') === /Device|Driver/.test(name),
+    threads,
+    has: (name, backend) => (backend === 'host') === /Device|Driver|create/.test(name),
     release: () => undefined,
     dropCaches: () => undefined,
     start({ name, backend, params }) {
@@ -34,6 +35,8 @@ function machine(
       calls.push(call);
       const kind = fails(call) as never;
       const result = {
+        mesh:
+          name === 'create' ? { id: 2, triangles, bounds: { min: [0, 0, 0], max: [1, 1, 1] } } : undefined,
         found: devices().length > 0,
         devices: devices(),
         problem: devices().length ? null : 'No NVIDIA driver was found.',
@@ -52,9 +55,18 @@ function machine(
     },
   };
   const engine = new Engine({ addon, idleMilliseconds: 5 });
+  /** The back end of the last of `count` equal requests, on a mesh of that size. */
+  async function choice(size: number, name: string, params = {}, options = {}, count = 1) {
+    triangles = size;
+    await engine.run('create', { positions: new Float32Array(), corners: new Uint32Array() });
+    const requests = Array.from({ length: count }, () =>
+      engine.run(name as 'inspect', { mesh: 2, ...params }, options),
+    );
+    return (await Promise.all(requests)).at(-1)!.backend;
+  }
   const grid = (n: number, options = {}) =>
-    engine.run('windingOnGrid', { mesh: 1, size: [n, n, n] }, options);
-  return { engine, calls, grid };
+    engine.run('windingOnGrid', { mesh: 1, size: [n, n, n], signedDistance: true }, options);
+  return { engine, calls, grid, choice };
 }
 
 describe('choosing a back end', () => {
@@ -68,9 +80,43 @@ describe('choosing a back end', () => {
   it('keeps a small job on the CPU until CUDA has started', async () => {
     const { grid } = machine([8]);
     assert.deepEqual(
-      [(await grid(8)).backend, (await grid(256)).backend, (await grid(8)).backend],
+      [(await grid(32)).backend, (await grid(256)).backend, (await grid(32)).backend],
       ['cpu', 'cuda', 'cuda'],
     );
+  });
+
+  it('keeps a job on the CPU that is done before its kernels would be launched', async () => {
+    const { grid } = machine([8]);
+    await grid(256);
+    assert.match((await grid(2)).reason!, /too small to be worth sending to the GPU/);
+  });
+
+  it('weighs the start of CUDA against the work and the cores', async () => {
+    assert.equal(await machine([8]).choice(1e6, 'inspect'), 'cpu');
+    assert.equal(await machine([8], undefined, { threads: 2 }).choice(1e6, 'inspect'), 'cuda');
+    assert.equal(await machine([8]).choice(1e7, 'inspect'), 'cuda');
+    assert.equal(await machine([8]).choice(1e7, 'normalLayer'), 'cpu');
+  });
+
+  it('counts samples and cells, however few the triangles', async () => {
+    assert.equal(await machine([8]).choice(12, 'sample', { near: 1e4 }), 'cpu');
+    assert.equal(await machine([8]).choice(12, 'sample', { near: 1e7 }), 'cuda');
+    assert.equal(await machine([8]).choice(12, 'offset', { distance: 0.1 }), 'cpu');
+    assert.equal(await machine([8]).choice(12, 'offset', { distance: 0.1, cellSize: 0.001 }), 'cuda');
+  });
+
+  it('starts CUDA at once for a command that has more to do', async () => {
+    const choice = (outlook: object) => machine([8]).choice(1e6, 'inspect', {}, { outlook });
+    assert.equal(await choice({ next: [], times: 1 }), 'cpu');
+    assert.equal(await choice({ next: [], times: 10 }), 'cuda');
+    assert.equal(await choice({ next: ['remesh', 'inspect'], times: 1 }), 'cuda');
+  });
+
+  it('starts CUDA after a run of small jobs, unless they are cached or are the last', async () => {
+    const [params, outlook] = [{ near: 1e5 }, { next: [], times: 1 }];
+    assert.equal(await machine([8]).choice(12, 'sample', params, {}, 50), 'cuda');
+    assert.equal(await machine([8]).choice(12, 'sample', params, { outlook }, 50), 'cpu');
+    assert.equal(await machine([8]).choice(1e6, 'inspect', {}, {}, 50), 'cpu');
   });
 
   it("takes the GPU with the most free memory, or the user's", async () => {

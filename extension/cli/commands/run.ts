@@ -52,6 +52,7 @@ async function run(paths: string[], { step: inline, ...output }: Options, comman
     };
 
     await writeEach(session, writing, async (task, job) => {
+      task.foresee([...steps.map(({ operation }) => operation), 'inspect']);
       const applied = await applySteps(task, steps, job, { assumeUnit });
       const { files, triangles, after } = applied;
       for (const warning of applied.warnings) task.warnings.add(warning);

@@ -43,6 +43,8 @@ export function describeOutcome(name: StepName, source: MeshInfo, outcome: { mes
 async function rewrite(task: Task, job: Job, step: ReadyStep, check: boolean): Promise<Written> {
   const { mends, result } = definitionOf(step.operation);
   const source = await task.open(job.input);
+  const inspection = (wanted = false) => (wanted ? ['inspect' as const] : []);
+  task.foresee([...inspection(mends), step.operation, ...inspection(check)]);
   const before = mends && (await task.run('inspect', { mesh: source.id })).inspection;
   const outcome = await runStep(task, step, { mesh: source.id, assumeUnit: task.assumeUnit });
   // A step that mends scales nothing here, so a solid that is sound in floats needs no second look.

@@ -35,6 +35,12 @@ async function onPieces(
   const pieces = await documents.piecesOf(request, before.id);
   if (pieces.every(({ placements }) => placements.length === 0)) return undefined;
 
+  await request.foresee(
+    step,
+    params,
+    pieces.map(({ mesh }) => mesh),
+  );
+
   let document = source;
   const result = await ((PIECEWISE[step] ?? withoutFigures) as Piecewise<StepName>)({
     request,
