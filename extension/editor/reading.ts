@@ -108,10 +108,10 @@ class Reading {
       follow(toFailure(error).sources);
       throw error;
     });
-    const { mesh, format, warnings, sources, unusedVertices, byteLength = 0 } = outcome;
+    const { mesh, format, warnings, sources, unusedVertices, colourBy, byteLength = 0 } = outcome;
     follow(sources);
     const name = path.basename(params.path);
-    return { opened: { name, format, bytes: byteLength, mesh, warnings, unusedVertices }, sources };
+    return { opened: { name, format, bytes: byteLength, mesh, warnings, unusedVertices, colourBy }, sources };
   }
 }
 

@@ -7,9 +7,10 @@ import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
 import { at, EngineError, toFailure } from '../protocol/errors';
 import type { HostCalls, Shown } from '../protocol/messages';
-import { formatOfName, FORMATS, WRITABLE_EXTENSIONS } from '../protocol/formats';
+import { formatOfName, FORMATS, MAP_EXTENSIONS, WRITABLE_EXTENSIONS } from '../protocol/formats';
 import type { Inspection } from '../protocol/operations/inspect';
 import { type Verdict, verdictOf } from '../protocol/verdict';
+import { either } from '../protocol/words';
 import { type CallContext, PANEL_GONE } from './call-server';
 import { fileName, folderOf, withoutLinks } from './files';
 import type { PanelEngine } from './panel-engine';
@@ -141,10 +142,10 @@ export async function saveDeviationAs(
   options: RunOptions & CallContext,
   alsoRead: string[],
 ): Promise<void> {
-  const target = await askWhere(origin, 'Save Deviation Map', '-deviation', ['ply']);
+  const target = await askWhere(origin, 'Save Deviation Map', '-deviation', MAP_EXTENSIONS);
   if (!target) return;
-  if (formatOfName(target.path) !== 'ply')
-    throw new EngineError('usage', 'Only PLY holds the distances. Choose a name that ends in .ply.');
+  if (!MAP_EXTENSIONS.includes(formatOfName(target.path) ?? ''))
+    throw new EngineError('usage', `Only some formats hold the distances. Choose a name that ends in ${either(MAP_EXTENSIONS.map((end) => `.${end}`))}.`);
   await refuseInputs(
     target,
     origin,

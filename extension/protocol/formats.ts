@@ -84,6 +84,20 @@ const GLTF = {
   },
 } satisfies Omit<Format, 'extensions'>;
 
+const VTK_XML = {
+  up: 'z',
+  unit: null,
+  holds: {
+    positions: 'double',
+    byteColours: true,
+    attribute: (attribute) => hasMeaning(attribute) || attribute.domain !== 'corner',
+    pointClouds: true,
+    polygons: true,
+    parts: true,
+    materials: 'colours',
+  },
+} satisfies Omit<Format, 'name' | 'extensions'>;
+
 const TABLE = {
   stl: {
     name: 'STL',
@@ -162,6 +176,10 @@ const TABLE = {
       images: ['image/png', 'image/jpeg'],
     },
   },
+  vtk: { name: 'VTK', extensions: ['vtk'], up: 'z', unit: null },
+  vtp: { ...VTK_XML, name: 'VTP', extensions: ['vtp'] },
+  vtu: { ...VTK_XML, name: 'VTU', extensions: ['vtu'] },
+  msh: { name: 'MSH', extensions: ['msh'], up: 'z', unit: null },
   npz: {
     name: 'NPZ',
     extensions: ['npz'],
@@ -199,6 +217,9 @@ const extensionsOf = (some: MeshFormat[]) => some.flatMap((format) => FORMATS[fo
 export const MESH_EXTENSIONS = extensionsOf(formats());
 export const WRITABLE_FORMATS = formats().filter(isWritable);
 export const WRITABLE_EXTENSIONS = extensionsOf(WRITABLE_FORMATS);
+
+/** Of those that hold a map's values on faces, beside its colours. */
+export const MAP_EXTENSIONS = extensionsOf(['ply', 'vtp', 'vtu']);
 
 /** The format that a file's name ends in. */
 export function formatOfName(file: string): MeshFormat | undefined {

@@ -65,7 +65,19 @@ bool isTimeCode(std::string_view word) {
   return word.size() >= 11 && isDigit(word[0]) && word[2] == ':' && word[5] == ':' && isDigit(word[10]);
 }
 
+/// These start as text, whatever follows.
+std::optional<Format> simulationFormatOf(std::string_view start) {
+  start.remove_prefix(min(start.size(), start.find_first_not_of(" \t\r\n")));
+  if (startsWithKeyword(start, "# vtk datafile")) return Format::vtk;
+  if (startsWithKeyword(start, "$meshformat")) return Format::msh;
+  const size_t root = start.starts_with('<') ? start.find("<VTKFile") : start.npos;
+  if (root == start.npos) return {};
+  const std::string_view tag = start.substr(root, start.find('>', root) - root);
+  return tag.find("PolyData") == tag.npos ? Format::vtu : Format::vtp;
+}
+
 std::optional<Format> formatOfText(const Text& sample, bool isText) {
+  if (const auto format = simulationFormatOf({sample.begin(), sample.end()})) return format;
   Scanner scanner(sample, sample.begin());
   if (!scanner.skipEmptyLines(sample.end())) return {};
   const std::string_view start(scanner.at, sample.end());
@@ -126,6 +138,8 @@ Format detectFormat(const Job& job, const Source& source, std::string_view exten
   if (extension == "stl") return Format::stl;
   if (extension == "obj") return Format::obj;
   if (extension == "off") return Format::off;
+  if (extension == "vtk") return Format::vtk;
+  if (extension == "msh") return Format::msh;
   refuse("is not an STL, OBJ, PLY, OFF, glTF or 3MF file: " + bytePlace(0) + " starts " +
          quoted(head.substr(0, 16)));
 }

@@ -7,13 +7,13 @@
 
 namespace meshlens::io {
 
-enum class Format { stl, obj, ply, off, gltf, glb, threeMf };
+enum class Format { stl, obj, ply, off, vtk, msh, gltf, glb, threeMf, vtp, vtu };
 
 /// Each format's file extension.
-inline constexpr std::array<std::string_view, 7> kFormatNames{"stl",  "obj", "ply", "off",
-                                                              "gltf", "glb", "3mf"};
+inline constexpr std::array<std::string_view, 11> kFormatNames{"stl",  "obj", "ply", "off",
+                                                              "vtk", "msh", "gltf", "glb", "3mf", "vtp", "vtu"};
 
-inline bool isNative(Format format) { return format <= Format::off; }
+inline bool isNative(Format format) { return format <= Format::msh; }
 
 /// The format by content, else by the extension (lower case, without the dot). A file that is something else
 /// is refused, by its name where it has a known one.

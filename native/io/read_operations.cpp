@@ -18,7 +18,7 @@ uint64_t countUnusedVertices(const Mesh& mesh) {
   return std::count(used.begin(), used.end(), 0);
 }
 
-/// For glTF and 3MF it gives only the format.
+/// For a format that is read in TypeScript, it gives only the format.
 Value readNative(Job& job, const Value& params) {
   const Source source =
       params.has("bytes") ? Source(params["bytes"].array<uint8_t>()) : Source(params["path"].text());
@@ -29,6 +29,7 @@ Value readNative(Job& job, const Value& params) {
   Reading reading = readMesh(job, source, format);
   result.set("materialLibraries", listOf(reading.materialLibraries));
   result.set("textureFiles", listOf(reading.textureFiles));
+  if (!reading.colourBy.empty()) result.set("colourBy", reading.colourBy);
   if (params["countUnused"].flag()) result.set("unusedVertices", countUnusedVertices(reading.mesh));
   result.set("mesh", share(std::move(reading.mesh)));
   return result;

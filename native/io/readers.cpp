@@ -9,6 +9,8 @@ Reading readMesh(Job& job, const Source& source, Format format) {
   const auto read = format == Format::stl   ? readStl
                     : format == Format::obj ? readObj
                     : format == Format::ply ? readPly
+                    : format == Format::vtk ? readVtk
+                    : format == Format::msh ? readMsh
                                             : readOff;
   Reading reading = read(job, source);
   finish(job, reading.mesh);

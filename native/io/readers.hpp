@@ -11,14 +11,18 @@ struct Reading {
   std::vector<std::string> materialLibraries;
   /// One for each material, in a PLY file.
   std::vector<std::string> textureFiles;
+  /// The attribute that the file marks as the one to show.
+  std::string colourBy;
 };
 
-/// Reads STL, OBJ, PLY or OFF. A fault throws an `input` Error that names the line or byte.
+/// Reads a format for which `isNative` holds. A fault throws an `input` Error that names the line or byte.
 Reading readMesh(Job& job, const Source& source, Format format);
 
 Reading readStl(Job& job, const Source& source);
 Reading readObj(Job& job, const Source& source);
 Reading readPly(Job& job, const Source& source);
 Reading readOff(Job& job, const Source& source);
+Reading readVtk(Job& job, const Source& source);
+Reading readMsh(Job& job, const Source& source);
 
 }  // namespace meshlens::io

@@ -31,18 +31,19 @@ const char* nextLine(const char* at, const char* end) {
 
 }  // namespace
 
-Text::Text(const Job& job, const Source& source, uint64_t limit)
-    : chars_(min(source.size(), limit) + 1), blockSize_(source.blockSize) {
+Text::Text(const Job& job, const Source& source, uint64_t limit, bool binary)
+    : chars_(min(source.size(), limit) + 1), blockSize_(source.blockSize), binary_(binary) {
   parallelBlocks(job, chars_.size() - 1, 8 * blockSize_,
                  [&](size_t first, size_t last) { source.copy(first, last - first, &chars_[first]); });
   const std::string_view raw(chars_.data(), chars_.size() - 1);
   begin_ = chars_.begin() + (raw.starts_with("\xef\xbb\xbf") ? 3 : 0);
   end_ = chars_.end() - 1;
   // A C string's terminator, or the mark with which DOS ends a file.
-  if (end_ > begin_ && (end_[-1] == '\0' || end_[-1] == '\x1a')) --end_;
+  if (!binary && end_ > begin_ && (end_[-1] == '\0' || end_[-1] == '\x1a')) --end_;
   lastLineIsOpen_ = end_ > begin_ && end_[-1] != '\n' && end_[-1] != '\r';
   *end_ = '\n';
-  replaceLoneReturns(job, begin_, end_++, 8 * blockSize_);
+  if (!binary) replaceLoneReturns(job, begin_, end_, 8 * blockSize_);
+  ++end_;
 }
 
 std::vector<std::string_view> Text::split(const char* from,
@@ -58,6 +59,7 @@ std::vector<std::string_view> Text::split(const char* from,
 }
 
 std::string Text::place(const char* at) const {
+  if (binary_) return bytePlace(offsetOf(min<const char*>(at, end_ - 1)));
   const char* last = end_ - (lastLineIsOpen_ || end_ - begin_ < 2 ? 1 : 2);
   const auto breaks =
       std::count_if<const char*>(begin_, min(at, last), [](char c) { return c == '\n' || c == kJoinedLine; });

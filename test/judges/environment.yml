@@ -10,6 +10,7 @@ dependencies:
       - debugpy==1.8.23
       - gmsh==4.15.2
       - lib3mf==2.5.0
+      - meshio==5.3.5
       - numpy==2.4.6
       - pymeshlab==2025.7.post1
       - rtree==1.4.1

@@ -16,18 +16,21 @@ const options = storedOptions('shaded', { coloring: 'file' });
 
 const NAMED_ATTRIBUTES = ['normal', 'color', 'uv'];
 
-type Coloring = Choice<string> & { property?: { name: string; component: number } };
+type Coloring = Choice<string> & { property?: { name: string; component?: number; magnitude?: boolean } };
 
 function coloringsOf({ info, display }: Model): Coloring[] {
   const properties = info.attributes
     .filter(({ name }) => !NAMED_ATTRIBUTES.includes(name))
-    .flatMap(({ name, width }) =>
-      Array.from({ length: width }, (_, component) => ({
+    .flatMap(({ name, width }): Coloring[] => [
+      ...(width === 2 || width === 3
+        ? [{ value: `magnitude:${name}`, label: `${name}, magnitude`, property: { name, magnitude: true } }]
+        : []),
+      ...Array.from({ length: width }, (_, component) => ({
         value: `property:${component}:${name}`,
         label: width > 1 ? `${name}[${component}]` : name,
         property: { name, component },
       })),
-    );
+    ]);
   const colored = display.colors.length > 0 || display.materials.length > 0;
   return [
     ...(colored ? [{ value: 'file', label: "The file's colours" }] : []),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { findInputs, type Input, type Job, planJobs } from '../../engine/outputs';
+import { MAP_EXTENSIONS } from '../../protocol/formats';
 import { OPERATIONS, type OptionsOf, type Result } from '../../protocol/operations';
 import { checkOptions } from '../../protocol/table/check';
 import { flagOf } from '../../protocol/table/fields';
@@ -47,7 +48,7 @@ async function planMaps(
   signal: AbortSignal,
 ) {
   if (output === undefined) return undefined;
-  checkExtension(output, ['ply']);
+  checkExtension(output, MAP_EXTENSIONS);
   const jobs = await planJobs(inputs, output, {
     alsoRead: seconds.map(({ file }) => file),
     skipExisting,
@@ -112,7 +113,7 @@ export function addCompare(program: Command): void {
     .argument('<a...>', 'Meshes, point clouds or folders. The last is B, what the others are compared with.');
   addOptions(command, definition.options).option(
     '-o, --output <file>',
-    `A PLY file to save A's deviation map in. ${PATTERN}`,
+    `A PLY, VTP or VTU file to save A's deviation map in. ${PATTERN}`,
   );
   addSkipExisting(command)
     .option('--summary', "End the JSON with each score's mean, median and worst, as the text does.")

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { findInputs, type Job } from '../../engine/outputs';
 import { rampOf, thicknessColors } from '../../protocol/color-scale';
+import { MAP_EXTENSIONS } from '../../protocol/formats';
 import { OPERATIONS, type OptionsOf, type Result } from '../../protocol/operations';
 import { checkOptions } from '../../protocol/table/check';
 import { flagOf } from '../../protocol/table/fields';
@@ -110,7 +111,7 @@ function measure(
   if (skipExisting && output === undefined) throw new Error('--skip-existing needs -o');
   return Session.run(command, definition.result, async (session) => {
     if (output !== undefined) {
-      const writing = { inputs, output, skipExisting, extensions: ['ply'] };
+      const writing = { inputs, output, skipExisting, extensions: MAP_EXTENSIONS };
       return writeEach(session, writing, (task, job) => measureFile(task, job.input, options, job));
     }
     const items = (await findInputs(inputs, session.signal)).map(({ file }) => ({
@@ -125,7 +126,7 @@ export function addMeasure(program: Command): void {
   const command = program.command('measure').description(definition.summary).argument('<in...>', INPUTS);
   addOptions(command, definition.options).option(
     '-o, --output <file>',
-    `A PLY file to save the maps in. ${PATTERN}`,
+    `A PLY, VTP or VTU file to save the maps in. ${PATTERN}`,
   );
   addSkipExisting(command).action(measure);
 }

@@ -1,7 +1,7 @@
 // The reader and the writer of each format in protocol/formats.ts. The libraries of glTF and 3MF are loaded on first
 // use, since they take longer to load than most meshes do.
 import type { MeshFormat, WritableFormat } from '../../protocol/formats';
-import type { MeshId } from '../../protocol/mesh';
+import type { MeshId, MeshInfo } from '../../protocol/mesh';
 import type { MeshData } from '../../protocol/mesh-data';
 import type { Params, Result } from '../../protocol/operations';
 import type { MeshInput, SourceDocument } from '../documents/document';
@@ -30,7 +30,7 @@ export interface Reader {
     call: HostCall,
     bytes: Uint8Array,
     sideFiles: SideFiles,
-  ): Promise<MeshInput & { document?: SourceDocument }>;
+  ): Promise<(MeshInput & { document?: SourceDocument }) | { mesh: MeshInfo; colourBy?: string }>;
   /** For a format that native/io/format.cpp cannot tell by its content. */
   byExtension?: boolean;
 }
@@ -53,6 +53,14 @@ const gltf = (format: 'gltf' | 'glb'): Reader & { write: Writer } => ({
   },
 });
 
+const vtkXml = (format: 'vtp' | 'vtu'): Reader & { write: Writer } => ({
+  read: async (call, bytes) => (await import('./vtk/read')).readVtkXml(call, bytes),
+  async write(call, { mesh, outline }) {
+    const { writeVtkXml } = await import('./vtk/write');
+    return (file) => writeVtkXml(call, { mesh, parts: outline.parts, format }, file);
+  },
+});
+
 export const CODECS: Record<MeshFormat, Reader> & Record<WritableFormat, { write: Writer }> = {
   stl: NATIVE,
   obj: NATIVE,
@@ -67,6 +75,10 @@ export const CODECS: Record<MeshFormat, Reader> & Record<WritableFormat, { write
       return async (file) => write3mf(call, await dataAs(call, mesh, 'welded'), file);
     },
   },
+  vtk: {},
+  vtp: vtkXml('vtp'),
+  vtu: vtkXml('vtu'),
+  msh: {},
   npz: {
     byExtension: true,
     read: async (call, bytes) => (await import('./numpy/read')).readNpz(call, bytes),

@@ -22,6 +22,8 @@ export const LIMITS = {
   materials: 4_000_000,
   /** Of vertices, and of triangles, in a whole scene with every instance counted. */
   sceneElements: 80_000_000,
+  /** Of the fields on the points of a VTK file, and of those on its cells. */
+  fields: 1024,
   /** Of one NumPy array, which as doubles must fit in one allocation. */
   arrayValues: 240_000_000,
   /** Of the memory that a reader in its own thread may take. */

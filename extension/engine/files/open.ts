@@ -19,6 +19,7 @@ interface Reading {
   materialLibraries?: string[];
   textureFiles?: string[];
   unusedVertices?: number;
+  colourBy?: string;
   document?: SourceDocument;
 }
 
@@ -41,7 +42,9 @@ async function read(
       : await call.run<Reading>('readNative', { path, bytes, extension: named ?? '', countUnused });
   const { format, mesh } = reading;
   if (mesh) return { ...reading, mesh };
-  const { document, ...data } = await CODECS[format].read!(call, bytes ?? (await readWhole(path)), sideFiles);
+  const found = await CODECS[format].read!(call, bytes ?? (await readWhole(path)), sideFiles);
+  if ('mesh' in found) return { format, ...found };
+  const { document, ...data } = found;
   return { format, document, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
 }
 
@@ -65,14 +68,14 @@ export function openMesh(call: HostCall, params: Params<'open'>): Promise<Result
 
 async function readWithMaterials(call: HostCall, params: Params<'open'>, sideFiles: SideFiles) {
   const reading = await read(call, params, formatOfName(params.path), sideFiles);
-  const { format, mesh, materialLibraries, textureFiles, unusedVertices, document } = reading;
-  if (!materialLibraries || !textureFiles) return { format, mesh, document };
+  const { format, mesh, materialLibraries, textureFiles, unusedVertices, colourBy, document } = reading;
+  if (!materialLibraries || !textureFiles) return { format, mesh, colourBy, document };
 
   const materials =
     format === 'obj'
       ? await readObjMaterials(call, sideFiles, materialLibraries, mesh)
       : await readPlyMaterials(call, sideFiles, mesh.materials.length > 0 ? textureFiles : []);
-  if (materials.materials.length === 0) return { format, mesh, unusedVertices };
+  if (materials.materials.length === 0) return { format, mesh, unusedVertices, colourBy };
   return {
     format,
     unusedVertices,

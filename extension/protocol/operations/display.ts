@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Bounds, Layer, Meaning, Vec3 } from '../mesh';
 import type { TextureData } from '../mesh-data';
 import { defineQuery, opaque } from '../table/define';
-import { count, vec3 } from '../table/options';
+import { count, flag, vec3 } from '../table/options';
 import { normalOptions } from './normals';
 
 /** A stored position p, from 0 to 1 on each axis, stands for origin + size × p in the file. */
@@ -127,7 +127,12 @@ export const operations = {
   /** One component of an attribute. Values on corners are averaged over their face. */
   attributeLayer: defineQuery({
     inputs: ['mesh'],
-    options: z.strictObject({ name: z.string(), component: count().default(0) }),
+    options: z.strictObject({
+      name: z.string(),
+      component: count().default(0),
+      /** The length of all the components, in place of one. */
+      magnitude: flag(),
+    }),
     result: opaque<{ layer: Layer<Float64Array> }>(),
   }),
 

@@ -42,6 +42,8 @@ export const operations = {
       /** Every file that was looked for, the mesh's own first. */
       sources: Source[];
       unusedVertices?: number;
+      /** The attribute that the file marks as the one to show. */
+      colourBy?: string;
       /** Of a file that is not on disk. */
       byteLength?: number;
     }>(),

@@ -80,9 +80,16 @@ const HostOperation attributeLayer("attributeLayer", [](Job& job, const Value& p
   if (!attribute || component >= static_cast<uint64_t>(attribute->width))
     throw Error(ErrorKind::usage, "has no property \"" + name + "\"");
 
-  const auto valueOf = [&](size_t element) -> double {
-    const size_t at = element * attribute->width + component;
+  const auto componentOf = [&](size_t element, size_t k) -> double {
+    const size_t at = element * attribute->width + k;
     return attribute->exact.empty() ? attribute->values[at] : attribute->exact[at];
+  };
+  const bool magnitude = params["magnitude"].flag();
+  const auto valueOf = [&](size_t element) {
+    if (!magnitude) return componentOf(element, component);
+    double squares = 0;
+    for (int k = 0; k < attribute->width; ++k) squares += componentOf(element, k) * componentOf(element, k);
+    return std::sqrt(squares);
   };
   const bool onVertices = attribute->domain == Domain::vertex;
   const Array<double> values =
