@@ -42,11 +42,25 @@ struct Bundle {
     return nearest;
   }
 
+  void offer(int lane, float distance, Index leaf) {
+    const bool isBetter = (distance < least[lane]) | ((distance == least[lane]) & (leaf < leaves[lane]));
+    leaves[lane] = isBetter ? leaf : leaves[lane];
+    least[lane] = min(least[lane], distance);
+    reach[lane] = Nearest::reachOf(least[lane], query(lane));
+  }
+
+  ML_NOINLINE void visitSliver(const Triangle3f& triangle, Index leaf) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      if (Nearest::mayBeWithin(reach[lane], triangle, query(lane)))
+        offer(lane, squaredLength(triangle.closestTo(query(lane)) - query(lane)), leaf);
+    }
+  }
+
   /// The very arithmetic of Triangle3f::closestTo, with both sides of each of its branches worked out.
   void visit(const Triangle3f triangle, Index leaf) {
     const Vec3f a = triangle.a, b = triangle.b, c = triangle.c, normal = triangle.areaVector();
-    const float squared = squaredLength(normal);
-    const float inward = squared <= squaredLength(b - a) * squaredLength(c - a) * 1e-9f ? kInfinity : 0;
+    const float squared = squaredLength(normal), sides = squaredLength(b - a) + squaredLength(c - a);
+    if (squared <= sides * sides * 1e-3f) return visitSliver(triangle, leaf);
     for (int lane = 0; lane < kLanes; ++lane) {
       const Vec3f point = query(lane);
       const auto toEdge = [&](Vec3f from, Vec3f to) {
@@ -55,15 +69,11 @@ struct Bundle {
         const Vec3f closest =
             either(share <= 0, from, either(share >= whole, to, from + along * (share / whole)));
         const float distance = squaredLength(closest - point);
-        return dot(cross(along, point - from), normal) >= inward ? kInfinity : distance;
+        return dot(cross(along, point - from), normal) >= 0 ? kInfinity : distance;
       };
       const float toEdges = min(toEdge(a, b), min(toEdge(b, c), toEdge(c, a)));
       const float toFace = squaredLength(point - normal * (dot(point - a, normal) / squared) - point);
-      const float distance = toEdges < kInfinity ? toEdges : toFace;
-      const bool isBetter = (distance < least[lane]) | ((distance == least[lane]) & (leaf < leaves[lane]));
-      leaves[lane] = isBetter ? leaf : leaves[lane];
-      least[lane] = min(least[lane], distance);
-      reach[lane] = Nearest::reachOf(least[lane], point);
+      offer(lane, toEdges < kInfinity ? toEdges : toFace, leaf);
     }
   }
 
@@ -76,7 +86,7 @@ struct Bundle {
     }
     for (; open != 0; open &= open - 1) {
       const Index leaf = first + __builtin_ctz(open);
-      visit(tree.fromBluntCorner(leaf), leaf);
+      visit(tree.bvh.leaves[leaf], leaf);
     }
   }
 };
@@ -93,7 +103,7 @@ void fetchAhead(const Nearest& tree, const Pending& child) {
 ML_VECTORISED bool search(const Nearest& tree, Bundle& __restrict bundle, const Bvh::Closest* hints) {
   for (int lane = 0; lane < kLanes; ++lane) {
     const Index leaf = hints[lane].leaf;
-    if (lane == 0 || leaf != hints[lane - 1].leaf) bundle.visit(tree.fromBluntCorner(leaf), leaf);
+    if (lane == 0 || leaf != hints[lane - 1].leaf) bundle.visit(tree.bvh.leaves[leaf], leaf);
   }
   Pending pending[Nearest::kMostPending];
   pending[0] = {};
@@ -138,7 +148,7 @@ void Nearest::toBundle(const Vec3f* queries, Bvh::Closest* found) const {
   for (int lane = 0; lane < kLanes; ++lane) {
     const Index leaf = isSearched ? bundle.leaves[lane] : 0;
     if (isSearched && isPlain(queries[lane]))
-      found[lane] = {bundle.least[lane], leaf, fromBluntCorner(leaf).closestTo(queries[lane])};
+      found[lane] = {bundle.least[lane], leaf, bvh.leaves[leaf].closestTo(queries[lane])};
     else if (!std::isnan(queries[lane].x))
       found[lane] = to(queries[lane]);
   }

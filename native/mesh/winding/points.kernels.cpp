@@ -36,7 +36,7 @@ Buffer<float> crossingsAt(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& poi
       values[i] = count;
       return count == Voxels::kUnknown;
     });
-    if (!rays.empty()) rays = exec.gather(rays, coherentOrder(exec, exec.gather(points, rays), box));
+    if (!rays.empty() && tuning("ML_RAYSORT", 1)) rays = exec.gather(rays, coherentOrder(exec, exec.gather(points, rays), box));
   } else {
     rays = coherentOrder(exec, points, box);
   }

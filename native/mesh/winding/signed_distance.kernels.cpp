@@ -48,7 +48,7 @@ void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values,
                       Chunk rows) {
   const float unit = derive<Surface>(exec, mesh).frame.toWorldLength(1);
   const Cells cells{{lattice, rows}};
-  forEachNearest(
+  forEachNearest<true>(
       exec, derive<Nearest>(exec, mesh), cells.packets.size() * Packet::kCells,
       [=] ML_DEVICE(size_t i) { return cells.pointOf(i); },
       [=] ML_DEVICE(size_t i, Bvh::Closest closest) {
