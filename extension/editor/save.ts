@@ -145,7 +145,10 @@ export async function saveDeviationAs(
   const target = await askWhere(origin, 'Save Deviation Map', '-deviation', MAP_EXTENSIONS);
   if (!target) return;
   if (!MAP_EXTENSIONS.includes(formatOfName(target.path) ?? ''))
-    throw new EngineError('usage', `Only some formats hold the distances. Choose a name that ends in ${either(MAP_EXTENSIONS.map((end) => `.${end}`))}.`);
+    throw new EngineError(
+      'usage',
+      `Only some formats hold the distances. Choose a name that ends in ${either(MAP_EXTENSIONS.map((end) => `.${end}`))}.`,
+    );
   await refuseInputs(
     target,
     origin,

@@ -10,8 +10,8 @@ namespace meshlens::io {
 enum class Format { stl, obj, ply, off, vtk, msh, gltf, glb, threeMf, vtp, vtu };
 
 /// Each format's file extension.
-inline constexpr std::array<std::string_view, 11> kFormatNames{"stl",  "obj", "ply", "off",
-                                                              "vtk", "msh", "gltf", "glb", "3mf", "vtp", "vtu"};
+inline constexpr std::array<std::string_view, 11> kFormatNames{"stl",  "obj", "ply", "off", "vtk", "msh",
+                                                               "gltf", "glb", "3mf", "vtp", "vtu"};
 
 inline bool isNative(Format format) { return format <= Format::msh; }
 

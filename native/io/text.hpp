@@ -27,15 +27,17 @@ inline bool startsWithKeyword(std::string_view text, std::string_view keyword) {
 /// A file's text in memory: without a byte order mark, and a line feed ends every line, the last too.
 class Text {
  public:
-  /// Reads no more than `limit` bytes. With `binary` data between its lines, no byte is changed, and places are
-  /// bytes.
+  /// Reads no more than `limit` bytes. With `binary` data between its lines, no byte is changed, and places
+  /// are bytes.
   Text(const Job& job, const Source& source, uint64_t limit = UINT64_MAX, bool binary = false);
 
   char* begin() const { return begin_; }
   char* end() const { return end_; }
   /// Where a character lies in the file.
   uint64_t offsetOf(const char* at) const { return at - chars_.data(); }
-  Array<uint8_t> share(const char* at, size_t count) const { return chars_.slice(offsetOf(at), count).as<uint8_t>(); }
+  Array<uint8_t> share(const char* at, size_t count) const {
+    return chars_.slice(offsetOf(at), count).as<uint8_t>();
+  }
 
   /// Cuts the text from `from` on into pieces of whole lines, one for each task. Every piece but the first
   /// starts at a line for which `mayStart` holds.

@@ -91,7 +91,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const char* name = std::getenv("FUZZ_FORMAT");
   static const auto format = static_cast<io::Format>(std::ranges::find(io::kFormatNames, name ? name : "") -
                                                      io::kFormatNames.begin());
-  require(io::isNative(format), "FUZZ_FORMAT is stl, obj, ply or off");
+  require(io::isNative(format), "FUZZ_FORMAT is stl, obj, ply, off, vtk or msh");
   stopWhenTimeIsSpent();
 
   io::Source source(Array<uint8_t>::adopt({data, data + size}));

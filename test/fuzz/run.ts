@@ -22,8 +22,15 @@ import { main, root, run, which } from '../../scripts/lib/shell';
 import { findToolchain } from '../../scripts/lib/toolchain';
 import { SAMPLES } from '../io/samples';
 
-const FORMATS = ['stl', 'obj', 'ply', 'off'];
-const SHORT_RUNS = 15_000;
+/** The inputs of a short run. Those of VTK and Gmsh are longer, and slower to read. */
+const SHORT_RUNS: Record<string, number> = {
+  stl: 15_000,
+  obj: 15_000,
+  ply: 15_000,
+  off: 15_000,
+  vtk: 3000,
+  msh: 3000,
+};
 const folder = path.join(root, 'build/fuzz');
 
 function build() {
@@ -49,9 +56,10 @@ function corpusFor(format: string, long: boolean) {
   if (!long) rmSync(corpus, { recursive: true, force: true });
   mkdirSync(corpus, { recursive: true });
   const isOfFormat = (name: string) => name.toLowerCase().endsWith(`.${format}`);
-  const cases = path.join(root, 'test/cases');
-  for (const name of readdirSync(cases).filter(isOfFormat))
-    cpSync(path.join(cases, name), path.join(corpus, name));
+  for (const cases of ['test/cases', 'test/cases/simulation'].map((name) => path.join(root, name))) {
+    for (const name of readdirSync(cases).filter(isOfFormat))
+      cpSync(path.join(cases, name), path.join(corpus, name));
+  }
   for (const [name, content] of Object.entries(SAMPLES)) {
     if (isOfFormat(name)) writeFileSync(path.join(corpus, name), content);
   }
@@ -63,12 +71,13 @@ async function fuzz(format: string, seconds?: string) {
   const flags = {
     dict: path.join(__dirname, 'words.dict'),
     artifact_prefix: path.join(folder, `${format}-`),
-    max_len: 4096,
+    // A Gmsh file that is cut short is refused before its cells are looked at.
+    max_len: format === 'msh' ? 12_288 : 4096,
     // No input this small has a reason to ask for more, whatever counts it declares.
     malloc_limit_mb: 16,
     timeout: 120,
     print_final_stats: 1,
-    ...(seconds ? {} : { seed: 1, runs: SHORT_RUNS }),
+    ...(seconds ? {} : { seed: 1, runs: SHORT_RUNS[format] }),
   };
   const args = [
     corpusFor(format, Boolean(seconds)),
@@ -104,7 +113,7 @@ main(async (args) => {
     allowPositionals: true,
   });
   build();
-  const waiting = positionals.length > 0 ? positionals : [...FORMATS];
+  const waiting = positionals.length > 0 ? positionals : Object.keys(SHORT_RUNS);
   const work = async () => {
     while (waiting.length > 0) await fuzz(waiting.shift()!, values.seconds);
   };

@@ -31,13 +31,18 @@ def by_vtk(path):
     from vtkmodules import vtkIOXML
     from vtkmodules.util.numpy_support import vtk_to_numpy
 
-    reader = vtkIOXML.vtkXMLPolyDataReader() if path.endswith("vtp") else vtkIOXML.vtkXMLUnstructuredGridReader()
+    reader = (
+        vtkIOXML.vtkXMLPolyDataReader() if path.endswith("vtp") else vtkIOXML.vtkXMLUnstructuredGridReader()
+    )
     reader.SetFileName(path)
     reader.Update()
     data = reader.GetOutput()
 
     def arrays(group):
-        return [(one.GetName(), vtk_to_numpy(one)) for one in map(group.GetArray, range(group.GetNumberOfArrays()))]
+        return [
+            (one.GetName(), vtk_to_numpy(one))
+            for one in map(group.GetArray, range(group.GetNumberOfArrays()))
+        ]
 
     def nodes(cell):
         return [cell.GetPointId(k) for k in range(cell.GetNumberOfPoints())]

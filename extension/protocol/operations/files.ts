@@ -33,7 +33,7 @@ export const operations = {
       sideFileRoots: z.array(z.string()).optional(),
       /** The mesh and its side files are read as Git has them. */
       revision: opaque<Revision>().optional(),
-      /** Asks for `unusedVertices` of an STL, OBJ, PLY or OFF file: those that are in no face. */
+      /** Asks for `unusedVertices` of a file that native code reads: those that are in no face. */
       countUnused: flag(),
     }),
     result: opaque<{

@@ -119,13 +119,15 @@ void warnOfCellTypes(Job& job, const CellMesh& cells, bool hasFaces) {
     if (shape.kind == CellKind::line) lines += counts[type];
     if (shape.straightened) straightened += counts[type];
     if (shape.kind == CellKind::unknown && counts[type] > 0)
-      job.warn("Left out " + counted(counts[type], "cell") + " of type " + std::to_string(type) + ", which is not read.");
+      job.warn("Left out " + counted(counts[type], "cell") + " of type " + std::to_string(type) +
+               ", which is not read.");
   }
   std::string thin = lines > 0 ? counted(lines, "line element") : "";
   if (points > 0) thin += (lines > 0 ? " and " : "") + counted(points, "point element");
   if (!thin.empty()) job.warn("Left out " + thin + ".");
   if (straightened > 0)
-    job.warn("Used only the corners of " + counted(straightened, "higher-order cell") + ", so curved edges are straight.");
+    job.warn("Used only the corners of " + counted(straightened, "higher-order cell") +
+             ", so curved edges are straight.");
 }
 
 }  // namespace
@@ -136,7 +138,8 @@ CellFaces facesOfCells(Job& job, const CellMesh& cells, const CellSkin& skin) {
   for (Index cell = 0; cell < cells.cellCount(); ++cell) {
     if (cell % kLightBlock == 0) job.throwIfCancelled();
     for (; next != skin.sides.end() && next->cell == cell; ++next) maker.add(*next);
-    if (cells.shapeOf(cell).isSurface() && (skin.onVolume.empty() || !skin.onVolume[cell])) maker.add({cell, 0, kNone});
+    if (cells.shapeOf(cell).isSurface() && (skin.onVolume.empty() || !skin.onVolume[cell]))
+      maker.add({cell, 0, kNone});
   }
   warnOfCellTypes(job, cells, !maker.faces.sizes.empty());
   return std::move(maker.faces);

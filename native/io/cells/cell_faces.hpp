@@ -17,6 +17,7 @@ struct CellFaces {
 CellFaces facesOfCells(Job& job, const CellMesh& cells, const CellSkin& skin);
 
 /// Gives the mesh an attribute for each array. `pointRows` has each vertex's point.
-void addFields(Job& job, const CellMesh& cells, const CellFaces& faces, const Array<Index>& pointRows, Reading& reading);
+void addFields(Job& job, const CellMesh& cells, const CellFaces& faces, const Array<Index>& pointRows,
+               Reading& reading);
 
 }  // namespace meshlens::io

@@ -31,7 +31,8 @@ void addCellParts(const CellMesh& cells, const CellFaces& faces, Mesh& mesh) {
     mesh.faceParts[face] = min(own == kNone ? cells.cellParts[faces.fallbacks[face]] : own, ungrouped);
   }
   for (const Index part : keepUsed(mesh.faceParts, ungrouped + 1)) {
-    if (part < ungrouped || !mesh.parts.empty()) mesh.parts.push_back(part < ungrouped ? cells.parts[part] : "In no group");
+    if (part < ungrouped || !mesh.parts.empty())
+      mesh.parts.push_back(part < ungrouped ? cells.parts[part] : "In no group");
   }
 }
 
@@ -39,7 +40,8 @@ void addCellParts(const CellMesh& cells, const CellFaces& faces, Mesh& mesh) {
 
 Reading surfaceOf(Job& job, const CellMesh& cells) {
   const size_t count = cells.cellCount();
-  const bool hasVolumes = findFirst(job, count, [&](size_t cell) { return cells.shapeOf(cell).isVolume(); }) < count;
+  const bool hasVolumes =
+      findFirst(job, count, [&](size_t cell) { return cells.shapeOf(cell).isVolume(); }) < count;
   CellSkin skin;
   if (hasVolumes) {
     skin = findSkin(job, cells);
@@ -51,9 +53,11 @@ Reading surfaceOf(Job& job, const CellMesh& cells) {
   Mesh& mesh = reading.mesh;
   mesh.corners = Array<Index>::adopt(std::move(faces.corners));
   setFaceSizes(mesh, Array<Index>::adopt(faces.sizes));
-  // A file of surfaces keeps its numbering. With volumes, or nodes that no face goes through, most points would be
-  // left over.
-  const bool leavesPoints = hasVolumes || std::ranges::any_of(cells.types, [&](uint8_t type) { return (*cells.shapes)[type].straightened; });
+  // A file of surfaces keeps its numbering. With volumes, or nodes that no face goes through, most points
+  // would be left over.
+  const bool leavesPoints = hasVolumes || std::ranges::any_of(cells.types, [&](uint8_t type) {
+                              return (*cells.shapes)[type].straightened;
+                            });
   Array<Index> pointRows;
   if (leavesPoints && !mesh.corners.empty()) {
     pointRows = keepUsed(mesh.corners, cells.points.size());
@@ -64,7 +68,8 @@ Reading surfaceOf(Job& job, const CellMesh& cells) {
     mesh.positions = cells.points;
   }
   if (hasVolumes) {
-    const uint64_t volumes = std::ranges::count_if(cells.types, [&](uint8_t type) { return (*cells.shapes)[type].isVolume(); });
+    const uint64_t volumes =
+        std::ranges::count_if(cells.types, [&](uint8_t type) { return (*cells.shapes)[type].isVolume(); });
     job.warn("This is the surface of " + counted(volumes, "volume cell") + ". What lies inside is left out.");
   }
   addCellParts(cells, faces, mesh);

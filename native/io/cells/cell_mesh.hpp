@@ -1,6 +1,6 @@
-// A simulation's mesh, between its file and the Mesh of its surface. A cell is a point, a line, a surface element
-// or a volume, and its nodes are indices of points. A side is a face of a volume, or the whole of a surface
-// element. The skin is the sides that belong to just one volume.
+// A simulation's mesh, between its file and the Mesh of its surface. A cell is a point, a line, a surface
+// element or a volume, and its nodes are indices of points. A side is a face of a volume, or the whole of a
+// surface element. The skin is the sides that belong to just one volume.
 #pragma once
 
 #include <span>
@@ -42,7 +42,9 @@ struct CellMesh {
 
   size_t cellCount() const { return types.size(); }
   const CellShape& shapeOf(size_t cell) const { return (*shapes)[types[cell]]; }
-  std::span<Index> nodesOf(size_t cell) const { return {nodes.data() + starts[cell], nodes.data() + starts[cell + 1]}; }
+  std::span<Index> nodesOf(size_t cell) const {
+    return {nodes.data() + starts[cell], nodes.data() + starts[cell + 1]};
+  }
 
   /// The nodes of a polygon, or of a polyhedron's side. Such a side is known by where its size is listed.
   std::span<Index> ringOf(size_t cell, Index side) const {

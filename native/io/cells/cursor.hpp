@@ -5,8 +5,8 @@
 
 namespace meshlens::io {
 
-/// Reads a file whose keywords are text, and whose numbers are text on any line, or binary. It never passes the
-/// line feed that ends the Text.
+/// Reads a file whose keywords are text, and whose numbers are text on any line, or binary. It never passes
+/// the line feed that ends the Text.
 class Cursor : public Scanner {
  public:
   Cursor(const Job& job, const Text& text) : Scanner(text, text.begin()), job(job), text(text) {}

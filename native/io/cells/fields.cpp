@@ -17,7 +17,8 @@ std::string meaningOf(const DataArray& array) {
   if (array.width == 2 && (array.role == ArrayRole::uvs || named({"tcoords"}))) return "uv";
   const bool bytesOfColour = array.values.type == NumberType::uint8 &&
                              (array.role == ArrayRole::scalars || named({"rgb", "rgba", "colors"}));
-  if ((array.width == 3 || array.width == 4) && (array.role == ArrayRole::colours || bytesOfColour)) return "color";
+  if ((array.width == 3 || array.width == 4) && (array.role == ArrayRole::colours || bytesOfColour))
+    return "color";
   return "";
 }
 
@@ -25,7 +26,8 @@ std::string unusedName(const Mesh& mesh, const DataArray& array) {
   const std::string own = array.name.empty() ? "unnamed" : array.name;
   std::string name = own;
   for (int tries = 1; name == "normal" || name == "color" || name == "uv" || mesh.attribute(name); ++tries)
-    name = own + (array.onCells ? " (cells" : " (points") + (tries > 1 ? ", " + std::to_string(tries) : "") + ")";
+    name = own + (array.onCells ? " (cells" : " (points") + (tries > 1 ? ", " + std::to_string(tries) : "") +
+           ")";
   return name;
 }
 
@@ -62,25 +64,28 @@ void warnOfArrays(Job& job, const std::vector<std::string>& names, const std::st
   constexpr size_t kMostNamed = 5;
   if (names.empty()) return;
   std::string list;
-  for (size_t k = 0; k < min(names.size(), kMostNamed); ++k) list += (k > 0 ? ", " : "") + io::quoted(names[k]);
+  for (size_t k = 0; k < min(names.size(), kMostNamed); ++k)
+    list += (k > 0 ? ", " : "") + io::quoted(names[k]);
   if (names.size() > kMostNamed) list += " and " + formatCount(names.size() - kMostNamed) + " more";
   job.warn("Left out " + reason + ": " + list + ".");
 }
 
 }  // namespace
 
-void addFields(Job& job, const CellMesh& cells, const CellFaces& faces, const Array<Index>& pointRows, Reading& reading) {
+void addFields(Job& job, const CellMesh& cells, const CellFaces& faces, const Array<Index>& pointRows,
+               Reading& reading) {
   if (cells.arrays.size() > kMaxDeclarations)
-    refuse("has " + counted(cells.arrays.size(), "field") + ", past the limit of " + formatCount(kMaxDeclarations));
+    refuse("has " + counted(cells.arrays.size(), "field") + ", past the limit of " +
+           formatCount(kMaxDeclarations));
   Mesh& mesh = reading.mesh;
   std::vector<std::string> unread = cells.unread, tooWide, faceless;
   ArrayRole shownAs = ArrayRole::none;
   for (const DataArray& array : cells.arrays) {
     const uint64_t rows = array.onCells ? cells.cellCount() : cells.points.size();
-    auto* leftOut = array.width > kMostComponents                                    ? &tooWide
+    auto* leftOut = array.width > kMostComponents                                   ? &tooWide
                     : array.width == 0 || array.values.size() != rows * array.width ? &unread
-                    : array.onCells && faces.sizes.empty()                           ? &faceless
-                                                                                     : nullptr;
+                    : array.onCells && faces.sizes.empty()                          ? &faceless
+                                                                                    : nullptr;
     if (leftOut) {
       leftOut->push_back(array.name);
       continue;
@@ -99,10 +104,13 @@ void addFields(Job& job, const CellMesh& cells, const CellFaces& faces, const Ar
     if (meaning.empty()) {
       attribute.name = unusedName(mesh, array);
       attribute.stored = storedType(array.values.type, values);
-      const auto isKept = [](double value) { return static_cast<float>(value) == value || std::isnan(value); };
+      const auto isKept = [](double value) {
+        return static_cast<float>(value) == value || std::isnan(value);
+      };
       if (!std::ranges::all_of(values, isKept)) attribute.exact = values;
-      const bool isShown = array.role == ArrayRole::scalars ? shownAs != ArrayRole::scalars
-                                                            : array.role == ArrayRole::vectors && shownAs == ArrayRole::none;
+      const bool isShown = array.role == ArrayRole::scalars
+                               ? shownAs != ArrayRole::scalars
+                               : array.role == ArrayRole::vectors && shownAs == ArrayRole::none;
       if (isShown) reading.colourBy = attribute.name, shownAs = array.role;
     }
     mesh.attributes.push_back(attribute);

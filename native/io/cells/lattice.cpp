@@ -1,5 +1,5 @@
-// A node of a higher-order cell is known by how much each corner weighs in it, which is the same from every edge and
-// face that it is on.
+// A node of a higher-order cell is known by how much each corner weighs in it, which is the same from every
+// edge and face that it is on.
 #include "io/cells/lattice.hpp"
 
 #include <map>
@@ -78,7 +78,8 @@ std::vector<std::vector<Index>> cutLattice(const CellShape& shape) {
   for (const CellShape::Side& side : shape.sides) {
     std::vector<Index>& cut = cuts.emplace_back();
     const auto add = [&](std::initializer_list<Steps> face) {
-      for (const Steps steps : face) cut.push_back(nodes.at(weightsAt({side.corners.data(), side.size}, order, steps)));
+      for (const Steps steps : face)
+        cut.push_back(nodes.at(weightsAt({side.corners.data(), side.size}, order, steps)));
     };
     for (int j = 0; j < order; ++j) {
       for (int i = 0; i < order; ++i) {

@@ -8,7 +8,8 @@ namespace meshlens::io {
 /// VTK has the same ten types as PLY.
 using NumberType = PlyType;
 
-/// An array as its file has it, at any alignment. Of a field, only the values at the surface are ever decoded.
+/// An array as its file has it, at any alignment. Of a field, only the values at the surface are ever
+/// decoded.
 struct Numbers {
   NumberType type = NumberType::float64;
   Array<uint8_t> bytes;
@@ -16,7 +17,8 @@ struct Numbers {
 
   size_t size() const { return bytes.size() / sizeOf(type); }
   double operator[](size_t index) const {
-    return visit(type, [&]<class T>(T) { return static_cast<double>(load<T>(&bytes[index * sizeof(T)], bigEndian)); });
+    return visit(
+        type, [&]<class T>(T) { return static_cast<double>(load<T>(&bytes[index * sizeof(T)], bigEndian)); });
   }
 };
 

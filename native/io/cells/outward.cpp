@@ -1,4 +1,5 @@
-// Which way a side faces is taken from its cell's signed volume, since writers disagree on the order of corners.
+// Which way a side faces is taken from its cell's signed volume, since writers disagree on the order of
+// corners.
 #include <cfloat>
 
 #include "io/assembly.hpp"
@@ -10,8 +11,8 @@ namespace {
 /// A cell that is thinner than this share of its size may owe its sign to a file's six printed digits.
 constexpr double kFlatCell = 1e-5;
 
-/// Sums a cell's volume side by side. A bent side counts as a fan about its centre, which is the same from both
-/// of its cells.
+/// Sums a cell's volume side by side. A bent side counts as a fan about its centre, which is the same from
+/// both of its cells.
 class SignedVolume {
  public:
   SignedVolume(const Positions& points, Index node) : points_(points), origin_(points[node]) {}
@@ -29,7 +30,8 @@ class SignedVolume {
   }
   bool isNegative() const { return volume_ < 0; }
   bool isFlat() const {
-    const double rounding = largestComponent(absolute(origin_)) * (points_.wide.empty() ? FLT_EPSILON : DBL_EPSILON);
+    const double rounding =
+        largestComponent(absolute(origin_)) * (points_.wide.empty() ? FLT_EPSILON : DBL_EPSILON);
     return std::fabs(volume_) <= area_ * (kFlatCell * std::sqrt(area_) + rounding);
   }
 
@@ -131,7 +133,8 @@ void turnOutward(Job& job, const CellMesh& cells, std::vector<SkinSide>& sides) 
   uint64_t unlike = 0;
   for (const auto [upright, inverted] : votes) unlike += min(upright, inverted);
   if (unlike > 0)
-    job.warn("The surface faces outward, though the file has " + counted(unlike, "cell") + " there inside out.");
+    job.warn("The surface faces outward, though the file has " + counted(unlike, "cell") +
+             " there inside out.");
 }
 
 }  // namespace meshlens::io

@@ -8,8 +8,8 @@
 
 namespace meshlens::io {
 
-/// A `face` and a `solid` have a fixed number of corners. A polyhedron lists its number of faces, and then each
-/// one's size and nodes. A `curvedPolygon` lists its corners, and then the middles of its edges.
+/// A `face` and a `solid` have a fixed number of corners. A polyhedron lists its number of faces, and then
+/// each one's size and nodes. A `curvedPolygon` lists its corners, and then the middles of its edges.
 enum class CellKind { unknown, nothing, point, line, face, polygon, curvedPolygon, strip, solid, polyhedron };
 
 /// Those of a hexagonal prism.
@@ -51,10 +51,13 @@ struct CellShape {
 /// By the number that the format gives the type.
 using CellShapes = std::array<CellShape, 256>;
 
-/// VTK has one type for each of its Lagrange cells, of any order. From order 3 on, five of them have types of our
-/// own, past all of VTK's.
-inline constexpr int kFirstLagrange = 69, kFirstBezier = 76, kLatticeKinds = 5, kHighestOrder = 10, kFirstLattice = 200;
-inline int latticeType(int lagrangeType, int order) { return kFirstLattice + (order - 3) * kLatticeKinds + lagrangeType - kFirstLagrange; }
+/// VTK has one type for each of its Lagrange cells, of any order. From order 3 on, five of them have types of
+/// our own, past all of VTK's.
+inline constexpr int kFirstLagrange = 69, kFirstBezier = 76, kLatticeKinds = 5, kHighestOrder = 10,
+                     kFirstLattice = 200;
+inline int latticeType(int lagrangeType, int order) {
+  return kFirstLattice + (order - 3) * kLatticeKinds + lagrangeType - kFirstLagrange;
+}
 
 const CellShapes& vtkShapes();
 const CellShapes& gmshShapes();

@@ -1,5 +1,5 @@
-// Equal sides have the same lowest point. So the sides are dealt into bins by that point, and each bin is matched
-// in a hash table that fits a core's cache.
+// Equal sides have the same lowest point. So the sides are dealt into bins by that point, and each bin is
+// matched in a hash table that fits a core's cache.
 #include "io/cells/skin.hpp"
 
 #include "core/bits.hpp"
@@ -21,7 +21,8 @@ struct DealtSides {
 };
 
 struct SideKey {
-  /// The sum of the points' hashes, which does not depend on where a cell starts the side, or which way it runs.
+  /// The sum of the points' hashes, which does not depend on where a cell starts the side, or which way it
+  /// runs.
   uint64_t hash = 0;
   /// kNone for a side that has collapsed to an edge or a point.
   Index lowest = kNone;
@@ -75,7 +76,9 @@ class SideMatcher {
         size_t* own = &next[begin / share * binCount];
         for (size_t cell = begin; cell < end; ++cell) {
           if (cell % kLightBlock == 0) job.throwIfCancelled();
-          deal(cell, [&](Index bin, Index sides) { take(own[bin]++, DealtSides{static_cast<Index>(cell), sides}); });
+          deal(cell, [&](Index bin, Index sides) {
+            take(own[bin]++, DealtSides{static_cast<Index>(cell), sides});
+          });
         }
       });
     };
@@ -139,7 +142,8 @@ class SideMatcher {
         }
       }
       for (const Tally& tally : tallies) {
-        if (tally.volumes == 1) matches.skin.push_back({sides[tally.volume].cell, sides[tally.volume].side, tally.cover});
+        if (tally.volumes == 1)
+          matches.skin.push_back({sides[tally.volume].cell, sides[tally.volume].side, tally.cover});
         // Four meet where a cohesive element of no thickness lies between two cells.
         matches.crowded += tally.volumes > 2 && tally.volumes % 2 == 1;
       }
@@ -242,10 +246,12 @@ CellSkin findSkin(Job& job, const CellMesh& cells) {
     buried += matches.buried, crowded += matches.crowded;
   }
   if (skin.sides.empty()) refuse("has volumes without a surface. Is each cell listed twice, or flat?");
-  std::ranges::sort(skin.sides, {}, [](const SkinSide& side) { return uint64_t{side.cell} << 32 | side.side; });
+  std::ranges::sort(skin.sides, {},
+                    [](const SkinSide& side) { return uint64_t{side.cell} << 32 | side.side; });
   if (buried > 0) job.warn("Left out " + counted(buried, "surface element") + " inside the volume.");
   if (crowded > 0)
-    job.warn("Left out " + counted(crowded, "face") + " that more than two cells share. Are cells listed twice?");
+    job.warn("Left out " + counted(crowded, "face") +
+             " that more than two cells share. Are cells listed twice?");
   return skin;
 }
 

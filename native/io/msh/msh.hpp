@@ -1,5 +1,5 @@
-// Gmsh's MSH files, versions 2, 4.0 and 4.1: sections from $Name to $EndName, in text or binary. Nodes and elements
-// are known by tags, which may have gaps and come in any order.
+// Gmsh's MSH files, versions 2, 4.0 and 4.1: sections from $Name to $EndName, in text or binary. Nodes and
+// elements are known by tags, which may have gaps and come in any order.
 #pragma once
 
 #include <unordered_map>
@@ -34,14 +34,15 @@ class TagIndex {
 /// The rest of a line, without its quotation marks.
 std::string readQuotedName(Cursor& cursor);
 
-/// The fields of $NodeData and $ElementData. Gmsh calls one a view, and writes a section for each of its time steps
-/// and partitions.
+/// The fields of $NodeData and $ElementData. Gmsh calls one a view, and writes a section for each of its time
+/// steps and partitions.
 class MshViews {
  public:
   /// Reads a section's header, and notes where its values are.
   void note(Cursor& cursor, bool onCells);
   /// Reads the last step of each view. What it gives no value has NaN.
-  void addTo(Job& job, Cursor& cursor, CellMesh& cells, const TagIndex& nodeTags, const TagIndex& elementTags) const;
+  void addTo(Job& job, Cursor& cursor, CellMesh& cells, const TagIndex& nodeTags,
+             const TagIndex& elementTags) const;
 
  private:
   struct View {

@@ -21,8 +21,12 @@ MshFormat readMshFormat(Cursor& cursor) {
   if (!isFour && word != "4.1" && word != "2" && !word.starts_with("2."))
     cursor.fail("version " + io::quoted(word) + " of the MSH format is not read. Save it as 4.1 or 2.2");
   cursor.binary = cursor.integer() != 0;
-  const MshFormat format{isFour ? MshVersion::four : word == "4.1" ? MshVersion::fourOne : MshVersion::two, cursor.count()};
-  if (cursor.binary && format.sizeBytes != 8 && (format.sizeBytes != 4 || format.version != MshVersion::fourOne))
+  const MshFormat format{isFour          ? MshVersion::four
+                         : word == "4.1" ? MshVersion::fourOne
+                                         : MshVersion::two,
+                         cursor.count()};
+  if (cursor.binary && format.sizeBytes != 8 &&
+      (format.sizeBytes != 4 || format.version != MshVersion::fourOne))
     cursor.fail("numbers of " + counted(format.sizeBytes, "byte") + " are not read");
   return format;
 }
@@ -36,16 +40,19 @@ class MshReader {
   CellMesh read() {
     while (in_.hasWord()) {
       if (*in_.at != '$') in_.failExpecting("a section, such as $Nodes");
-      job_.progress("Reading", static_cast<double>(in_.text.offsetOf(in_.at)) / in_.text.offsetOf(in_.text.end()));
+      job_.progress("Reading",
+                    static_cast<double>(in_.text.offsetOf(in_.at)) / in_.text.offsetOf(in_.text.end()));
       const std::string_view name = in_.word();
       in_.section = io::quoted(name);
       std::string end = "$end" + std::string(name.substr(1));
       std::ranges::transform(end, end.begin(), toLower);
       if (!readSection(name)) skipTo(end);
-      if (!in_.accept(end)) in_.next().failExpecting("the end of " + in_.section + ", after as much as it declares");
+      if (!in_.accept(end))
+        in_.next().failExpecting("the end of " + in_.section + ", after as much as it declares");
     }
     if (points_.empty()) refuse("holds no nodes. A file of fields alone needs the mesh saved with it");
-    if (inSeveralGroups_) job_.warn("Elements that are in several physical groups are shown in the first of them.");
+    if (inSeveralGroups_)
+      job_.warn("Elements that are in several physical groups are shown in the first of them.");
 
     CellMesh cells{&gmshShapes(), {{}, Array<Vec3d>::adopt(std::move(points_))}};
     cells.types = Array<uint8_t>::adopt(std::move(types_));
@@ -55,7 +62,8 @@ class MshReader {
     cells.parts.resize(parts_.size());
     for (const auto& [group, part] : parts_) {
       const std::string& name = groupNames_[group];
-      cells.parts[part] = name.empty() ? (group.first == 3 ? "Volume " : "Surface ") + std::to_string(group.second) : name;
+      cells.parts[part] =
+          name.empty() ? (group.first == 3 ? "Volume " : "Surface ") + std::to_string(group.second) : name;
     }
     cells.unread = unread_;
     views_.addTo(job_, in_, cells, nodeTags_, elementTags_);
@@ -84,7 +92,8 @@ class MshReader {
       earlierCells_ = types_.size();
       isTwo ? readElementList() : readElementBlocks();
     } else {
-      if (isKeyword(name, "$nodedata") || isKeyword(name, "$elementdata")) views_.note(in_, !isKeyword(name, "$nodedata"));
+      if (isKeyword(name, "$nodedata") || isKeyword(name, "$elementdata"))
+        views_.note(in_, !isKeyword(name, "$nodedata"));
       if (isKeyword(name, "$elementnodedata") && in_.size("tags") > 0) {
         const std::string view = readQuotedName(in_.next());
         if (unread_.empty() || unread_.back() != view) unread_.push_back(view);
@@ -166,7 +175,8 @@ class MshReader {
     if (points_.size() % kLightBlock == 0) job_.throwIfCancelled();
     // A file to which views were appended has its mesh before each.
     if (const Index known = nodeTags_.find(nodeTag); known != kNone) {
-      if (points_[known] != point) in_.fail("node " + std::to_string(nodeTag) + " is listed twice, at different places");
+      if (points_[known] != point)
+        in_.fail("node " + std::to_string(nodeTag) + " is listed twice, at different places");
       return;
     }
     checkCount(points_.size() + 1, "nodes");
@@ -224,9 +234,11 @@ class MshReader {
       const uint64_t nodeTag = itemTag();
       nodes_.push_back(nodeTags_.find(nodeTag));
       if (nodes_.back() == kNone)
-        in_.fail("element " + std::to_string(elementTag) + " refers to node " + std::to_string(static_cast<int64_t>(nodeTag)) + ", which is not listed");
+        in_.fail("element " + std::to_string(elementTag) + " refers to node " +
+                 std::to_string(static_cast<int64_t>(nodeTag)) + ", which is not listed");
     }
-    if (earlierCells_ > 0 && elementTags_.find(elementTag) < earlierCells_) return nodes_.resize(starts_.back());
+    if (earlierCells_ > 0 && elementTags_.find(elementTag) < earlierCells_)
+      return nodes_.resize(starts_.back());
     // Version 2 lists an element once for each of its physical groups.
     const auto own = nodes_.begin() + starts_.back();
     if (!types_.empty() && types_.back() == type && cellParts_.back() != part &&
@@ -253,7 +265,8 @@ class MshReader {
       skipTags(max<int64_t>(tagCount, 1) - 1);
       const CellShape& shape = shapeOf(type);
       readElement(elementTag, type, partOf(shape.isVolume() ? 3 : shape.isSurface() ? 2 : 0, group));
-      if (!in_.binary && !in_.atLineEnd()) in_.failExpecting("the end of an element of type " + std::to_string(type));
+      if (!in_.binary && !in_.atLineEnd())
+        in_.failExpecting("the end of an element of type " + std::to_string(type));
     }
   }
 
@@ -292,11 +305,13 @@ Reading readMsh(Job& job, const Source& source) {
   const Text head(job, source, kFormatSample);
   Cursor header(job, head);
   if (*header.next().at == '(') refuse("is a mesh of Fluent's, not of Gmsh's. Export it as VTU or STL");
-  if (header.accept("$nod")) refuse("is in version 1 of the MSH format, which is not read. Save it as 4.1 or 2.2");
+  if (header.accept("$nod"))
+    refuse("is in version 1 of the MSH format, which is not read. Save it as 4.1 or 2.2");
   if (header.accept("$comments")) {
     while (!isKeyword(header.next().word(), "$endcomments")) header.endLine();
   }
-  if (!header.accept("$meshformat")) header.next().failExpecting("$MeshFormat, with which a Gmsh file starts");
+  if (!header.accept("$meshformat"))
+    header.next().failExpecting("$MeshFormat, with which a Gmsh file starts");
   readMshFormat(header);
 
   const Text text(job, source, UINT64_MAX, header.binary);

@@ -17,7 +17,8 @@ void MshViews::note(Cursor& cursor, bool onCells) {
   }
   for (Index left = cursor.size("tags"); left > 0; --left) cursor.next().word();
   const Index wholeTags = cursor.size("tags");
-  if (wholeTags < 3) cursor.fail("a field must give its time step, and its numbers of components and of values");
+  if (wholeTags < 3)
+    cursor.fail("a field must give its time step, and its numbers of components and of values");
   view.step = cursor.next().count();
   view.width = cursor.size("components");
   const Index rows = cursor.size("values");
@@ -28,7 +29,8 @@ void MshViews::note(Cursor& cursor, bool onCells) {
     return other.name == view.name && other.onCells == onCells && other.width == view.width;
   });
   if (known == views_.end()) {
-    if (views_.size() == kMaxDeclarations) refuse("has fields past the limit of " + formatCount(kMaxDeclarations));
+    if (views_.size() == kMaxDeclarations)
+      refuse("has fields past the limit of " + formatCount(kMaxDeclarations));
     known = views_.insert(known, view);
   }
   known->hasOtherSteps |= view.step != known->step;
@@ -36,13 +38,19 @@ void MshViews::note(Cursor& cursor, bool onCells) {
   if (view.step == known->step) known->blocks.emplace_back(cursor.at, rows);
 }
 
-void MshViews::addTo(Job& job, Cursor& cursor, CellMesh& cells, const TagIndex& nodeTags, const TagIndex& elementTags) const {
+void MshViews::addTo(Job& job, Cursor& cursor, CellMesh& cells, const TagIndex& nodeTags,
+                     const TagIndex& elementTags) const {
+  // A view that lists one row still takes memory for all. Full ones have fewer values than the file has
+  // bytes.
+  uint64_t room = 4 * cursor.text.offsetOf(cursor.text.end());
   for (const View& view : views_) {
-    // One that is too wide is only named.
+    // One that is left without values is named in a warning.
     cells.arrays.push_back({view.name, view.onCells, view.width, {}, DataArray::Role::scalars});
-    if (view.width > kMostComponents) continue;
+    const uint64_t count = (view.onCells ? cells.cellCount() : cells.points.size()) * view.width;
+    if (view.width > kMostComponents || count > room) continue;
+    room -= count;
     cursor.section = io::quoted(view.name);
-    const Array<double> values((view.onCells ? cells.cellCount() : cells.points.size()) * view.width, NAN);
+    const Array<double> values(count, NAN);
     uint64_t strays = 0;
     for (const auto& [start, rows] : view.blocks) {
       cursor.at = start;
@@ -60,7 +68,8 @@ void MshViews::addTo(Job& job, Cursor& cursor, CellMesh& cells, const TagIndex& 
     }
     cells.arrays.back().values.bytes = values.as<uint8_t>();
     if (view.hasOtherSteps)
-      job.warn("Of the time steps of " + cursor.section + ", only the last, " + std::to_string(view.step) + ", is read.");
+      job.warn("Of the time steps of " + cursor.section + ", only the last, " + std::to_string(view.step) +
+               ", is read.");
     if (strays > 0) {
       job.warn("Left out " + counted(strays, "value") + " of " + cursor.section + " for " +
                (view.onCells ? "elements" : "nodes") + " that the file lacks.");

@@ -1,4 +1,5 @@
-// VTK's legacy files, up to version 5.1: sections that each start with a keyword, in text or big-endian binary.
+// VTK's legacy files, up to version 5.1: sections that each start with a keyword, in text or big-endian
+// binary.
 #include <charconv>
 
 #include "io/assembly.hpp"
@@ -10,18 +11,28 @@ namespace meshlens::io {
 namespace {
 
 /// VTK writes its own indices in 32 bits, and a long as Linux and macOS have it.
-constexpr std::pair<std::string_view, NumberType> kLegacyTypes[] = {
-    {"float", NumberType::float32},          {"double", NumberType::float64},
-    {"char", NumberType::int8},              {"signed_char", NumberType::int8},
-    {"unsigned_char", NumberType::uint8},    {"short", NumberType::int16},
-    {"unsigned_short", NumberType::uint16},  {"int", NumberType::int32},
-    {"unsigned_int", NumberType::uint32},    {"long", NumberType::int64},
-    {"unsigned_long", NumberType::uint64},   {"vtkidtype", NumberType::int32},
-    {"vtktypeint8", NumberType::int8},       {"vtktypeuint8", NumberType::uint8},
-    {"vtktypeint16", NumberType::int16},     {"vtktypeuint16", NumberType::uint16},
-    {"vtktypeint32", NumberType::int32},     {"vtktypeuint32", NumberType::uint32},
-    {"vtktypeint64", NumberType::int64},     {"vtktypeuint64", NumberType::uint64},
-    {"vtktypefloat32", NumberType::float32}, {"vtktypefloat64", NumberType::float64}};
+constexpr std::pair<std::string_view, NumberType> kLegacyTypes[] = {{"float", NumberType::float32},
+                                                                    {"double", NumberType::float64},
+                                                                    {"char", NumberType::int8},
+                                                                    {"signed_char", NumberType::int8},
+                                                                    {"unsigned_char", NumberType::uint8},
+                                                                    {"short", NumberType::int16},
+                                                                    {"unsigned_short", NumberType::uint16},
+                                                                    {"int", NumberType::int32},
+                                                                    {"unsigned_int", NumberType::uint32},
+                                                                    {"long", NumberType::int64},
+                                                                    {"unsigned_long", NumberType::uint64},
+                                                                    {"vtkidtype", NumberType::int32},
+                                                                    {"vtktypeint8", NumberType::int8},
+                                                                    {"vtktypeuint8", NumberType::uint8},
+                                                                    {"vtktypeint16", NumberType::int16},
+                                                                    {"vtktypeuint16", NumberType::uint16},
+                                                                    {"vtktypeint32", NumberType::int32},
+                                                                    {"vtktypeuint32", NumberType::uint32},
+                                                                    {"vtktypeint64", NumberType::int64},
+                                                                    {"vtktypeuint64", NumberType::uint64},
+                                                                    {"vtktypefloat32", NumberType::float32},
+                                                                    {"vtktypefloat64", NumberType::float64}};
 
 /// The attributes that are declared by a name and a type alone.
 struct FixedAttribute {
@@ -41,12 +52,13 @@ constexpr std::string_view kPolyKeywords[] = {"vertices", "lines", "polygons", "
 constexpr std::string_view kAxisKeywords[] = {"x_coordinates", "y_coordinates", "z_coordinates"};
 
 enum class Dataset { polydata, unstructured, structured, rectilinear, image };
-constexpr std::string_view kDatasets[] = {"polydata", "unstructured_grid", "structured_grid", "rectilinear_grid",
-                                          "structured_points"};
+constexpr std::string_view kDatasets[] = {"polydata", "unstructured_grid", "structured_grid",
+                                          "rectilinear_grid", "structured_points"};
 
 /// The place of a word among keywords, or their number.
 size_t placeOfKeyword(std::string_view word, std::span<const std::string_view> keywords) {
-  return std::ranges::find_if(keywords, [&](std::string_view keyword) { return isKeyword(word, keyword); }) - keywords.begin();
+  return std::ranges::find_if(keywords, [&](std::string_view keyword) { return isKeyword(word, keyword); }) -
+         keywords.begin();
 }
 
 /// Reads past the version and the title, which may be empty or say anything, to the word ASCII or BINARY.
@@ -73,7 +85,8 @@ class LegacyReader {
     readVtkHeader(in_);
     const std::string_view kind = in_.next().word();
     const size_t place = placeOfKeyword(kind, kDatasets);
-    if (place == std::size(kDatasets)) in_.fail("a DATASET of type " + io::quoted(kind) + " is not read. Save it as an unstructured grid");
+    if (place == std::size(kDatasets))
+      in_.fail("a DATASET of type " + io::quoted(kind) + " is not read. Save it as an unstructured grid");
     const auto dataset = static_cast<Dataset>(place);
     while (in_.hasWord()) {
       const char* start = in_.at;
@@ -96,7 +109,8 @@ class LegacyReader {
       uint8_t code = word[k];
       const char* digits = word.data() + k + 1;
       uint8_t escaped = 0;
-      if (code == '%' && k + 2 < word.size() && std::from_chars(digits, digits + 2, escaped, 16).ptr == digits + 2)
+      if (code == '%' && k + 2 < word.size() &&
+          std::from_chars(digits, digits + 2, escaped, 16).ptr == digits + 2)
         code = escaped, k += 2;
       decoded += code;
     }
@@ -123,7 +137,8 @@ class LegacyReader {
   /// It ends at an empty line, but a component without a name has one too.
   void skipMetadata(uint64_t width) {
     if (!in_.accept("metadata")) return;
-    for (uint64_t k = in_.accept("component_names") ? width : 0; k > 0 && in_.remaining() > 0; --k) in_.endLine();
+    for (uint64_t k = in_.accept("component_names") ? width : 0; k > 0 && in_.remaining() > 0; --k)
+      in_.endLine();
     do in_.endLine();
     while (!in_.rest().empty());
   }
@@ -139,9 +154,11 @@ class LegacyReader {
     if (isKeyword(type, "string") || isKeyword(type, "utf8_string")) {
       skipStrings(rows * width);
     } else {
-      const auto* known = std::ranges::find_if(kLegacyTypes, [&](const auto& entry) { return isKeyword(type, entry.first); });
+      const auto* known =
+          std::ranges::find_if(kLegacyTypes, [&](const auto& entry) { return isKeyword(type, entry.first); });
       const bool isBits = isKeyword(type, "bit");
-      if (known == std::end(kLegacyTypes) && !isBits) in_.fail(io::quoted(type) + " is not a type of number that VTK has");
+      if (known == std::end(kLegacyTypes) && !isBits)
+        in_.fail(io::quoted(type) + " is not a type of number that VTK has");
       in_.startData();
       values = isBits ? bits(rows * width) : in_.numbers(known->second, rows * width);
     }
@@ -179,7 +196,8 @@ class LegacyReader {
       at += length + 1;
     }
     if (starts.size() <= count || at < size)
-      in_.text.fail(header, "the " + formatCount(size) + " numbers of " + in_.section + " do not make " + counted(count, "cell"));
+      in_.text.fail(header, "the " + formatCount(size) + " numbers of " + in_.section + " do not make " +
+                                counted(count, "cell"));
     return {Array<Index>::adopt(std::move(starts)), items};
   }
 
@@ -217,7 +235,9 @@ class LegacyReader {
   }
 
   /// As bytes in a binary file, and from 0 to 1 in text.
-  Numbers colours(uint64_t rows, uint64_t width) { return *array(in_.binary ? "unsigned_char" : "float", rows, width); }
+  Numbers colours(uint64_t rows, uint64_t width) {
+    return *array(in_.binary ? "unsigned_char" : "float", rows, width);
+  }
 
   void readFieldBlock() {
     name();
@@ -231,7 +251,8 @@ class LegacyReader {
 
   bool readAttribute(std::string_view keyword) {
     using Role = DataArray::Role;
-    const auto* fixed = std::ranges::find_if(kFixedAttributes, [&](const FixedAttribute& one) { return isKeyword(keyword, one.keyword); });
+    const auto* fixed = std::ranges::find_if(
+        kFixedAttributes, [&](const FixedAttribute& one) { return isKeyword(keyword, one.keyword); });
     if (isKeyword(keyword, "point_data") || isKeyword(keyword, "cell_data")) {
       onCells_ = isKeyword(keyword, "cell_data");
       rows_ = in_.size("values");
@@ -252,7 +273,8 @@ class LegacyReader {
       const bool isColour = isKeyword(keyword, "color_scalars");
       const std::string own = name();
       const Index width = in_.size("components");
-      addArray(own, isColour ? colours(*rows_, width) : numbers(*rows_, width), width, isColour ? Role::colours : Role::uvs);
+      addArray(own, isColour ? colours(*rows_, width) : numbers(*rows_, width), width,
+               isColour ? Role::colours : Role::uvs);
     } else if (isKeyword(keyword, "lookup_table")) {
       cells_.unread.push_back(name());
       colours(in_.size("colours"), 4);
@@ -271,7 +293,8 @@ class LegacyReader {
     for (size_t axis = 0; axis < 3; ++axis) {
       const size_t found = grid_.coordinates[axis].size();
       if (found != (dataset == Dataset::rectilinear ? grid_.sizes[axis] : 0))
-        refuse("has " + counted(found, "coordinate") + " along " + "XYZ"[axis] + ", which its DIMENSIONS and DATASET do not allow");
+        refuse("has " + counted(found, "coordinate") + " along " + "XYZ"[axis] +
+               ", which its DIMENSIONS and DATASET do not allow");
     }
     if (dataset != Dataset::structured) grid_.addPoints(in_.job, cells_);
     grid_.addCells(in_.job, cells_);

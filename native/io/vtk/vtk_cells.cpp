@@ -1,5 +1,7 @@
 #include "io/vtk/vtk_cells.hpp"
 
+#include <set>
+
 #include "io/assembly.hpp"
 
 namespace meshlens::io {
@@ -30,12 +32,14 @@ void checkCells(const Job& job, const CellMesh& cells) {
   const size_t points = cells.points.size();
   parallelBlocks(job, cells.cellCount(), kLightBlock, [&](size_t begin, size_t end) {
     for (size_t cell = begin; cell < end; ++cell) {
-      const auto fail = [&](const std::string& cause) { refuse("cell " + std::to_string(cell) + " " + cause); };
+      const auto fail = [&](const std::string& cause) {
+        refuse("cell " + std::to_string(cell) + " " + cause);
+      };
       const CellShape& shape = cells.shapeOf(cell);
       const size_t size = cells.nodesOf(cell).size();
       if (shape.nodes > 0 ? size != shape.nodes : size < shape.corners) {
-        fail("has " + counted(size, "point") + ", but its type, " + std::to_string(cells.types[cell]) + ", needs " +
-             std::to_string(max(shape.nodes, shape.corners)));
+        fail("has " + counted(size, "point") + ", but its type, " + std::to_string(cells.types[cell]) +
+             ", needs " + std::to_string(max(shape.nodes, shape.corners)));
       }
       if (shape.kind == CellKind::polyhedron && !isWholePolyhedron(cells.nodesOf(cell)))
         fail("is a polyhedron, but does not list its faces");
@@ -43,7 +47,8 @@ void checkCells(const Job& job, const CellMesh& cells) {
       forEachNode(cells, cell, [&](Index node) { highest = max(highest, node); });
       if (highest == kNone) fail("refers to a point by a number that is negative, too large or not whole");
       if (highest >= points && size > 0)
-        fail("refers to point " + std::to_string(highest) + ", but the file has only " + counted(points, "point"));
+        fail("refers to point " + std::to_string(highest) + ", but the file has only " +
+             counted(points, "point"));
     }
   });
 }
@@ -53,7 +58,8 @@ void checkCells(const Job& job, const CellMesh& cells) {
 uint8_t typeOfOrder(uint8_t type, size_t nodes) {
   constexpr std::array<uint8_t, 3> kOlder[] = {{5, 22, 34}, {9, 28}, {10, 24}, {12, 29}, {13, 32}, {14}};
   const auto fits = [&](int candidate) { return vtkShapes()[candidate].nodes == nodes; };
-  if (type >= kFirstBezier) return fits(kOlder[type - kFirstBezier][0]) ? kOlder[type - kFirstBezier][0] : type;
+  if (type >= kFirstBezier)
+    return fits(kOlder[type - kFirstBezier][0]) ? kOlder[type - kFirstBezier][0] : type;
   for (const uint8_t older : kOlder[type - kFirstLagrange]) {
     if (fits(older)) return older;
   }
@@ -82,10 +88,13 @@ void findOrders(const Job& job, const CellMesh& cells) {
       const CellShape& shape = cells.shapeOf(cell);
       if (!shape.straightened) continue;
       // The number of nodes does not tell the order of a cell that has another one along each axis.
-      const auto differs = [&](int axis) { return degrees->values[3 * cell + axis] != degrees->values[3 * cell]; };
+      const auto differs = [&](int axis) {
+        return degrees->values[3 * cell + axis] != degrees->values[3 * cell];
+      };
       if (degrees != cells.arrays.end() && (differs(1) || (shape.isVolume() && differs(2)))) continue;
       cells.types[cell] = typeOfOrder(cells.types[cell], cells.nodesOf(cell).size());
-      if (shape.corners == 8 && !cells.shapeOf(cell).straightened && cells.nodesOf(cell).size() > 8) orderLastEdges(cells, cell);
+      if (shape.corners == 8 && !cells.shapeOf(cell).straightened && cells.nodesOf(cell).size() > 8)
+        orderLastEdges(cells, cell);
     }
   });
 }
@@ -130,8 +139,9 @@ void joinFields(const std::vector<CellMesh>& pieces, CellMesh& whole) {
     for (const CellMesh& piece : pieces) {
       const uint64_t rows = first.onCells ? piece.cellCount() : piece.points.size();
       const auto own = std::ranges::find_if(piece.arrays, [&](const DataArray& array) {
-        return array.name == first.name && array.onCells == first.onCells && array.values.type == first.values.type &&
-               array.values.bigEndian == first.values.bigEndian && array.values.size() == rows * first.width;
+        return array.name == first.name && array.onCells == first.onCells &&
+               array.values.type == first.values.type && array.values.bigEndian == first.values.bigEndian &&
+               array.values.size() == rows * first.width;
       });
       if (own != piece.arrays.end()) bytes.push_back(own->values.bytes);
     }
@@ -139,10 +149,11 @@ void joinFields(const std::vector<CellMesh>& pieces, CellMesh& whole) {
     whole.arrays.push_back(first);
     whole.arrays.back().values.bytes = joinArrays(bytes);
   }
+  std::set<std::string> named(whole.unread.begin(), whole.unread.end());
+  for (const DataArray& array : whole.arrays) named.insert(array.name);
   for (const CellMesh& piece : pieces) {
     for (const DataArray& array : piece.arrays) {
-      if (!std::ranges::count(whole.arrays, array.name, &DataArray::name) && !std::ranges::count(whole.unread, array.name))
-        whole.unread.push_back(array.name);
+      if (named.insert(array.name).second) whole.unread.push_back(array.name);
     }
   }
 }
@@ -150,7 +161,8 @@ void joinFields(const std::vector<CellMesh>& pieces, CellMesh& whole) {
 CellMesh joinPieces(const std::vector<CellMesh>& pieces) {
   if (pieces.size() == 1) return pieces[0];
   CellMesh whole{&vtkShapes()};
-  const bool wide = std::ranges::any_of(pieces, [](const CellMesh& piece) { return !piece.points.wide.empty(); });
+  const bool wide =
+      std::ranges::any_of(pieces, [](const CellMesh& piece) { return !piece.points.wide.empty(); });
   uint64_t points = 0;
   for (const CellMesh& piece : pieces) points += piece.points.size();
   checkCount(points, "points");
@@ -159,7 +171,8 @@ CellMesh joinPieces(const std::vector<CellMesh>& pieces) {
   std::vector<Array<uint8_t>> types;
   Index first = 0;
   for (const CellMesh& piece : pieces) {
-    for (size_t cell = 0; cell < piece.cellCount(); ++cell) forEachNode(piece, cell, [&](Index& node) { node += first; });
+    for (size_t cell = 0; cell < piece.cellCount(); ++cell)
+      forEachNode(piece, cell, [&](Index& node) { node += first; });
     for (size_t point = 0; point < piece.points.size(); ++point, ++first) {
       if (wide) {
         whole.points.wide[first] = piece.points[point];
@@ -196,7 +209,8 @@ void IndexLists::check(const Job& job, const std::string& name) const {
     return starts[list + 1] < starts[list] || starts[list + 1] > items.size();
   });
   if (bad < size() || starts[0] != 0) {
-    refuse("offset " + std::to_string(bad) + " of " + name + " is wrong: they must rise from 0 to " + formatCount(items.size()));
+    refuse("offset " + std::to_string(bad) + " of " + name + " is wrong: they must rise from 0 to " +
+           formatCount(items.size()));
   }
 }
 
@@ -210,12 +224,14 @@ void setPolyCells(CellMesh& cells, const PolyLists& lists) {
 
 void setTypedCells(const Job& job, CellMesh& cells, const IndexLists& lists, const Numbers& types) {
   if (types.size() != lists.size())
-    refuse("has " + counted(lists.size(), "cell") + ", but " + counted(types.size(), "cell type") + ". Is it truncated?");
+    refuse("has " + counted(lists.size(), "cell") + ", but " + counted(types.size(), "cell type") +
+           ". Is it truncated?");
   cells.starts = lists.starts, cells.nodes = lists.items, cells.types = Array<uint8_t>(types.size());
   parallelBlocks(job, types.size(), kLightBlock, [&](size_t begin, size_t end) {
     for (size_t cell = begin; cell < end; ++cell) {
       const double type = types[cell];
-      if (!(type >= 0 && type < kFirstLattice)) refuse("cell " + std::to_string(cell) + " has a type that VTK does not know");
+      if (!(type >= 0 && type < kFirstLattice))
+        refuse("cell " + std::to_string(cell) + " has a type that VTK does not know");
       cells.types[cell] = type;
     }
   });

@@ -15,7 +15,9 @@ struct IndexLists {
   Array<Index> items;
 
   size_t size() const { return starts.size() - 1; }
-  std::span<Index> operator[](size_t list) const { return {items.data() + starts[list], items.data() + starts[list + 1]}; }
+  std::span<Index> operator[](size_t list) const {
+    return {items.data() + starts[list], items.data() + starts[list + 1]};
+  }
   /// Refuses starts that do not share out the items.
   void check(const Job& job, const std::string& name) const;
 };

@@ -1,5 +1,5 @@
-// What extension/engine/files/vtk calls for VTP and VTU files. It has the XML and the compression, and the numbers
-// are here.
+// What extension/engine/files/vtk calls for VTP and VTU files. It has the XML and the compression, and the
+// numbers are here.
 #include "core/registry.hpp"
 #include "io/assembly.hpp"
 #include "io/cells/cursor.hpp"
@@ -16,7 +16,8 @@ Numbers numbersOf(const Job& job, const Value& array) {
       {"Int8", "UInt8", "Int16", "UInt16", "Int32", "UInt32", "Float32", "Float64", "Int64", "UInt64"});
   const Array<uint8_t> bytes = array["bytes"].array<uint8_t>();
   if (!array["text"].flag())
-    return array.has("bits") ? unpackBits(bytes, array["bits"].count()) : Numbers{type, bytes, array["bigEndian"].flag()};
+    return array.has("bits") ? unpackBits(bytes, array["bits"].count())
+                             : Numbers{type, bytes, array["bigEndian"].flag()};
   const Text text(job, Source(bytes));
   try {
     return Cursor(job, text).textNumbers(type, UINT64_MAX);
@@ -30,7 +31,8 @@ Numbers numbersOf(const Job& job, const Value& array, uint64_t expected, const s
   const Numbers numbers = numbersOf(job, array);
   if (numbers.size() == expected) return numbers;
   if (array.isNull()) refuse("has no array of " + what);
-  refuse(array["place"].text() + " has " + counted(numbers.size(), "value") + ", but its piece needs " + formatCount(expected));
+  refuse(array["place"].text() + " has " + counted(numbers.size(), "value") + ", but its piece needs " +
+         formatCount(expected));
 }
 
 IndexLists listsOf(const Job& job, const Numbers& ends, const Value& items, const std::string& name) {
@@ -60,11 +62,16 @@ void listFacesOfPolyhedra(const Job& job, const Value& arrays, CellMesh& cells) 
     }
     ofCells.check(job, "faces");
   } else {
-    faces = listsOf(job, numbersOf(job, arrays["face_offsets"]), arrays["face_connectivity"], "face_connectivity");
+    faces = listsOf(job, numbersOf(job, arrays["face_offsets"]), arrays["face_connectivity"],
+                    "face_connectivity");
     ofCells = listsOf(job, numbersOf(job, arrays["polyhedron_offsets"], count, "polyhedron_offsets"),
                       arrays["polyhedron_to_faces"], "polyhedron_to_faces");
     if (std::ranges::any_of(ofCells.items, [&](Index face) { return face >= faces.size(); }))
       refuse("polyhedron_to_faces refers to a face that is not there");
+    // Each use copies a face, and it has only two sides.
+    std::vector<uint8_t> uses(faces.size());
+    if (std::ranges::any_of(ofCells.items, [&](Index face) { return ++uses[face] > 2; }))
+      refuse("polyhedron_to_faces gives a face to more than two cells");
   }
   const auto forEachRun = [&](size_t cell, const auto& take) {
     if (cells.types[cell] != vtkType::polyhedron) return take(cells.nodesOf(cell));
@@ -103,18 +110,22 @@ CellMesh pieceOf(const Job& job, const Value& piece) {
                          cellListsOf(job, piece, "Polys"), cellListsOf(job, piece, "Strips")});
   }
   for (const Value& field : piece["fields"].items()) {
-    cells.arrays.push_back({field["name"].text(), field["onCells"].flag(), field["width"].count(), numbersOf(job, field),
-                            field["role"].choice<DataArray::Role>({"", "Scalars", "Vectors", "Normals", "TCoords"})});
+    cells.arrays.push_back(
+        {field["name"].text(), field["onCells"].flag(), field["width"].count(), numbersOf(job, field),
+         field["role"].choice<DataArray::Role>({"", "Scalars", "Vectors", "Normals", "TCoords"})});
   }
   return cells;
 }
 
 Value readVtkPieces(Job& job, const Value& params) {
   std::vector<CellMesh> pieces;
-  for (const Value& piece : params["pieces"].items()) {
-    CellMesh& cells = pieces.emplace_back(pieceOf(job, piece));
-    for (const Value& name : params["unread"].items()) cells.unread.push_back(name.text());
-    for (const Value& name : params["parts"].items()) cells.parts.push_back(name.text());
+  for (const Value& piece : params["pieces"].items()) pieces.push_back(pieceOf(job, piece));
+  // The first piece that has points speaks for the file.
+  const auto first =
+      std::ranges::find_if(pieces, [](const CellMesh& piece) { return piece.points.size() > 0; });
+  if (first != pieces.end()) {
+    for (const Value& name : params["unread"].items()) first->unread.push_back(name.text());
+    for (const Value& name : params["parts"].items()) first->parts.push_back(name.text());
   }
   Reading reading = surfaceOfPieces(job, std::move(pieces));
   finish(job, reading.mesh);
@@ -128,7 +139,8 @@ Value storedValues(const Attribute& attribute) {
   const size_t count = attribute.values.size();
   if (attribute.name == "color") {
     const Array<uint8_t> bytes(count);
-    std::ranges::transform(attribute.values, bytes.begin(), [](float value) { return clamp(value, 0.0f, 1.0f) * 255 + 0.5f; });
+    std::ranges::transform(attribute.values, bytes.begin(),
+                           [](float value) { return clamp(value, 0.0f, 1.0f) * 255 + 0.5f; });
     return bytes;
   }
   Value stored = attribute.exact.empty() ? Value(attribute.values) : Value(attribute.exact);
@@ -136,7 +148,8 @@ Value storedValues(const Attribute& attribute) {
     const Array<T> values(count);
     for (size_t i = 0; i < count; ++i) {
       const double value = attribute.exact.empty() ? attribute.values[i] : attribute.exact[i];
-      if (std::is_integral_v<T> && !(value >= std::numeric_limits<T>::lowest() && value <= static_cast<double>(std::numeric_limits<T>::max())))
+      if (std::is_integral_v<T> && !(value >= std::numeric_limits<T>::lowest() &&
+                                     value <= static_cast<double>(std::numeric_limits<T>::max())))
         return;
       values[i] = value;
       if (values[i] != value && !std::isnan(value)) return;
@@ -162,11 +175,12 @@ Value vtkArrays(Job& job, const Value& params) {
                              {"width", attribute.width},
                              {"values", storedValues(attribute)}}));
   }
-  return record({{"positions", mesh.positions.wide.empty() ? Value(mesh.positions.single) : Value(mesh.positions.wide)},
-                 {"corners", mesh.corners},
-                 {"faceStarts", mesh.faceStarts},
-                 {"faceParts", mesh.faceParts},
-                 {"fields", fields}});
+  return record(
+      {{"positions", mesh.positions.wide.empty() ? Value(mesh.positions.single) : Value(mesh.positions.wide)},
+       {"corners", mesh.corners},
+       {"faceStarts", mesh.faceStarts},
+       {"faceParts", mesh.faceParts},
+       {"fields", fields}});
 }
 
 const HostOperation readVtkPiecesOperation("readVtkPieces", readVtkPieces);

@@ -1,6 +1,6 @@
 """Has VTK, meshio and Gmsh write the files of this folder, and notes in expected.json what they find in them.
 
-Needs `pip install vtk meshio gmsh`. The files of one entry hold the same mesh, and each is read back to prove it.
+Needs `pip install vtk meshio gmsh`. The files of one entry hold the same mesh, as reading them back proves.
 """
 
 import itertools
@@ -74,7 +74,11 @@ def facts(data):
 
 
 def read_by_vtk(path):
-    readers = {"vtk": legacy.vtkDataSetReader, "vtp": xml.vtkXMLPolyDataReader, "vtu": xml.vtkXMLUnstructuredGridReader}
+    readers = {
+        "vtk": legacy.vtkDataSetReader,
+        "vtp": xml.vtkXMLPolyDataReader,
+        "vtu": xml.vtkXMLUnstructuredGridReader,
+    }
     reader = readers[path[-3:]]()
     reader.SetFileName(path)
     if path.endswith("vtk"):
@@ -107,7 +111,11 @@ def add_array(group, name, values):
 def with_fields(data, unknown_at=np.nan):
     x, y, z = np.array([data.GetPoint(k) for k in range(data.GetNumberOfPoints())]).T
     cells = np.arange(data.GetNumberOfCells())
-    add_array(data.GetPointData(), "temperature", np.where(x + y + z == unknown_at, np.nan, np.round(300 + x - y * z, 3)))
+    add_array(
+        data.GetPointData(),
+        "temperature",
+        np.where(x + y + z == unknown_at, np.nan, np.round(300 + x - y * z, 3)),
+    )
     add_array(data.GetPointData(), "flow speed", np.round(np.c_[x, -2 * y, z + 1] * 8).astype("f4") / 8)
     add_array(data.GetCellData(), "material", (cells % 5 - 2).astype("i2"))
     data.GetPointData().SetActiveScalars("temperature")
@@ -153,7 +161,11 @@ def write_legacy(data, name, versions=(42, 51)):
 def house():
     """Five cubes in a row, of every linear kind of cell, with a roof, a flag, a wire and a point."""
     grid = model.vtkUnstructuredGrid()
-    places = [(x, y, z) for x in range(5) for z in (0, 1) for y in (0, 1)] + [(0.5, 0.5, 1.75), (0.5, 0.5, 3), (0, 2, 0)]
+    places = [(x, y, z) for x in range(5) for z in (0, 1) for y in (0, 1)] + [
+        (0.5, 0.5, 1.75),
+        (0.5, 0.5, 3),
+        (0, 2, 0),
+    ]
     grid.SetPoints(core.vtkPoints())
     grid.GetPoints().SetData(numpy_to_vtk(np.array(places + [(-1, 0.5, 1.75)], float), deep=True))
     at = {place: k for k, place in enumerate(places)}
@@ -167,7 +179,9 @@ def house():
 
     add(model.VTK_HEXAHEDRON, cube(0))
     add(model.VTK_VOXEL, cube(1), "01324576")
-    faces = [[4, *(cube(2)[int(k)] for k in face)] for face in ["0473", "1265", "0154", "3762", "0321", "4567"]]
+    faces = [
+        [4, *(cube(2)[int(k)] for k in face)] for face in ["0473", "1265", "0154", "3762", "0321", "4567"]
+    ]
     stream = core.vtkIdList()
     for item in [6, *itertools.chain(*faces)]:
         stream.InsertNextId(item)
@@ -207,10 +221,18 @@ def ball():
     source.Update()
     data = through(filters.vtkStripper(), source.GetOutput())
     points = np.round(vtk_to_numpy(data.GetPoints().GetData()) * 16) / 16
-    data.GetPoints().SetData(numpy_to_vtk(np.r_[points, [(2, 0, 0), (3, 0, 0), (3, 1, 0), (2.5, 2, 0), (2, 1, 0)]].astype("f4"), deep=True))
+    data.GetPoints().SetData(
+        numpy_to_vtk(
+            np.r_[points, [(2, 0, 0), (3, 0, 0), (3, 1, 0), (2.5, 2, 0), (2, 1, 0)]].astype("f4"), deep=True
+        )
+    )
     count = len(points)
     data.GetPointData().Initialize()
-    for put, nodes in [(data.SetVerts, [0]), (data.SetLines, [1, count]), (data.SetPolys, range(count, count + 5))]:
+    for put, nodes in [
+        (data.SetVerts, [0]),
+        (data.SetLines, [1, count]),
+        (data.SetPolys, range(count, count + 5)),
+    ]:
         cells = model.vtkCellArray()
         cells.InsertNextCell(len(nodes), list(nodes))
         put(cells)
@@ -241,7 +263,9 @@ def by_vtk():
     files = [write_xml(grid, "house-ascii", "ascii")]
     for mode, compressor in itertools.product(["inline", "raw", "base64"], ["None", "ZLib", "LZ4", "LZMA"]):
         header, order = next(layouts)
-        files.append(write_xml(grid, f"house-{mode}-{compressor}-{header}-{order}", mode, compressor, header, order))
+        files.append(
+            write_xml(grid, f"house-{mode}-{compressor}-{header}-{order}", mode, compressor, header, order)
+        )
     older = write_legacy(grid, "house")
     note("house", files + older[1::2])
     # VTK cannot read the NaN in its own text.
@@ -249,16 +273,34 @@ def by_vtk():
 
     data = ball()
     modes = [("ascii", "None"), ("inline", "LZ4"), ("raw", "LZMA"), ("base64", "ZLib")]
-    note("ball", [write_xml(data, f"ball-{mode}-{packing}", mode, packing) for mode, packing in modes] + write_legacy(data, "ball"))
+    note(
+        "ball",
+        [write_xml(data, f"ball-{mode}-{packing}", mode, packing) for mode, packing in modes]
+        + write_legacy(data, "ball"),
+    )
 
     # VTK itself shows the walls between pieces, so the facts are those of the whole.
     whole = with_fields(through(vtkDataSetTriangleFilter(), block_of(model.VTK_HEXAHEDRON, size=(3, 2, 2))))
     files = [write_xml(whole, f"pieces-{n}-ghosts", pieces={"count": 3, "ghosts": n}) for n in (0, 1)]
     note("pieces", files, lambda _: facts(whole))
 
-    kinds = """PENTAGONAL_PRISM HEXAGONAL_PRISM QUADRATIC_TRIANGLE QUADRATIC_QUAD QUADRATIC_TETRA QUADRATIC_HEXAHEDRON
-        QUADRATIC_WEDGE QUADRATIC_PYRAMID TRIQUADRATIC_HEXAHEDRON TRIQUADRATIC_PYRAMID LAGRANGE_TRIANGLE
-        LAGRANGE_QUADRILATERAL LAGRANGE_TETRAHEDRON LAGRANGE_HEXAHEDRON LAGRANGE_WEDGE""".split()
+    kinds = [
+        "PENTAGONAL_PRISM",
+        "HEXAGONAL_PRISM",
+        "QUADRATIC_TRIANGLE",
+        "QUADRATIC_QUAD",
+        "QUADRATIC_TETRA",
+        "QUADRATIC_HEXAHEDRON",
+        "QUADRATIC_WEDGE",
+        "QUADRATIC_PYRAMID",
+        "TRIQUADRATIC_HEXAHEDRON",
+        "TRIQUADRATIC_PYRAMID",
+        "LAGRANGE_TRIANGLE",
+        "LAGRANGE_QUADRILATERAL",
+        "LAGRANGE_TETRAHEDRON",
+        "LAGRANGE_HEXAHEDRON",
+        "LAGRANGE_WEDGE",
+    ]
     for order, names in [(2, kinds), (5, kinds[-5:])]:
         joiner = filters.vtkAppendFilter()
         for place, kind in enumerate(names):
@@ -329,7 +371,9 @@ def facts_by_gmsh(path):
         return mesh.getElementQualities(list(distinct.values()), "volume").sum()
 
     volumes = gmsh.model.getEntities(3)
-    outer = [one for one in gmsh.model.getEntities(2) if not np.allclose(gmsh.model.getBoundingBox(*one)[::3], 1)]
+    outer = [
+        one for one in gmsh.model.getEntities(2) if not np.allclose(gmsh.model.getBoundingBox(*one)[::3], 1)
+    ]
     nodes = np.unique(np.concatenate([np.concatenate(mesh.getElements(*one)[2]) for one in outer]))
     fields = {}
     for view in gmsh.view.getTags():
@@ -338,7 +382,9 @@ def facts_by_gmsh(path):
         values = dict(zip(tags, rows, strict=True))
         if kind == "NodeData":
             factors = weights([mesh.getNode(node)[0] for node in nodes])
-            fields[gmsh.view.option.getString(view, "Name")] = weighted([values[node] for node in nodes], factors)
+            fields[gmsh.view.option.getString(view, "Name")] = weighted(
+                [values[node] for node in nodes], factors
+            )
     # Gmsh cannot measure a prism of high order. All these cells are straight.
     mesh.setOrder(1)
     parts = {}
@@ -347,7 +393,13 @@ def facts_by_gmsh(path):
         if len(groups):
             name = gmsh.model.getPhysicalName(2, min(groups)) or f"Surface {min(groups)}"
             parts[name] = parts.get(name, 0) + size([one])
-    return {"vertices": len(nodes), "area": size(outer), "volume": size(volumes), "fields": fields, "parts": parts}
+    return {
+        "vertices": len(nodes),
+        "area": size(outer),
+        "volume": size(volumes),
+        "fields": fields,
+        "parts": parts,
+    }
 
 
 def save_msh(name, version, binary, **options):
@@ -364,8 +416,15 @@ def two_boxes():
     cad = gmsh.model.occ
     cad.fragment([(3, cad.addBox(0, 0, 0, 1, 1, 1))], [(3, cad.addBox(1, 0, 0, 2, 1, 1))])
     cad.synchronize()
-    spans = {tag: tuple(np.round(gmsh.model.getBoundingBox(2, tag)[::3])) for _, tag in gmsh.model.getEntities(2)}
-    for tag, name, wanted in [(1, "inlet", [(0, 0)]), (2, "outer wall", [(0, 1), (1, 3)]), (3, "", [(3, 3)]), (4, "joint", [(1, 1)])]:
+    spans = {
+        tag: tuple(np.round(gmsh.model.getBoundingBox(2, tag)[::3])) for _, tag in gmsh.model.getEntities(2)
+    }
+    for tag, name, wanted in [
+        (1, "inlet", [(0, 0)]),
+        (2, "outer wall", [(0, 1), (1, 3)]),
+        (3, "", [(3, 3)]),
+        (4, "joint", [(1, 1)]),
+    ]:
         gmsh.model.addPhysicalGroup(2, [one for one, span in spans.items() if span in wanted], tag, name)
     for tag, name, volumes in [(1, "steel", [1]), (2, "copper", [2]), (5, "metal", [1, 2])]:
         gmsh.model.addPhysicalGroup(3, volumes, tag, name)
@@ -378,10 +437,15 @@ def append_views(path):
     tags, coordinates, _ = gmsh.model.mesh.getNodes()
     points = coordinates.reshape(-1, 3)
     gmsh.option.setNumber("PostProcessing.SaveMesh", 0)
-    for name, steps in [("heat flux", [points[:, ::-1]]), ("T", [points[:, :1], points[:, :1] + points[:, 1:2] / 3])]:
+    for name, steps in [
+        ("heat flux", [points[:, ::-1]]),
+        ("T", [points[:, :1], points[:, :1] + points[:, 1:2] / 3]),
+    ]:
         view = gmsh.view.add(name)
         for step, values in enumerate(steps):
-            gmsh.view.addModelData(view, step, gmsh.model.getCurrent(), "NodeData", tags, values.tolist(), step / 2)
+            gmsh.view.addModelData(
+                view, step, gmsh.model.getCurrent(), "NodeData", tags, values.tolist(), step / 2
+            )
         gmsh.view.write(view, path, append=True)
         gmsh.view.remove(view)
 
@@ -435,7 +499,10 @@ def by_gmsh():
     for version, binary in itertools.product([2.2, 4.1], [0, 1]):
         files.append(save_msh("boxes", version, binary))
         append_views(files[-1])
-    plain = [save_msh("boxes", 4.0, 0), *(save_msh("parametric", version, 1, SaveParametric=1) for version in [2.2, 4.1])]
+    plain = [
+        save_msh("boxes", 4.0, 0),
+        *(save_msh("parametric", version, 1, SaveParametric=1) for version in [2.2, 4.1]),
+    ]
     gmsh.model.mesh.partition(3)
     partitioned = [save_msh("partitioned", 4.1, binary) for binary in [0, 1]]
     note("boxes with fields", files, facts_by_gmsh)

@@ -14,7 +14,10 @@ describe('saving as VTP and VTU', () => {
 
   before(async () => {
     // The torus takes several blocks.
-    const folder = folderWith({ 'torus.obj': objText(torus(220, 200)), 'cloud.obj': 'v 4000000.125 0 0\nv 1 2 3\n' });
+    const folder = folderWith({
+      'torus.obj': objText(torus(220, 200)),
+      'cloud.obj': 'v 4000000.125 0 0\nv 1 2 3\n',
+    });
     const sources = [
       ...['house-ascii.vtu', 'ball-42-binary.vtk', 'boxes-4.1-binary.msh'].map(simulationCase),
       ...['torus.obj', 'cloud.obj'].map((name) => join(folder, name)),
@@ -56,7 +59,10 @@ describe('saving as VTP and VTU', () => {
             wanted.map((value) => (name === 'color' ? Math.round(255 * value) : value)),
           );
         }
-        assert.deepEqual(whole, source.parts.map((part, k) => `part ${k}: ${part}`));
+        assert.deepEqual(
+          whole,
+          source.parts.map((part, k) => `part ${k}: ${part}`),
+        );
         assert.deepEqual(onCells.part?.values ?? [], [...source.faceParts]);
       }
       const { onPoints, onCells } = found[0];
@@ -74,7 +80,12 @@ describe('saving as VTP and VTU', () => {
       {
         positions: new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0]),
         corners: new Uint32Array([0, 1, 2, 2, 1, 3]),
-        attributes: names.map((name) => ({ name, domain: 'face', width: 1, values: new Float32Array([5, 6]) })),
+        attributes: names.map((name) => ({
+          name,
+          domain: 'face',
+          width: 1,
+          values: new Float32Array([5, 6]),
+        })),
         parts: ['</FieldData>', '左'],
         faceParts: new Uint32Array([1, 0]),
       },

@@ -28,7 +28,8 @@ const OPEN = ['house', 'cells of order 2', 'cells of order 5'];
 
 const weightAt = (point: Point) => 1 + dot(point, [1, 0.37, 0.11]);
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
-const assertNear = (found: number, wanted: number) => assertClose(found, wanted, 1e-7 * (1 + Math.abs(wanted)));
+const assertNear = (found: number, wanted: number) =>
+  assertClose(found, wanted, 1e-7 * (1 + Math.abs(wanted)));
 
 /** The sum over each face's triangles. */
 function byFace(mesh: Opened, measure: (triangle: Point[]) => number) {
@@ -57,7 +58,8 @@ describe('a simulation file', () => {
         if (expected.volume) {
           // The loose surfaces lie in a plane through the origin, and so add nothing.
           assertNear(sum(byFace(mesh, ([a, b, c]) => dot(a, cross(b, c)) / 6)), expected.volume);
-          if (!OPEN.includes(name)) assert.deepEqual([mesh.inspection.boundaryEdges, mesh.inspection.nonManifoldEdges], [0, 0]);
+          if (!OPEN.includes(name))
+            assert.deepEqual([mesh.inspection.boundaryEdges, mesh.inspection.nonManifoldEdges], [0, 0]);
         }
 
         const factors = {
@@ -68,7 +70,9 @@ describe('a simulation file', () => {
           const own = MEANINGS[field] ?? field;
           const weights = factors[attribute(mesh, own).domain];
           sums.forEach((wanted, k) => {
-            const found = sum(mesh.fields[own][k].map((value, row) => (Number.isNaN(value) ? -1 : value) * weights[row]));
+            const found = sum(
+              mesh.fields[own][k].map((value, row) => (Number.isNaN(value) ? -1 : value) * weights[row]),
+            );
             assertNear(own === 'color' ? 255 * found : found, wanted);
           });
         }
@@ -93,10 +97,17 @@ describe('a simulation file', () => {
         'Left out 1 line element and 1 point element.',
         'This is the surface of 7 volume cells. What lies inside is left out.',
       ]);
-      assert.match(warnings[2], /^Left out arrays that are not numbers.*("label", "TimeValue"|"TimeValue", "label")\.$/);
+      assert.match(
+        warnings[2],
+        /^Left out arrays that are not numbers.*("label", "TimeValue"|"TimeValue", "label")\.$/,
+      );
     }
     const { warnings } = await open(simulationCase('boxes-2.2-binary.msh'));
-    for (const words of [/several physical groups/, /time steps of "T", only the last, 1,/, /Left out 4 surface elements inside/])
+    for (const words of [
+      /several physical groups/,
+      /time steps of "T", only the last, 1,/,
+      /Left out 4 surface elements inside/,
+    ])
       assert.match(warnings.join(), words);
   });
 
@@ -104,7 +115,11 @@ describe('a simulation file', () => {
     const { mesh } = await engine.run('open', { path: simulationCase('meshio-zlib.vtu') });
     const { layer } = await engine.run('attributeLayer', { mesh: mesh.id, name: 'force', magnitude: true });
     const { positions } = await engine.run('arrays', { mesh: mesh.id });
-    assertClose(layer.values, triples(positions).map((point) => length(point) / 4), 1e-12);
+    assertClose(
+      layer.values,
+      triples(positions).map((point) => length(point) / 4),
+      1e-12,
+    );
   });
 
   it('is read from the public insulated.msh', async function () {

@@ -55,7 +55,10 @@ export function parseElements(bytes: Buffer): VtkFile {
     if (current === top && top.children.length > 0) return { root: top.children[0] };
     if (current.name === 'AppendedData') {
       const data = bytes.subarray(bytes.indexOf('_', at) + 1 || bytes.length);
-      return { root: top.children[0], appended: { bytes: data, base64: current.attributes.encoding !== 'raw' } };
+      return {
+        root: top.children[0],
+        appended: { bytes: data, base64: current.attributes.encoding !== 'raw' },
+      };
     }
     at = bytes.indexOf('<', at);
     if (at < 0) break;

@@ -32,7 +32,9 @@ const holdsNumbers = ({ attributes }: Element) => NUMBER_TYPE.test(attributes.ty
 function countIn({ attributes, start }: Element, name: string, unsaid = 0): number {
   const text = attributes[name]?.trim();
   if (!text) return unsaid;
-  return /^\d{1,15}$/.test(text) ? Number(text) : refuse(`byte ${start}: ${name} is ${quoted(text)}, not a count`);
+  return /^\d{1,15}$/.test(text)
+    ? Number(text)
+    : refuse(`byte ${start}: ${name} is ${quoted(text)}, not a count`);
 }
 
 function offsetsUnder(element: Element): number[] {
@@ -64,7 +66,8 @@ class PieceReader {
     for (const list of lists) {
       const count = countIn(piece, `NumberOf${list}`);
       const arrays: [string, UnpackedArray][] = [];
-      for (const array of count > 0 ? arraysIn(piece, list) : []) arrays.push([nameOf(array), await this.unpack(array)]);
+      for (const array of count > 0 ? arraysIn(piece, list) : [])
+        arrays.push([nameOf(array), await this.unpack(array)]);
       cells[list] = { count, arrays: Object.fromEntries(arrays) };
       cellCount += count;
     }
@@ -72,7 +75,10 @@ class PieceReader {
       pointCount,
       points: points && (await this.unpack(points)),
       ...cells,
-      fields: [...(await this.fields(piece, 'PointData', pointCount)), ...(await this.fields(piece, 'CellData', cellCount))],
+      fields: [
+        ...(await this.fields(piece, 'PointData', pointCount)),
+        ...(await this.fields(piece, 'CellData', cellCount)),
+      ],
     };
   }
 
@@ -89,7 +95,13 @@ class PieceReader {
       }
       const width = countIn(array, 'NumberOfComponents', 1);
       const role = ROLES.find((candidate) => roles[candidate] === name) ?? '';
-      fields.push({ name, width, role, onCells: group === 'CellData', ...(await this.unpack(array, rows * width)) });
+      fields.push({
+        name,
+        width,
+        role,
+        onCells: group === 'CellData',
+        ...(await this.unpack(array, rows * width)),
+      });
     }
     return fields;
   }
@@ -114,8 +126,10 @@ class PieceReader {
       const content = array.content.length === 1 ? array.content[0] : Buffer.concat(array.content);
       return encoding === 'ascii' ? content : fromBase64(content, place);
     }
-    if (encoding !== 'appended') refuse(`${place} has the format ${quoted(encoding)}, not ascii, binary or appended`);
-    const { bytes, base64 } = this.file.appended ?? refuse(`${place} is appended, but there is no <AppendedData>`);
+    if (encoding !== 'appended')
+      refuse(`${place} has the format ${quoted(encoding)}, not ascii, binary or appended`);
+    const { bytes, base64 } =
+      this.file.appended ?? refuse(`${place} is appended, but there is no <AppendedData>`);
     const offset = countIn(array, 'offset');
     const own = bytes.subarray(offset, this.ends.get(offset));
     if (!base64) return own;
@@ -141,7 +155,8 @@ export async function readVtkXml(call: HostCall, bytes: Uint8Array) {
   const dataset = childrenNamed(file.root, type)[0] ?? refuse(`has no <${type}> element`);
   const reader = new PieceReader(call, file, bytes.length);
   const pieces = [];
-  for (const piece of childrenNamed(dataset, 'Piece')) pieces.push(await reader.read(piece, CELL_LISTS[type]));
+  for (const piece of childrenNamed(dataset, 'Piece'))
+    pieces.push(await reader.read(piece, CELL_LISTS[type]));
 
   const parts: string[] = [];
   for (const name of arraysIn(dataset, 'FieldData').map(nameOf)) {

@@ -31,7 +31,7 @@ const DECOMPRESSORS = new Map<string, Decompressor>([
       const { XzReadableStream } = await import('xz-decompress');
       const reader = new XzReadableStream(new Blob([block as Buffer<ArrayBuffer>]).stream()).getReader();
       // The decoder is shared, and only the stream's end or a cancellation frees it.
-      for (let size = 0; ; ) {
+      for (let size = 0; ;) {
         const { value } = await reader.read();
         if (!value) return size;
         if (size + value.length > target.length) return reader.cancel().then(() => Infinity);

@@ -8,7 +8,8 @@ import { DECLARATION, escape } from '../3mf/xml';
 import { throwIfCancelled } from '../refuse';
 import { CELL_LISTS, PART_FIELD, partArrayName } from './names';
 
-type Values = Float32Array | Float64Array | Uint32Array | Int32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;
+type Values =
+  Float32Array | Float64Array | Uint32Array | Int32Array | Uint16Array | Int16Array | Uint8Array | Int8Array;
 
 interface Field {
   name: string;
@@ -49,20 +50,29 @@ async function* dataArray(call: HostCall, name: string, values: Values, width = 
   );
   throwIfCancelled(call.signal);
   const lastBytes = bytes.length - (blocks.length - 1) * BLOCK_BYTES;
-  const header = Uint32Array.from([blocks.length, BLOCK_BYTES, lastBytes, ...blocks.map(({ length }) => length)]);
+  const header = Uint32Array.from([
+    blocks.length,
+    BLOCK_BYTES,
+    lastBytes,
+    ...blocks.map(({ length }) => length),
+  ]);
   const type = values[Symbol.toStringTag].replace('Array', '').replace('Uint', 'UInt');
   const components = width > 1 ? ` NumberOfComponents="${width}"` : '';
   yield `<DataArray type="${type}" Name="${escape(name)}"${components} format="binary">`;
   yield Buffer.from(header.buffer).toString('base64');
   const packed = Buffer.concat(blocks);
-  for (let at = 0; at < packed.length; at += BASE64_BYTES) yield packed.toString('base64', at, at + BASE64_BYTES);
+  for (let at = 0; at < packed.length; at += BASE64_BYTES)
+    yield packed.toString('base64', at, at + BASE64_BYTES);
   yield '</DataArray>\n';
 }
 
 /** With distinct names. A viewer starts with the first field of one value as its colours, or else with RGBA. */
 function fieldsOf({ fields, faceParts }: VtkArrays): Field[] {
-  const parts = faceParts.length > 0 ? [{ name: PART_FIELD, onCells: true, width: 1, values: signed(faceParts) }] : [];
-  const meant = fields.flatMap((field) => (MEANINGS.has(field.name) ? { ...field, ...MEANINGS.get(field.name) } : []));
+  const parts =
+    faceParts.length > 0 ? [{ name: PART_FIELD, onCells: true, width: 1, values: signed(faceParts) }] : [];
+  const meant = fields.flatMap((field) =>
+    MEANINGS.has(field.name) ? { ...field, ...MEANINGS.get(field.name) } : [],
+  );
   const own = fields.filter(({ name }) => !MEANINGS.has(name));
   const shown = own.find(({ width }) => width === 1) ?? meant.find(({ name }) => name === 'RGBA');
   const taken = new Set<string>();
@@ -80,7 +90,9 @@ const signed = ({ buffer, byteOffset, length }: Uint32Array) => new Int32Array(b
 /** A cloud has a cell for each point, without which VTK draws nothing. */
 function cellsOf({ positions, corners, faceStarts }: VtkArrays) {
   const isCloud = corners.length === 0;
-  const connectivity = isCloud ? new Int32Array(positions.length / 3).map((_, point) => point) : signed(corners);
+  const connectivity = isCloud
+    ? new Int32Array(positions.length / 3).map((_, point) => point)
+    : signed(corners);
   const size = isCloud ? 1 : 3;
   const offsets =
     faceStarts.length > 0
@@ -88,7 +100,13 @@ function cellsOf({ positions, corners, faceStarts }: VtkArrays) {
       : new Int32Array(connectivity.length / size).map((_, cell) => (cell + 1) * size);
   const types = new Uint8Array(offsets.length).map((_, cell) => {
     const own = offsets[cell] - (cell > 0 ? offsets[cell - 1] : 0);
-    return isCloud ? CELL_TYPES.vertex : own === 3 ? CELL_TYPES.triangle : own === 4 ? CELL_TYPES.quad : CELL_TYPES.polygon;
+    return isCloud
+      ? CELL_TYPES.vertex
+      : own === 3
+        ? CELL_TYPES.triangle
+        : own === 4
+          ? CELL_TYPES.quad
+          : CELL_TYPES.polygon;
   });
   return { isCloud, connectivity, offsets, types };
 }
@@ -112,7 +130,9 @@ async function* textOf(call: HostCall, { mesh, parts, format }: Writing): AsyncG
     );
     yield `<FieldData>\n${named.join('')}</FieldData>\n`;
   }
-  const counts = CELL_LISTS[dataset].map((name) => ` NumberOf${name}="${name === list ? offsets.length : 0}"`);
+  const counts = CELL_LISTS[dataset].map(
+    (name) => ` NumberOf${name}="${name === list ? offsets.length : 0}"`,
+  );
   yield `<Piece NumberOfPoints="${arrays.positions.length / 3}"${counts.join('')}>\n`;
   const fields = fieldsOf(arrays);
   for (const group of ['PointData', 'CellData']) {
