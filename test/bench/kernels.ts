@@ -26,15 +26,7 @@ function printGrowth(rows: Measurement[]) {
 export const kernels: Suite = async ({ backend, wanted, repeats }) => {
   const onGpu = backend === 'cuda';
   const bench = new Bench(on(backend));
-  const print = table(
-    ['job', 36],
-    ['resident', 9],
-    ['whole', 9],
-    ['peak MiB', 9],
-    ['target', 11],
-    ['peer*', 14],
-    ['check'],
-  );
+  const print = table(['job', 36], ['resident', 9], ['whole', 9], ['peak MiB', 9], ['target', 11], ['check']);
   const rows = [];
   for (const row of [...WINDING_ROWS, ...MESH_ROWS, ...SOLID_ROWS, unionRow, remeshRow]) {
     const name = `${row.job}, ${row.workload}`;
@@ -42,17 +34,17 @@ export const kernels: Suite = async ({ backend, wanted, repeats }) => {
     try {
       const measured = await bench.measure(row, repeats ?? (onGpu ? 9 : 3));
       const { resident, whole, peakBytes, check } = measured;
-      const [target, peer] = onGpu ? [row.gpuTarget, row.gpuPeer] : [];
+      const target = onGpu ? row.gpuTarget : undefined;
       const figures = [resident, whole, peakBytes / 2 ** 20].map(rounded);
-      print(name, ...figures, againstTarget(resident, target), peer?.join(' ') ?? '', check);
-      rows.push({ ...measured, target, publishedPeer: peer });
+      print(name, ...figures, againstTarget(resident, target), check);
+      rows.push({ ...measured, target });
     } catch (error) {
       console.log(`${name}: FAILED: ${(error as Error).message}`);
       process.exitCode = 1;
     }
   }
   bench.releaseAll();
-  console.log('Milliseconds. * Measured on an H200, and not in this run.');
+  console.log('Milliseconds.');
   printGrowth(rows);
   return rows;
 };

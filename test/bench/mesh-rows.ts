@@ -128,8 +128,8 @@ const findingsRow = (workload: Scan, rest: Partial<Row> = {}) =>
   });
 
 export const MESH_ROWS = [
-  simplifyRow('closed', { gpuTarget: 50, gpuPeer: ['CuMesh', 147] }),
-  simplifyRow('large', { gpuTarget: 600, gpuPeer: ['CuMesh', 2300] }),
+  simplifyRow('closed', { gpuTarget: 50 }),
+  simplifyRow('large', { gpuTarget: 600 }),
   normalsRow('closed'),
   normalsRow('large', { gpuTarget: 2 }),
   enhanceRow('closed', { gpuTarget: 40 }),

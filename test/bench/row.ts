@@ -18,8 +18,6 @@ export interface Row<Outcome extends RunInfo = RunInfo> {
   workload: Workload;
   /** Milliseconds on an H100 or H200, with data resident. */
   gpuTarget?: number;
-  /** The best published kernel on an H200, which is not measured in this run. */
-  gpuPeer?: [name: string, milliseconds: number];
   /** Too slow on a CPU to be run unless it is asked for by name. */
   slowOnCpu?: boolean;
   /** For a job that caches its own work: each run gets a new mesh, with only this built beforehand. */

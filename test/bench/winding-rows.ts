@@ -145,13 +145,13 @@ const bvhRow = (workload: Workload, rest: Partial<Row>) =>
   });
 
 export const WINDING_ROWS = [
-  gridRow('closed', 256, { gpuTarget: 0.3, gpuPeer: ['smallgwn', 5.7] }),
-  gridRow('large', 256, { gpuTarget: 0.5, gpuPeer: ['smallgwn', 7.9] }),
-  gridRow('open', 256, { gpuTarget: 1, gpuPeer: ['smallgwn', 31.1], slowOnCpu: true }),
+  gridRow('closed', 256, { gpuTarget: 0.3 }),
+  gridRow('large', 256, { gpuTarget: 0.5 }),
+  gridRow('open', 256, { gpuTarget: 1, slowOnCpu: true }),
   gridRow('closed', 128),
   gridRow('open', 128),
-  pointsRow('closed', { gpuTarget: 2, gpuPeer: ['smallgwn', 6] }),
-  pointsRow('open', { gpuTarget: 2.5, gpuPeer: ['MeshLib', 44] }),
+  pointsRow('closed', { gpuTarget: 2 }),
+  pointsRow('open', { gpuTarget: 2.5 }),
   row({
     job: `section ${SECTION}²`,
     workload: 'open',
@@ -170,8 +170,8 @@ export const WINDING_ROWS = [
       return checkField(field, pointOf, subject, () => section(subject, true));
     },
   }),
-  bvhRow('closed', { gpuTarget: 2, gpuPeer: ['smallgwn', 3.3] }),
-  bvhRow('large', { gpuTarget: 20, gpuPeer: ['smallgwn', 37.4] }),
+  bvhRow('closed', { gpuTarget: 2 }),
+  bvhRow('large', { gpuTarget: 20 }),
   ...(['closed', 'large', 'open'] as const).map((workload) => baselineRow(workload, 'grid')),
   ...(['closed', 'open'] as const).map((workload) => baselineRow(workload, 'points')),
 ];
