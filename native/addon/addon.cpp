@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "addon/convert.hpp"
+#include "core/page_reuse.hpp"
 #include "core/registry.hpp"
 #include "exec/threads.hpp"
 #include "mesh/mesh.hpp"
@@ -83,6 +84,7 @@ class Worker : public Napi::AsyncProgressWorker<ProgressNote> {
       progress.Send(&note, 1);
     };
     error_ = errorFrom([&] {
+      const PageReuse reuse;
       if (params_.has("streamTo")) job_->stream = appenderTo(params_["streamTo"].text());
       result_ = runner_(*job_, params_);
       milliseconds_ = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
