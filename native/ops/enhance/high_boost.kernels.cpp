@@ -4,6 +4,7 @@
 #include "mesh/findings/sheets.hpp"
 #include "mesh/ordered_surface.hpp"
 #include "ops/enhance/features.hpp"
+#include "ops/enhance/padded.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -28,11 +29,6 @@ constexpr float kLeastStep = 1e-5f;
 constexpr float kLeastAlignment = 0.1f, kLeastArea = 0.02f;
 /// What is left of a move after this many is 0.4% of it, which is not worth another round.
 constexpr uint8_t kMostHalvings = 8;
-
-/// A vector that one load fetches.
-struct alignas(16) Padded {
-  Vec3f value;
-};
 
 /// A face seen from one of its vertices.
 struct Spoke {
@@ -62,14 +58,14 @@ struct Relief {
   static Relief build(Exec& exec, const Mesh& mesh);
 
   ML_DEVICE Triangle3f corners(size_t triangle) const {
-    const Triangle v = triangles[triangle];
+    const Triangle& v = triangles[triangle];
     return {points[v.x], points[v.y], points[v.z]};
   }
 };
 
 Buffer<Face> facesOf(Exec& exec, const OrderedSurface& surface) {
   return exec.tabulate<Face>(surface.triangles.size(), [=] ML_DEVICE(size_t t) {
-    const Triangle v = surface.triangles[t];
+    const Triangle& v = surface.triangles[t];
     const Triangle3f face{surface.points[v.x], surface.points[v.y], surface.points[v.z]};
     const Vec3f normal = face.areaVector();
     if (isSliver(normal, squaredLength(face.box().size()))) return Face{{0, 0, 0}, 0};
@@ -116,32 +112,68 @@ struct Sizes {
   }
 };
 
-/// Each pass averages by area over the faces that share a vertex, once for each vertex shared. Going through
-/// the vertices keeps the work linear, however many faces meet at one.
-Buffer<Padded> smoothed(Exec& exec, const Buffer<Triangle>& triangles, const Groups& corners,
-                        const Buffer<Face>& faces) {
-  // Each is a normal times an area, and that area.
-  const Buffer<Face> weighted = exec.tabulate<Face>(
-      faces.size(), [=] ML_DEVICE(size_t t) { return Face{faces[t].normal * faces[t].area, faces[t].area}; });
-  const Buffer<Face> sums(corners.size());
-  for (int pass = 0; pass < kSmoothingPasses; ++pass) {
-    exec.job.progress("Smoothing normals", static_cast<double>(pass) / kSmoothingPasses);
+/// A pass multiplies each mode of the normals by some x from 0 to 1, so n passes multiply it by xⁿ. That is a
+/// blend of the Chebyshev polynomials T(2x − 1), each a pass from the two before it, with binomial weights
+/// that die out after about 3√n. These are the weights from each degree on, from degree 1.
+std::vector<float> chebyshevTails(int passes) {
+  // In radians, about what floats hold of a small face's normal.
+  constexpr double kNegligible = 1e-4;
+  double weight = 1;
+  for (int k = 1; k <= passes; ++k) weight *= (2 * k - 1) / (2.0 * k);
+  std::vector<float> tails;
+  for (double tail = 1 - weight, degree = 1; tail > kNegligible; ++degree) {
+    tails.push_back(tail);
+    weight *= (passes - degree + 1) / (passes + degree);
+    tail -= 2 * weight;
+  }
+  return tails;
+}
+
+/// Each pass averages by area over the faces that share a vertex, once for each vertex shared. What is
+/// carried from pass to pass is each vertex's sum of normal × area, which keeps the work linear however many
+/// faces meet.
+Buffer<Padded> smoothed(Exec& exec, const Buffer<Triangle>& triangles, const Buffer<Index>& starts,
+                        const Buffer<Spoke>& spokes, const Buffer<Face>& faces) {
+  const Buffer<float> areas(starts.size() - 1);
+  const Buffer<Padded> sums = exec.tabulate<Padded>(areas.size(), [=] ML_DEVICE(size_t vertex) {
+    Face sum{{0, 0, 0}, 0};
+    for (Index i = starts[vertex]; i < starts[vertex + 1]; ++i) {
+      const Face face = faces[spokes[i].face];
+      sum = {sum.normal + face.normal * face.area, sum.area + face.area};
+    }
+    areas[vertex] = sum.area;
+    return Padded::of(sum.normal);
+  });
+  const Buffer<float> around = exec.tabulate<float>(faces.size(), [=] ML_DEVICE(size_t t) {
+    return areas[triangles[t].x] + areas[triangles[t].y] + areas[triangles[t].z] + 1e-30f;
+  });
+  const Buffer<float> shares =
+      exec.tabulate<float>(faces.size(), [=] ML_DEVICE(size_t t) { return faces[t].area / around[t]; });
+
+  // The last pass is the one that returns to the faces.
+  const std::vector<float> tails = chebyshevTails(kSmoothingPasses - 1);
+  const Buffer<Padded> changes = exec.zeroed<Padded>(sums.size());
+  Buffer<Padded> before = exec.copy(sums), after(sums.size());
+  for (size_t pass = 0; pass < tails.size(); ++pass) {
+    exec.job.progress("Smoothing normals", static_cast<double>(pass) / tails.size());
+    const float tail = tails[pass], push = pass == 0 ? 2 : 4;
     exec.forEach(sums.size(), [=] ML_DEVICE(size_t vertex) {
-      Face sum{{0, 0, 0}, 0};
-      for (const Index corner : corners[vertex]) {
-        const Face face = weighted[corner / 3];
-        sum = {sum.normal + face.normal, sum.area + face.area};
+      const Padded own = before[vertex];
+      Padded passed{};
+      for (Index i = starts[vertex], end = starts[vertex + 1]; i < end; ++i) {
+        const Spoke& spoke = spokes[i];
+        passed = passed + (own + before[spoke.next] + before[spoke.previous]) * shares[spoke.face];
       }
-      sums[vertex] = sum;
+      const Padded change = changes[vertex] + (passed - own) * push;
+      changes[vertex] = change;
+      after[vertex] = own + change;
+      sums[vertex] = sums[vertex] + change * tail;
     });
-    exec.forEach(faces.size(), [=] ML_DEVICE(size_t t) {
-      const Face a = sums[triangles[t].x], b = sums[triangles[t].y], c = sums[triangles[t].z];
-      weighted[t].normal =
-          (a.normal + b.normal + c.normal) * (weighted[t].area / (a.area + b.area + c.area + 1e-30f));
-    });
+    std::swap(before, after);
   }
   return exec.tabulate<Padded>(faces.size(), [=] ML_DEVICE(size_t t) {
-    return Padded{weighted[t].normal / (weighted[t].area + 1e-30f)};
+    const Triangle& v = triangles[t];
+    return Padded::of((sums[v.x] + sums[v.y] + sums[v.z]).vector() / around[t]);
   });
 }
 
@@ -159,7 +191,7 @@ Relief Relief::build(Exec& exec, const Mesh& mesh) {
   edges = {};
 
   const Sizes sizes = exec.reduce(count, Sizes{0, 0, 0}, Merge{}, [=] ML_DEVICE(size_t t) {
-    const Triangle v = triangles[t];
+    const Triangle& v = triangles[t];
     const Vec3f a = points[v.x], b = points[v.y], c = points[v.z];
     const double perimeter = length(b - a) + length(c - b) + length(a - c);
     const double freeArea = held[v.x] && held[v.y] && held[v.z] ? 0 : faces[t].area;
@@ -175,7 +207,7 @@ Relief Relief::build(Exec& exec, const Mesh& mesh) {
           points,
           triangles,
           faces,
-          smoothed(exec, triangles, corners, faces),
+          smoothed(exec, triangles, corners.starts, spokes, faces),
           corners.starts,
           spokes,
           static_cast<float>(sizes.perimeters / (3 * count)),
@@ -188,13 +220,13 @@ struct alignas(16) Boosted {
   float area;
 };
 
-/// The normals that the faces should have: boosted, and rid of amplified noise by one bilateral pass. Zero
-/// for faces with no area.
+/// The normals that the faces should have: boosted, and rid of amplified noise by one bilateral pass. The
+/// fourth number is 1. All are zero for faces with no area.
 Buffer<Padded> boostedNormals(Exec& exec, const Relief& relief, float boost) {
   const size_t count = relief.faces.size();
   const Buffer<Boosted> boosted = exec.tabulate<Boosted>(count, [=] ML_DEVICE(size_t t) {
     const Face face = relief.faces[t];
-    const Vec3f smooth = relief.smoothNormals[t].value;
+    const Vec3f smooth = relief.smoothNormals[t].vector();
     const float strength = boost * min(length(smooth) / kFullAgreement, 1.0f);
     const Vec3f normal = normalized(face.normal + (face.normal - normalized(smooth)) * strength);
     return Boosted{normal, normal - face.normal, relief.corners(t).centroid(), face.area};
@@ -202,14 +234,14 @@ Buffer<Padded> boostedNormals(Exec& exec, const Relief& relief, float boost) {
   const float placeFalloff = 0.5f / (relief.meanEdge * relief.meanEdge);
   return exec.tabulate<Padded>(count, [=] ML_DEVICE(size_t t) {
     const Boosted mine = boosted[t];
-    if (mine.area == 0) return Padded{{0, 0, 0}};
+    if (mine.area == 0) return Padded{};
     Vec3f change{0, 0, 0};
     float total = 0;
     for (int k = 0; k < 3; ++k) {
       const Index vertex = relief.triangles[t][k], first = relief.starts[vertex],
                   end = relief.starts[vertex + 1];
       for (Index i = first, stride = max<Index>((end - first) / kMostNeighbours, 1); i < end; i += stride) {
-        const Boosted other = boosted[relief.spokes[i].face];
+        const Boosted& other = boosted[relief.spokes[i].face];
         const float weight =
             other.area *
             std::exp(-squaredLength(other.centroid - mine.centroid) * placeFalloff -
@@ -218,65 +250,55 @@ Buffer<Padded> boostedNormals(Exec& exec, const Relief& relief, float boost) {
         total += weight;
       }
     }
-    return Padded{normalized(relief.faces[t].normal + (total > 0 ? change / total : mine.change))};
+    return Padded::of(normalized(relief.faces[t].normal + (total > 0 ? change / total : mine.change)), 1);
   });
 }
 
-struct alignas(16) Strain {
-  Vec3f misfit;
-  /// 1 / (2 × area)
-  float stiffness;
-};
-
 /// Descends the sum of area × |normal − wanted|², each vertex's step scaled by its stiffness.
-Buffer<Padded> fitted(Exec& exec, const Relief& relief, const Buffer<Padded>& wanted) {
+Buffer<Vec3f> fitted(Exec& exec, const Relief& relief, const Buffer<Padded>& wanted) {
   const float leastSquaredStep = kLeastStep * kLeastStep * relief.meanEdge * relief.meanEdge;
   const Buffer<Index> starts = relief.starts;
   const Buffer<Spoke> spokes = relief.spokes;
   const Buffer<Triangle> triangles = relief.triangles;
-  Buffer<Padded> before = exec.tabulate<Padded>(relief.points.size(),
-                                                [=] ML_DEVICE(size_t v) { return Padded{relief.points[v]}; });
-  const Buffer<Strain> strains(triangles.size());
+  Buffer<Padded> before = exec.tabulate<Padded>(
+      relief.points.size(), [=] ML_DEVICE(size_t v) { return Padded::of(relief.points[v]); });
+  // Each face's normal − wanted, and its stiffness, which is 1 / (2 × area).
+  const Buffer<Padded> strains(triangles.size());
   Buffer<Padded> after(before.size());
   for (int step = 0; step < kFittingSteps; ++step) {
     exec.job.progress("Moving vertices", static_cast<double>(step) / kFittingSteps);
     exec.forEach(triangles.size(), [=] ML_DEVICE(size_t t) {
-      const Triangle v = triangles[t];
-      const Vec3f normal =
-          cross(before[v.y].value - before[v.x].value, before[v.z].value - before[v.x].value);
-      const Vec3f target = wanted[t].value;
-      const float stiffness = target == Vec3f{0, 0, 0} ? 0 : 1 / (length(normal) + 1e-30f);
-      strains[t] = {normal * stiffness - target, stiffness};
+      const Triangle& v = triangles[t];
+      const Padded normal = (before[v.y] - before[v.x]).unturnedCross(before[v.z] - before[v.x]).turned();
+      const Padded target = wanted[t];
+      const float stiffness = target.lanes[3] / (std::sqrt((normal * normal).sum()) + 1e-30f);
+      strains[t] = (normal + Padded::of({0, 0, 0}, 1)) * stiffness - target * Padded::of({1, 1, 1});
     });
     exec.forEach(before.size(), [=] ML_DEVICE(size_t vertex) {
-      Vec3f slope{0, 0, 0};
-      float stiffness = 1e-30f;
+      Padded slope{}, stiffness{};
       for (Index i = starts[vertex], end = starts[vertex + 1]; i < end; ++i) {
-        const Spoke spoke = spokes[i];
-        const Strain strain = strains[spoke.face];
-        const Vec3f side = before[spoke.previous].value - before[spoke.next].value;
-        slope += cross(strain.misfit, side);
-        stiffness += squaredLength(side) * strain.stiffness;
+        const Spoke& spoke = spokes[i];
+        const Padded strain = strains[spoke.face], side = before[spoke.previous] - before[spoke.next];
+        slope = slope + strain.unturnedCross(side);
+        stiffness = stiffness + side * side * strain.fourth();
       }
-      const Vec3f move = slope * (-0.5f / stiffness), point = before[vertex].value;
-      after[vertex] = {squaredLength(move) > leastSquaredStep ? point + move : point};
+      const Padded move = slope.turned() * (-0.5f / (stiffness.sum() + 1e-30f)), point = before[vertex];
+      after[vertex] = (move * move).sum() > leastSquaredStep ? point + move : point;
     });
     std::swap(before, after);
   }
-  return before;
+  return exec.tabulate<Vec3f>(before.size(), [=] ML_DEVICE(size_t v) { return before[v].vector(); });
 }
 
 /// Halves the moves of the vertices of faces that would turn over, and in the end undoes them, until none
 /// does.
-Buffer<Vec3f> withoutFlips(Exec& exec, const Relief& relief, const Buffer<Padded>& moved) {
-  const Buffer<Vec3f> points =
-      exec.tabulate<Vec3f>(moved.size(), [=] ML_DEVICE(size_t v) { return moved[v].value; });
+Buffer<Vec3f> withoutFlips(Exec& exec, const Relief& relief, const Buffer<Vec3f>& points) {
   const Buffer<uint8_t> halvings = exec.zeroed<uint8_t>(points.size());
   while (true) {
     const Buffer<uint8_t> blamed = exec.zeroed<uint8_t>(points.size());
     const uint64_t flips = exec.countIf(relief.faces.size(), [=] ML_DEVICE(size_t t) {
       const Face face = relief.faces[t];
-      const Triangle v = relief.triangles[t];
+      const Triangle& v = relief.triangles[t];
       const Vec3f normal = areaVector(points[v.x], points[v.y], points[v.z]);
       const float needed = max(kLeastAlignment * length(normal), 2 * kLeastArea * face.area);
       if (face.area == 0 || dot(normal, face.normal) >= needed) return false;
