@@ -5,6 +5,8 @@
 
 namespace meshlens::ML_BACKEND {
 
+struct Clusters;
+
 /// A piece of a triangle.
 struct Patch {
   Triangle3f corners;
@@ -17,7 +19,7 @@ struct Patch {
 Buffer<Patch> uncovered(Exec& exec, const Buffer<Patch>& patches, const Bvh& surface, float reach);
 
 /// For each owner, whether it has any such piece. This is quicker, as one is enough.
-Buffer<uint8_t> uncoveredOwners(Exec& exec, const Buffer<Patch>& patches, size_t owners, const Bvh& surface,
-                                float reach);
+Buffer<uint8_t> uncoveredOwners(Exec& exec, const Buffer<Patch>& patches, size_t owners,
+                                const Clusters& surface, float reach);
 
 }  // namespace meshlens::ML_BACKEND

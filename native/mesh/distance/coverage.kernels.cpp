@@ -2,7 +2,7 @@
 // moves, and the distance to one triangle is convex, so it is greatest at a patch's corners.
 #include "mesh/distance/coverage.hpp"
 
-#include "mesh/distance/distance.hpp"
+#include "mesh/distance/spanning.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -10,6 +10,11 @@ namespace {
 /// A patch that is still in doubt at this size against the reach, or after this many cuts, is given up.
 constexpr float kFinest = 0.1f;
 constexpr int kMostCuts = 48;
+/// So is one with a point this far off, as a share of the reach, beside a face that goes out of reach.
+/// Cutting would seldom save it.
+constexpr float kNearly = 0.97f;
+/// A patch with a radius of more faces than this is halved first, so that no thread has too many to look at.
+constexpr float kWidestSpan = 32;
 /// Bounds the memory of one step. On the CPU, small steps stay in cache and meet a failure sooner.
 constexpr size_t kBatch = kBackend == Backend::cpu ? 1 << 14 : 1 << 21;
 
@@ -49,31 +54,26 @@ ML_DEVICE Verdict cutting(const Triangle3f& patch, const Triangle3f& face, int s
           height / (height - beyond[previousCorner(alone)])};
 }
 
-ML_DEVICE Verdict judge(const Triangle3f& patch, const Bvh& surface, float reach, bool mayCut, Index& hint) {
+/// `clusters` may have its tree alone.
+ML_DEVICE Verdict judge(const Triangle3f& patch, const Clusters& clusters, float reach, bool mayCut) {
+  const Bvh& surface = clusters.bvh;
   const Vec3f centre = patch.centroid();
   const float radius = std::sqrt(largestComponent(Vec3f{
       squaredLength(patch.a - centre), squaredLength(patch.b - centre), squaredLength(patch.c - centre)}));
-  const auto gapTo = [&](Index leaf, Vec3f point) {
-    return length(surface.leaves[leaf].closestTo(point) - point);
-  };
-  if (hint != kNone) {
-    const float gap = gapTo(hint, centre);
-    if (gap + radius <= reach) return {};
-    if (gap <= reach && gapTo(hint, patch.a) <= reach && gapTo(hint, patch.b) <= reach &&
-        gapTo(hint, patch.c) <= reach)
-      return {};
-  }
-
-  const Bvh::Closest closest = surface.closestTo(centre, reach * reach, hint);
+  const Bvh::Closest closest = surface.closestTo(centre, reach * reach);
   if (closest.leaf == kNone) return {0, true};
-  hint = closest.leaf;
   if (std::sqrt(closest.squaredDistance) + radius <= reach) return {};
-  const Vec3f gaps{gapTo(hint, patch.a), gapTo(hint, patch.b), gapTo(hint, patch.c)};
+  const Triangle3f face = surface.leaves[closest.leaf];
+  const auto gapTo = [&](Vec3f point) { return length(face.closestTo(point) - point); };
+  const Vec3f gaps{gapTo(patch.a), gapTo(patch.b), gapTo(patch.c)};
   if (largestComponent(gaps) <= reach) return {};
+  const float faceSize = face.box().diagonal();
+  if (!clusters.starts.empty() && 2 * radius > faceSize && radius < kWidestSpan * faceSize) {
+    const Span span = spanOf(clusters, patch, reach, kNearly * reach);
+    if (span != Span::unknown) return {0, span == Span::strays};
+  }
   if (!mayCut || radius < kFinest * reach) return {0, true};
-
-  const Triangle3f face = surface.leaves[hint];
-  return radius > 2 * face.box().diagonal() ? halving(patch) : cutting(patch, face, largestAxis(gaps), reach);
+  return radius > 2 * faceSize ? halving(patch) : cutting(patch, face, largestAxis(gaps), reach);
 }
 
 Buffer<Patch> cut(Exec& exec, const Buffer<Patch>& patches, const Buffer<Verdict>& verdicts) {
@@ -103,7 +103,7 @@ Buffer<Patch> joined(Exec& exec, const Buffer<Patch>& first, const Buffer<Patch>
 }
 
 /// Where `failedOwners` is not empty, an owner's first failure is marked there and ends its search.
-Buffer<Patch> search(Exec& exec, const Buffer<Patch>& patches, const Bvh& surface, float reach,
+Buffer<Patch> search(Exec& exec, const Buffer<Patch>& patches, const Clusters& surface, float reach,
                      const Buffer<uint8_t>& failedOwners) {
   struct Pending {
     Buffer<Patch> patches;
@@ -121,17 +121,14 @@ Buffer<Patch> search(Exec& exec, const Buffer<Patch>& patches, const Bvh& surfac
     const Buffer<Patch> batch = top.patches.slice(0, count);
     const Buffer<Verdict> verdicts(count);
     const bool mayCut = top.cuts < kMostCuts;
-    forEachQuery(exec, count, [=] ML_DEVICE(size_t i, Index& hint) {
-      const bool isSettled = !failedOwners.empty() && failedOwners[batch[i].owner];
-      verdicts[i] = isSettled ? Verdict{} : judge(batch[i].corners, surface, reach, mayCut, hint);
+    exec.forEach(count, [=] ML_DEVICE(size_t i) {
+      const bool isSettled = !failedOwners.empty() && loadRelaxed(failedOwners[batch[i].owner]);
+      verdicts[i] = isSettled ? Verdict{} : judge(batch[i].corners, surface, reach, mayCut);
+      if (verdicts[i].fails && !failedOwners.empty()) storeRelaxed(failedOwners[batch[i].owner], 1);
     });
     if (failedOwners.empty()) {
       const Buffer<Index> failing = exec.select(count, [=] ML_DEVICE(size_t i) { return verdicts[i].fails; });
       failed = joined(exec, failed, exec.gather(batch, failing));
-    } else {
-      exec.forEach(count, [=] ML_DEVICE(size_t i) {
-        if (verdicts[i].fails) storeRelaxed(failedOwners[batch[i].owner], 1);
-      });
     }
     pending.push_back({cut(exec, batch, verdicts), top.cuts + 1});
   }
@@ -141,11 +138,11 @@ Buffer<Patch> search(Exec& exec, const Buffer<Patch>& patches, const Bvh& surfac
 }  // namespace
 
 Buffer<Patch> uncovered(Exec& exec, const Buffer<Patch>& patches, const Bvh& surface, float reach) {
-  return search(exec, patches, surface, reach, {});
+  return search(exec, patches, {surface}, reach, {});
 }
 
-Buffer<uint8_t> uncoveredOwners(Exec& exec, const Buffer<Patch>& patches, size_t owners, const Bvh& surface,
-                                float reach) {
+Buffer<uint8_t> uncoveredOwners(Exec& exec, const Buffer<Patch>& patches, size_t owners,
+                                const Clusters& surface, float reach) {
   const Buffer<uint8_t> failed = exec.zeroed<uint8_t>(owners);
   search(exec, patches, surface, reach, failed);
   return failed;

@@ -1,7 +1,7 @@
 // What a result must keep beside its shape: borders, colours, the place of a texture, and how it moves.
 #pragma once
 
-#include "mesh/distance/coverage.hpp"
+#include "mesh/distance/clusters.hpp"
 #include "ops/simplify/borders.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -13,7 +13,7 @@ class Appearance {
 
   /// The places where `draft`, whose tree is `bvh`, looks wrong by more than `reach`. Borders are proven all
   /// along. Values are sampled, on those of the original's triangles that are `suspects`.
-  std::vector<Buffer<Vec3f>> faultsOf(const Draft& draft, const Bvh& bvh, const Buffer<Patch>& suspects,
+  std::vector<Buffer<Vec3f>> faultsOf(const Draft& draft, const Bvh& bvh, const Suspects& suspects,
                                       float reach) const;
 
   /// The farthest that a border has moved, or less than `enough` if none has moved so far.

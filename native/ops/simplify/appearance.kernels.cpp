@@ -163,15 +163,15 @@ Appearance::Appearance(Exec& exec, const Draft& first, Box3f box) : exec_(exec),
   if (first.wedges.morphEnd > 0) bvh_ = Bvh::of(exec, first.points, first.triangles, box);
 }
 
-std::vector<Buffer<Vec3f>> Appearance::faultsOf(const Draft& draft, const Bvh& bvh,
-                                                const Buffer<Patch>& suspects, float reach) const {
+std::vector<Buffer<Vec3f>> Appearance::faultsOf(const Draft& draft, const Bvh& bvh, const Suspects& suspects,
+                                                float reach) const {
   std::vector<Buffer<Vec3f>> faults;
   if (!borders_.lines.empty()) {
     const Borders borders = Borders::of(exec_, draft, box_);
     faults = {strayBorders(exec_, borders_, borders, reach), strayBorders(exec_, borders, borders_, reach)};
   }
   if (first_.wedges.morphEnd > 0)
-    faults.push_back(changedValues(exec_, {first_, draft, bvh_, bvh, reach}, suspects));
+    faults.push_back(changedValues(exec_, {first_, draft, bvh_, bvh, reach}, suspects.patches(exec_)));
   if (first_.wedges.influences > 0) faults.push_back(stiffFaces(exec_, draft, reach));
   std::erase_if(faults, [](const Buffer<Vec3f>& places) { return places.empty(); });
   return faults;

@@ -3,7 +3,7 @@
 // result passes. From there, each round withdraws the collapses that would break the bound.
 #include "ops/simplify/error_bound.hpp"
 
-#include "mesh/distance/coverage.hpp"
+#include "mesh/distance/clusters.hpp"
 #include "mesh/reduce/reducer.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -17,7 +17,6 @@ constexpr float kRounding = 4e-7f;
 constexpr int kPatience = 2;
 constexpr double kWorthwhile = 0.02;
 
-/// In the tree's order, in which each query's answer is a good guess for the next.
 Buffer<Patch> patchesOf(Exec& exec, const Bvh& bvh) {
   return exec.tabulate<Patch>(bvh.leaves.size(),
                               [=] ML_DEVICE(size_t leaf) { return Patch{bvh.leaves[leaf], 0}; });
@@ -79,38 +78,23 @@ Buffer<Patch> facesAround(Exec& exec, const Draft& draft, const Stars& stars,
 struct Bound {
   Exec& exec;
   const Surface& original;
-  const Bvh& originalBvh;
-  Buffer<Patch> originalPatches;
+  Clusters clusters;
   const Appearance& appearance;
   float reach;
 
   Bvh bvhOf(const Draft& draft) const { return Bvh::of(exec, draft.points, draft.triangles, original.box); }
 
   bool holdsShape(const Bvh& bvh) const {
-    const auto isCovered = [&](const Buffer<Patch>& patches, const Bvh& surface) {
-      return !exec.read(uncoveredOwners(exec, patches, 1, surface, reach), 0);
-    };
-    return isCovered(originalPatches, bvh) && isCovered(patchesOf(exec, bvh), originalBvh);
+    const Sifted sifted = sift(exec, Suspects::all(exec, clusters), bvh, reach);
+    return sifted.misses.empty() && uncovered(exec, sifted.doubtful, bvh, reach).empty() &&
+           !exec.read(uncoveredOwners(exec, patchesOf(exec, bvh), 1, clusters, reach), 0);
   }
 
   bool holdsFor(const Draft& draft) const {
     const Bvh bvh = bvhOf(draft);
-    return holdsShape(bvh) && appearance.faultsOf(draft, bvh, originalPatches, reach).empty();
+    return holdsShape(bvh) && appearance.faultsOf(draft, bvh, Suspects::all(exec, clusters), reach).empty();
   }
 };
-
-/// The original's triangles that may depend on these faces.
-Buffer<Patch> suspectsNear(const Bound& bound, const Neighbourhoods& faces) {
-  const Buffer<Patch> patches = bound.originalPatches;
-  const float reach = bound.reach;
-  return bound.exec.gather(patches, bound.exec.select(patches.size(), [=] ML_DEVICE(size_t t) {
-    bool near = false;
-    const Box3f box = patches[t].corners.box().grown({reach, reach, reach});
-    faces.bvh.forEachLeaf([&](const Box3f& other) { return !near && box.overlaps(other); },
-                          [&](Index) { near = true; });
-    return near;
-  }));
-}
 
 /// Marks the collapses that have one of `faces` within `reach` of one of the places.
 void blameNear(Exec& exec, const Neighbourhoods& faces, const Buffer<Vec3f>& places, float reach,
@@ -138,35 +122,54 @@ Parted withdraw(Exec& exec, const Draft& draft, const Buffer<Collapse>& collapse
           withdrawn};
 }
 
+/// Marks the collapses whose `old` faces may have covered what is now bare. A miss is only one point of its
+/// triangle, so that triangle becomes a suspect again.
+void blameBare(Exec& exec, const Neighbourhoods& old, const Buffer<Patch>& bare, const Buffer<Miss>& misses,
+               float reach, const Buffer<uint8_t>& blamed, const Suspects& next) {
+  exec.forEach(bare.size() + misses.size(), [=] ML_DEVICE(size_t i) {
+    bool found = false;
+    const auto blame = [&](Index collapse) { storeRelaxed(blamed[collapse], 1), found = true; };
+    if (i < bare.size()) return old.forEachNear(bare[i].corners, reach, blame);
+    const Miss miss = misses[i - bare.size()];
+    next.add(miss.leaf);
+    old.forEachNear({miss.point, miss.point, miss.point}, reach, blame);
+    // The point was then out of reach before, by rounding alone, and says nothing of the rest of its
+    // triangle.
+    if (!found) old.forEachNear(next.clusters.bvh.leaves[miss.leaf], reach, blame);
+  });
+}
+
 /// Applies those of the collapses that keep the bound, given that `draft` keeps it.
 Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Buffer<Collapse> collapses,
                   const Refusals& refusals) {
   Exec& exec = bound.exec;
   const float reach = bound.reach;
-  const auto neighbourhoods = [&](const Buffer<Collapse>& some, bool after) {
-    return Neighbourhoods::of(exec, facesAround(exec, draft, stars, some, after), bound.original.box);
+  const auto neighbourhoods = [&](bool after) {
+    return Neighbourhoods::of(exec, facesAround(exec, draft, stars, collapses, after), bound.original.box);
   };
 
   const Buffer<uint8_t> straying = uncoveredOwners(exec, facesAround(exec, draft, stars, collapses, true),
-                                                   collapses.size(), bound.originalBvh, reach);
+                                                   collapses.size(), bound.clusters, reach);
   collapses = withdraw(exec, draft, collapses, straying, refusals).kept;
 
   // Only what was near a face that has gone can have lost its cover. That is first the collapses' old faces,
   // and then the new faces of those withdrawn.
-  Buffer<Collapse> withdrawn;
+  Suspects suspects = Suspects::none(exec, bound.clusters);
+  suspects.addNear(exec, facesAround(exec, draft, stars, collapses, false), reach);
   while (!collapses.empty()) {
     const Draft trial = applyCollapses(exec, draft, stars, collapses);
-    const Neighbourhoods old = neighbourhoods(collapses, false);
-    const Buffer<Patch> suspects =
-        suspectsNear(bound, withdrawn.empty() ? old : neighbourhoods(withdrawn, true));
     const Bvh bvh = bound.bvhOf(trial);
-    const Buffer<Patch> bare = uncovered(exec, suspects, bvh, reach);
+    const Sifted sifted = sift(exec, suspects, bvh, reach);
+    const Buffer<Patch> bare = uncovered(exec, sifted.doubtful, bvh, reach);
+    const std::vector<Buffer<Vec3f>> faults = bound.appearance.faultsOf(trial, bvh, suspects, reach);
+    if (sifted.misses.empty() && bare.empty() && faults.empty()) return trial;
+
+    const Neighbourhoods old = neighbourhoods(false);
     const Buffer<uint8_t> blamed = exec.zeroed<uint8_t>(collapses.size());
-    exec.forEach(bare.size(), [=] ML_DEVICE(size_t i) {
-      old.forEachNear(bare[i].corners, reach, [&](Index collapse) { storeRelaxed(blamed[collapse], 1); });
-    });
-    if (const auto faults = bound.appearance.faultsOf(trial, bvh, suspects, reach); !faults.empty()) {
-      const Neighbourhoods fresh = neighbourhoods(collapses, true);
+    suspects = Suspects::none(exec, bound.clusters);
+    blameBare(exec, old, bare, sifted.misses, reach, blamed, suspects);
+    if (!faults.empty()) {
+      const Neighbourhoods fresh = neighbourhoods(true);
       for (const Buffer<Vec3f>& places : faults) {
         blameNear(exec, old, places, reach, blamed);
         blameNear(exec, fresh, places, reach, blamed);
@@ -175,17 +178,35 @@ Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Bu
     const Parted parted = withdraw(exec, draft, collapses, blamed, refusals);
     if (parted.withdrawn.empty()) return trial;
     collapses = parted.kept;
-    withdrawn = parted.withdrawn;
+    suspects.addNear(exec, facesAround(exec, draft, stars, parted.withdrawn, true), reach);
   }
   return draft;
 }
 
+/// The farthest from the original of some of the draft's faces' centres, as a share of the reach. At most 1.
+float sampledError(const Bound& bound, const Draft& draft) {
+  constexpr size_t kSamples = 2048;
+  const size_t stride = divideUp(draft.triangles.size(), kSamples);
+  const Bvh bvh = bound.clusters.bvh;
+  const float squaredReach = bound.reach * bound.reach;
+  return std::sqrt(bound.exec.reduce(draft.triangles.size() / stride, 0.0f, Max{}, [=] ML_DEVICE(size_t i) {
+    return bvh.closestTo(draft.corners(i * stride).centroid(), squaredReach).squaredDistance / squaredReach;
+  }));
+}
+
 /// The smallest draft found to pass among those with a half, a quarter, … of the triangles.
-Draft reduceUnchecked(const Bound& bound, Reducer& reducer, const Draft& first) {
+Draft reduceUnchecked(const Bound& bound, Method method, const Draft& first) {
   std::vector<Draft> drafts{first};
+  // The error is inversely proportional to the triangles, which foretells how many will be left, and so how
+  // roughly a round may be priced. The first halving has nothing to go by.
+  size_t foretold = first.triangleCount() / 8;
   for (size_t target = first.triangleCount() / 2; target > 0; target /= 2) {
-    drafts.push_back(reducer.reduce(drafts.back(), target));
-    if (drafts.back().triangleCount() > target) break;
+    const Draft half = Reducer(bound.exec, method, 2 * target, foretold).reduce(drafts.back(), target);
+    const float error = half.triangles.empty() ? 1 : sampledError(bound, half);
+    if (error >= 1) break;
+    drafts.push_back(half);
+    if (half.triangleCount() > target) break;
+    foretold = error * target;
   }
   // From the coarsest, since those fail soonest.
   while (drafts.size() > 1 && !bound.holdsFor(drafts.back())) drafts.pop_back();
@@ -202,14 +223,13 @@ Draft reduceWithin(Exec& exec, const Mesh& mesh, Draft draft, const Appearance& 
   // The mesh is about 1 across in its frame, so 1,000 allows anything and still squares to a finite float.
   const float reach = min(surface.frame.toLocalLength(maxError), 1e3) - rounding;
   if (reach < rounding) return {};
-  const Bound bound{exec,       surface, derive<Bvh>(exec, mesh), patchesOf(exec, derive<Bvh>(exec, mesh)),
-                    appearance, reach};
+  const Bound bound{exec, surface, Clusters::of(exec, mesh), appearance, reach};
 
   const size_t proper = draft.triangleCount();
   const bool isWhole = draft.triangles.size() == mesh.triangleCount();
   if (proper == 0 || (!isWhole && !bound.holdsShape(bound.bvhOf(draft)))) return {};
   Reducer reducer(exec, method, proper, proper);
-  draft = reduceUnchecked(bound, reducer, draft);
+  draft = reduceUnchecked(bound, method, draft);
 
   const size_t start = draft.triangles.size();
   // 128 bits for each triangle, so that few edges are refused by a collision of hashes.
