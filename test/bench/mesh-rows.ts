@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { referenceVertexNormals } from '../references/normals';
 import { assertClose, length, type Point, subtract } from '../support/vectors';
 import { type Row, row, type Subject } from './row';
+import { againstTarget, rounded } from './suite';
 import type { Arrays } from './workloads';
 
 type Scan = 'closed' | 'large';
@@ -42,7 +43,32 @@ export const simplifyRow = (workload: Scan, rest: Partial<Row> = {}) =>
     ...rest,
   });
 
-const normalsRow = (workload: Scan, rest: Partial<Row> = {}) =>
+/** How many times as long as a simplification to the same count it may take. */
+const COST_OF_BOUND = 4;
+
+const allowedError = (subject: Subject) => 1 / inThousandths(1, subject);
+
+const boundedRow = row({
+  job: 'simplify to an error of 0.1%',
+  workload: 'closed',
+  run: (subject) =>
+    subject.run('simplify', { mesh: subject.mesh, maxError: allowedError(subject), measure: false }),
+  async check({ mesh: { id, triangles }, milliseconds }, subject) {
+    const { run, mesh } = subject;
+    const { max } = await run('compare', { mesh: id, other: mesh });
+    assert.ok(max <= allowedError(subject), `moved by ${inThousandths(max, subject)}‰`);
+    const counted = await run('simplify', { mesh, triangles, measure: false });
+    // Stopping early would be quick too.
+    assert.ok((await run('compare', { mesh: counted.mesh.id, other: mesh })).max > max);
+    const cost = milliseconds / counted.milliseconds;
+    return (
+      `${triangles} triangles within ${inThousandths(max, subject).toFixed(3)}‰; ` +
+      `${rounded(cost)} times the time for that count, target ${againstTarget(cost, COST_OF_BOUND)}`
+    );
+  },
+});
+
+export const normalsRow = (workload: Scan, rest: Partial<Row> = {}) =>
   row({
     job: 'vertex normals',
     workload,
@@ -128,8 +154,9 @@ const findingsRow = (workload: Scan, rest: Partial<Row> = {}) =>
   });
 
 export const MESH_ROWS = [
-  simplifyRow('closed', { gpuTarget: 50 }),
-  simplifyRow('large', { gpuTarget: 600 }),
+  simplifyRow('closed', { gpuTarget: 18.8 }),
+  simplifyRow('large', { gpuTarget: 106 }),
+  boundedRow,
   normalsRow('closed'),
   normalsRow('large', { gpuTarget: 2 }),
   enhanceRow('closed', { gpuTarget: 40 }),

@@ -8,7 +8,7 @@ import { on } from '../../support/engine';
 import { scratchFolder } from '../../support/files';
 import { inspectionOf, partnerOf, unionRow } from '../boolean-rows';
 import { Bench } from '../measure';
-import { inThousandths, intersectionsRow, simplifyRow } from '../mesh-rows';
+import { inThousandths, intersectionsRow, normalsRow, simplifyRow } from '../mesh-rows';
 import { judgeRemeshed, meanEdgeOf, remeshRow } from '../remesh-rows';
 import type { Row, Subject } from '../row';
 import { distanceGrid, distanceRow } from '../solid-rows';
@@ -90,6 +90,16 @@ const CONTESTS: Contest[] = [
       const mesh = await loadResult(read, subject);
       const { rms } = await subject.run('compare', { mesh: mesh.id, other: subject.mesh });
       return `${mesh.triangles} triangles; RMS ${inThousandths(rms, subject).toPrecision(3)}‰`;
+    },
+  },
+  {
+    job: 'normals',
+    row: normalsRow('large'),
+    peers: ['libigl'],
+    params: () => ({}),
+    async judge(read, { run, mesh }) {
+      const { values } = (await run('normalLayer', { mesh })).layer;
+      return `error ${largestDifference(new Float32Array(read('values')), values).toExponential(1)}`;
     },
   },
   {

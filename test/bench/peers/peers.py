@@ -139,6 +139,13 @@ def simplify_meshoptimizer(points, faces, target):
     return work, as_mesh
 
 
+def normals_libigl(points, faces):
+    igl = importlib.import_module("igl")
+    points, faces = points.astype(np.float64), faces.astype(np.int64)
+    weight = igl.PER_VERTEX_NORMALS_WEIGHTING_TYPE_ANGLE
+    return lambda: igl.per_vertex_normals(points, faces, weight), lambda values: {"values": values}
+
+
 def remesh_meshlib(points, faces, edge):
     mr, mn = meshlib()
 
