@@ -5,6 +5,7 @@
 #include "io/off/off.hpp"
 #include "io/scanner.hpp"
 #include "io/stl/stl.hpp"
+#include "io/xyz/layout.hpp"
 
 namespace meshlens::io {
 namespace {
@@ -56,6 +57,7 @@ constexpr Signature kTextSignatures[] = {
     {"<?xml", "an XML document, not a mesh that Mesh Lens reads"},
     {"iso-10303-21", "a STEP file, which Mesh Lens does not read. Export it as STL or 3MF"},
     {"$font", kSubtitles},
+    {"~v", "a well log in the Log ASCII Standard, not a point cloud"},
 };
 
 [[noreturn]] void refuseAs(std::string_view description) { refuse("is " + std::string(description)); }
@@ -76,7 +78,29 @@ std::optional<Format> simulationFormatOf(std::string_view start) {
   return tag.find("PolyData") == tag.npos ? Format::vtu : Format::vtp;
 }
 
-std::optional<Format> formatOfText(const Text& sample, bool isText) {
+/// Tables of points have no mark of their own.
+std::optional<Format> tableFormatOf(std::string_view extension) {
+  if (extension == "xyz") return Format::xyz;
+  if (extension == "pts") return Format::pts;
+  if (extension == "csv") return Format::csv;
+  return {};
+}
+
+/// Whether one of the first lines lists the fields, and a later one says how they are encoded.
+bool hasPcdHeader(const Text& sample) {
+  Scanner scanner(sample, sample.begin());
+  bool hasFields = false;
+  for (int line = 0; line < 12 && scanner.skipEmptyLines(sample.end()); ++line, scanner.nextLine()) {
+    const std::string_view word = scanner.word();
+    if (hasFields && isKeyword(word, "data")) return true;
+    hasFields |= isKeyword(word, "fields") || isKeyword(word, "columns");
+  }
+  return false;
+}
+
+/// With `maybeTable`, the first line may be a title, which can start with any word.
+std::optional<Format> formatOfText(const Text& sample, bool isText, bool maybeTable) {
+  if (hasPcdHeader(sample)) return Format::pcd;
   if (const auto format = simulationFormatOf({sample.begin(), sample.end()})) return format;
   Scanner scanner(sample, sample.begin());
   if (!scanner.skipEmptyLines(sample.end())) return {};
@@ -93,6 +117,7 @@ std::optional<Format> formatOfText(const Text& sample, bool isText) {
     if (startsWithKeyword(start, signature.start)) refuseAs(signature.description);
   }
   if (first.starts_with('{')) return Format::gltf;
+  if (maybeTable && start.find("endfacet") == start.npos && start.find("\nv ") == start.npos) return {};
   if (startsWithKeyword(first, "solid") || isKeyword(first, "facet")) return Format::stl;
   for (scanner.at = start.data(); scanner.skipEmptyLines(sample.end()); scanner.nextLine()) {
     const std::string_view word = scanner.word();
@@ -116,6 +141,9 @@ Format detectFormat(const Job& job, const Source& source, std::string_view exten
   const std::string head = source.head(1024);
   // A binary STL file may start with anything, and only its size gives it away.
   if (hasBinaryStlSize(head, source.size())) return Format::stl;
+  // The top bits of the point format mark compression.
+  if (head.starts_with("LASF") && !looksLikeText(head))
+    return head.size() > 104 && head[104] & 0xc0 ? Format::laz : Format::las;
   if (head.starts_with("glTF")) return Format::glb;
   if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) return Format::threeMf;
   for (const Signature& signature : kBinarySignatures) {
@@ -125,8 +153,9 @@ Format detectFormat(const Job& job, const Source& source, std::string_view exten
   if (head.size() > 11 && head.substr(3, 3) == "STL" && head.substr(8, 3) == ".01") refuseAs(kSubtitles);
 
   const bool isText = looksLikeText(head);
+  const std::optional<Format> table = tableFormatOf(extension);
   const Text sample(job, source, kSampleBytes);
-  if (const auto format = formatOfText(sample, isText)) return *format;
+  if (const auto format = formatOfText(sample, isText, table.has_value())) return *format;
   if (source.size() <= kSampleBytes &&
       std::all_of(sample.begin(), sample.end(), [](char c) { return c == '\n' || isBlank(c); })) {
     refuse("is empty");
@@ -140,6 +169,12 @@ Format detectFormat(const Job& job, const Source& source, std::string_view exten
   if (extension == "off") return Format::off;
   if (extension == "vtk") return Format::vtk;
   if (extension == "msh") return Format::msh;
+  if (extension == "pcd") return Format::pcd;
+  if (extension == "las" || extension == "laz") return Format::las;
+  if (table && isText) return *table;
+  if (table)
+    refuse("is not text, as a table of points is: " + bytePlace(0) + " starts " + quoted(head.substr(0, 16)));
+  if (extension.empty() && isText && xyz::looksLikePoints(sample)) return Format::xyz;
   refuse("is not an STL, OBJ, PLY, OFF, glTF or 3MF file: " + bytePlace(0) + " starts " +
          quoted(head.substr(0, 16)));
 }

@@ -7,10 +7,29 @@
 
 namespace meshlens::io {
 
-enum class Format { stl, obj, ply, off, vtk, msh, gltf, glb, threeMf, vtp, vtu };
+enum class Format {
+  stl,
+  obj,
+  ply,
+  off,
+  xyz,
+  pts,
+  csv,
+  pcd,
+  las,
+  laz,
+  vtk,
+  msh,
+  gltf,
+  glb,
+  threeMf,
+  vtp,
+  vtu
+};
 
 /// Each format's file extension.
-inline constexpr std::array<std::string_view, 11> kFormatNames{"stl",  "obj", "ply", "off", "vtk", "msh",
+inline constexpr std::array<std::string_view, 17> kFormatNames{"stl",  "obj", "ply", "off", "xyz", "pts",
+                                                               "csv",  "pcd", "las", "laz", "vtk", "msh",
                                                                "gltf", "glb", "3mf", "vtp", "vtu"};
 
 inline bool isNative(Format format) { return format <= Format::msh; }

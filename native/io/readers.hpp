@@ -24,5 +24,9 @@ Reading readPly(Job& job, const Source& source);
 Reading readOff(Job& job, const Source& source);
 Reading readVtk(Job& job, const Source& source);
 Reading readMsh(Job& job, const Source& source);
+Reading readXyz(Job& job, const Source& source);
+Reading readPts(Job& job, const Source& source);
+Reading readPcd(Job& job, const Source& source);
+Reading readLas(Job& job, const Source& source);
 
 }  // namespace meshlens::io

@@ -1,7 +1,6 @@
 // What extension/engine/files calls in order to save a file.
 #include "core/box.hpp"
 #include "core/registry.hpp"
-#include "io/format.hpp"
 #include "io/mesh_value.hpp"
 #include "io/reshape.hpp"
 #include "io/writers.hpp"
@@ -118,7 +117,7 @@ Value toData(Job& job, const Value& params) {
 
 Value writeNative(Job& job, const Value& params) {
   const MeshRef mesh = params["mesh"].mesh();
-  const auto format = params["format"].choice<Format>({"stl", "obj", "ply", "off"});
+  const auto format = params["format"].choice<size_t>({"stl", "obj", "ply", "off", "xyz"});
   WriteOptions options{params["text"].flag(),
                        textsOf(params["partNames"]),
                        textsOf(params["materialNames"]),
@@ -135,8 +134,8 @@ Value writeNative(Job& job, const Value& params) {
   }
 
   Output output(job, params["path"].text());
-  constexpr std::array kWriters{writeStl, writeObj, writePly, writeOff};
-  kWriters[static_cast<size_t>(format)](job, *mesh, options, output);
+  constexpr std::array kWriters{writeStl, writeObj, writePly, writeOff, writeXyz};
+  kWriters[format](job, *mesh, options, output);
   output.close();
   return record({});
 }

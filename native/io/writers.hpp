@@ -28,5 +28,6 @@ void writeStl(Job& job, const Mesh& mesh, const WriteOptions& options, Output& o
 void writeObj(Job& job, const Mesh& mesh, const WriteOptions& options, Output& output);
 void writePly(Job& job, const Mesh& mesh, const WriteOptions& options, Output& output);
 void writeOff(Job& job, const Mesh& mesh, const WriteOptions& options, Output& output);
+void writeXyz(Job& job, const Mesh& cloud, const WriteOptions& options, Output& output);
 
 }  // namespace meshlens::io

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 
-import { WRITABLE_FORMATS } from '../../extension/protocol/formats';
+import { FORMATS, WRITABLE_FORMATS } from '../../extension/protocol/formats';
 import { verdictOf } from '../../extension/protocol/verdict';
 import { on } from '../support/engine';
 import { cube, merge, moved, quadCube } from '../support/shapes';
@@ -34,7 +34,7 @@ describe('the inspection of a mesh as it would be written', () => {
       const { inspection: own } = await run('inspect', { mesh });
       for (const unit of [null, 'inch']) {
         const { inspections } = await run('inspectAs', { mesh, formats: WRITABLE_FORMATS, unit });
-        for (const format of WRITABLE_FORMATS.filter((one) => one !== 'npy')) {
+        for (const format of WRITABLE_FORMATS.filter((one) => FORMATS[one].holds.pointClouds !== 'only')) {
           const path = join(folderWith(), `mesh.${format}`);
           const { inspection } = await run('save', { mesh, path, unit, keepSize: true, inspect: true });
           assert.deepEqual({ ...(inspections[format] ?? own), unit }, { ...inspection, unit }, format);

@@ -24,19 +24,19 @@ describe('the table of formats', () => {
   });
 
   it('takes a format that is only read from an entry and a reader', async () => {
-    Object.assign(FORMATS, { xyz: { name: 'XYZ', extensions: ['xyz', 'pts'], up: 'z', unit: null } });
+    Object.assign(FORMATS, { dots: { name: 'Dots', extensions: ['dots', 'dot'], up: 'z', unit: null } });
     const readPoints = (_call: unknown, bytes: Uint8Array) => ({
       positions: Float64Array.from(Buffer.from(bytes).toString().split(' '), Number),
       corners: new Uint32Array(),
     });
-    Object.assign(CODECS, { xyz: { read: readPoints, byExtension: true } });
+    Object.assign(CODECS, { dots: { read: readPoints, byExtension: true } });
     try {
-      assert.ok(isMeshFile('scan.PTS'));
-      const cloud = await read('scan.pts', '1 2 3');
-      assert.deepEqual([cloud.format, ...cloud.positions], ['xyz', 1, 2, 3]);
-      await assert.rejects(save(cloud, join(folderWith(), 'scan.xyz')), /must end in one of \.stl/);
+      assert.ok(isMeshFile('scan.DOT'));
+      const cloud = await read('scan.dot', '1 2 3');
+      assert.deepEqual([cloud.format, ...cloud.positions], ['dots', 1, 2, 3]);
+      await assert.rejects(save(cloud, join(folderWith(), 'scan.dots')), /must end in one of \.stl/);
     } finally {
-      for (const table of [FORMATS, CODECS]) Reflect.deleteProperty(table, 'xyz');
+      for (const table of [FORMATS, CODECS]) Reflect.deleteProperty(table, 'dots');
     }
   });
 });

@@ -79,6 +79,12 @@ export const CODECS: Record<MeshFormat, Reader> & Record<WritableFormat, { write
   vtp: vtkXml('vtp'),
   vtu: vtkXml('vtu'),
   msh: {},
+  xyz: NATIVE,
+  pts: {},
+  csv: {},
+  pcd: {},
+  las: {},
+  laz: {},
   npz: {
     byExtension: true,
     read: async (call, bytes) => (await import('./numpy/read')).readNpz(call, bytes),

@@ -1,5 +1,8 @@
 #include "io/ply/ply_attributes.hpp"
 
+#include "io/cloud.hpp"
+#include "io/ply/packed_splats.hpp"
+
 namespace meshlens::io {
 namespace {
 
@@ -58,27 +61,16 @@ Attribute colorsOf(const Job& job, const Columns& channels, Domain domain) {
   return {"color", domain, 4, values, deep ? ScalarType::uint16 : ScalarType::uint8, {}};
 }
 
-/// A Gaussian splat keeps its colour as the constant term of spherical harmonics (Kerbl et al. 2023).
 void addSplatColors(const Job& job, PlyTable table, Domain domain, Mesh& mesh) {
   Columns terms = takeSet(table, {{"f_dc_0", "f_dc_1", "f_dc_2"}});
   if (terms.empty()) return;
   terms.emplace_back();
   const Array<float> values = interleave<float>(job, terms, INFINITY);
-  constexpr float kConstantHarmonic = 0.28209479f;
   parallelBlocks(job, values.size(), kLightBlock, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i)
       values[i] = std::fmin(std::fmax(0.5f + kConstantHarmonic * values[i], 0.0f), 1.0f);
   });
   mesh.attributes.push_back({"color", domain, 4, values, ScalarType::uint8, {}});
-}
-
-std::string freeName(const Mesh& mesh, std::string name, Domain domain) {
-  const auto taken = [&](const std::string& name) {
-    return name == "normal" || name == "color" || name == "uv" || mesh.attribute(name);
-  };
-  if (!taken(name)) return name;
-  name = (domain == Domain::face ? "face_" : "vertex_") + name;
-  return taken(name) ? name + "_" + std::to_string(mesh.attributes.size()) : name;
 }
 
 Attribute scalarOf(const Job& job, const PlyColumn& column, Domain domain, std::string name) {

@@ -3,6 +3,7 @@
 #include "exec/threads.hpp"
 #include "io/assembly.hpp"
 #include "io/ply/ply_table.hpp"
+#include "io/readers.hpp"
 
 namespace meshlens::io {
 
@@ -33,5 +34,8 @@ Array<T> interleave(const Job& job, const std::vector<std::optional<PlyColumn>>&
 /// Makes attributes of the columns that are left: normals, colours and UVs by their customary names, and
 /// every other scalar under its own.
 void addAttributes(Job& job, PlyTable& table, Domain domain, Mesh& mesh);
+
+/// For another format whose points lie as a PLY element does.
+Reading cloudOfTable(Job& job, const PlyHeader& header, PlyTable table);
 
 }  // namespace meshlens::io

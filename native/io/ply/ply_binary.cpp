@@ -193,8 +193,7 @@ void readBinaryTables(Job& job, const Source& source, const PlyHeader& header, c
     consume(reader.read());
     offset = reader.end();
   }
-  // Some writers end the file with a line break.
-  if (source.size() > offset + 2)
+  if (source.size() > offset + header.padding)
     job.warn("Ignored " + formatBytes(source.size() - offset) + " after the last element.");
 }
 

@@ -62,6 +62,7 @@ uint64_t startOfBinaryData(const Source& source, uint64_t afterFirstWord, uint64
 
 std::string PlyElement::plural() const {
   if (isKeyword(name, "vertex")) return "vertices";
+  if (isKeyword(name, "point")) return "points";
   return isKeyword(name, "face") ? "faces" : quoted(name) + " elements";
 }
 

@@ -67,6 +67,8 @@ struct PlyHeader {
   std::vector<std::string> textureFiles;
   /// Where the data starts, as Text::offsetOf counts.
   uint64_t size = 0;
+  /// Bytes that may follow binary data without a warning. Some writers end the file with a line break.
+  uint64_t padding = 2;
 };
 
 PlyHeader readPlyHeader(const Job& job, const Source& source);

@@ -1,3 +1,5 @@
+#include "io/cloud.hpp"
+#include "io/ply/packed_splats.hpp"
 #include "io/ply/ply_attributes.hpp"
 #include "io/readers.hpp"
 #include "io/rows.hpp"
@@ -8,7 +10,9 @@ namespace {
 /// Gives the elements "vertex", "face" and "tristrips" their meaning, in whatever order they come.
 class MeshBuilder {
  public:
-  MeshBuilder(Job& job, const PlyHeader& header) : job_(job), header_(header) {
+  /// `vertices` is for a header that has another name for them.
+  MeshBuilder(Job& job, const PlyHeader& header, const PlyElement* vertices = nullptr)
+      : job_(job), header_(header), vertexElement_(vertices) {
     for (const PlyElement& element : header.elements) {
       if (!vertexElement_ && isKeyword(element.name, "vertex")) vertexElement_ = &element;
       if (!faceElement_ && element.count > 0 && isKeyword(element.name, "face")) faceElement_ = &element;
@@ -16,9 +20,11 @@ class MeshBuilder {
     if (!vertexElement_) refuse("the header declares no \"vertex\" element");
     checkCount(vertexElement_->count, "vertices");
     if (faceElement_) checkCount(faceElement_->count, "faces");
+    if (PackedSplats::areIn(*vertexElement_)) splats_.emplace();
   }
 
   void add(PlyTable table) {
+    if (splats_ && splats_->take(table)) return;
     if (table.element == vertexElement_) {
       addVertices(table);
     } else if (table.element == faceElement_) {
@@ -31,8 +37,14 @@ class MeshBuilder {
   }
 
   Reading finish() {
+    if (splats_) {
+      PlyTable unpacked = splats_->unpack(job_);
+      addVertices(unpacked);
+    }
     if (!stripCorners_.empty()) appendStrips();
-    if (!strayPoints_.empty()) dropStrayPoints();
+    // In a mesh, a vertex that is not finite is a fault.
+    if (!strayPoints_.empty() && (!mesh_.corners.empty() || !dropStrayPoints(job_, mesh_)))
+      refuse(strayPoints_);
     if (!mesh_.attribute("uv") || header_.textureFiles.empty()) return {std::move(mesh_), {}, {}};
     for (const std::string& file : header_.textureFiles) mesh_.materials.emplace_back().name = file;
     if (mesh_.faceMaterials.empty()) mesh_.faceMaterials = Array<Index>(mesh_.faceCount(), 0);
@@ -62,24 +74,6 @@ class MeshBuilder {
     if (bad < coordinates.size())
       strayPoints_ = table.place(bad / 3) + ": " + badCoordinate(coordinates[bad]);
     return coordinates;
-  }
-
-  /// A depth camera writes NaN for each pixel that it could not measure. In a mesh it is a fault.
-  void dropStrayPoints() {
-    std::vector<Index> kept;
-    for (size_t vertex = 0; mesh_.corners.empty() && vertex < mesh_.vertexCount(); ++vertex) {
-      if (vertex % kLightBlock == 0) job_.throwIfCancelled();
-      const auto [x, y, z] = mesh_.positions[vertex];
-      if (isCoordinate(x) && isCoordinate(y) && isCoordinate(z)) kept.push_back(vertex);
-    }
-    if (kept.empty()) refuse(strayPoints_);
-    job_.warn("Left out " + counted(mesh_.vertexCount() - kept.size(), "point") +
-              " without finite coordinates.");
-    const auto rows = Array<Index>::adopt(std::move(kept));
-    mesh_.positions = {gather(job_, mesh_.positions.single, rows), gather(job_, mesh_.positions.wide, rows)};
-    for (Attribute& attribute : mesh_.attributes) {
-      if (attribute.domain == Domain::vertex) attribute = gather(job_, attribute, rows);
-    }
   }
 
   static PlyColumn takeIndexList(PlyTable& table) {
@@ -189,8 +183,9 @@ class MeshBuilder {
 
   Job& job_;
   const PlyHeader& header_;
-  const PlyElement* vertexElement_ = nullptr;
+  const PlyElement* vertexElement_;
   const PlyElement* faceElement_ = nullptr;
+  std::optional<PackedSplats> splats_;
   Mesh mesh_;
   std::vector<Index> stripCorners_;
   /// The place and cause of the first coordinate that is not finite.
@@ -198,6 +193,12 @@ class MeshBuilder {
 };
 
 }  // namespace
+
+Reading cloudOfTable(Job& job, const PlyHeader& header, PlyTable table) {
+  MeshBuilder builder(job, header, table.element);
+  builder.add(std::move(table));
+  return builder.finish();
+}
 
 Reading readPly(Job& job, const Source& source) {
   const PlyHeader header = readPlyHeader(job, source);
