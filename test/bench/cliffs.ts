@@ -1,10 +1,11 @@
 // Awkward shapes at two sizes, plain and changed. `--only` sees "NAME, VARIANT, SIZE".
 import { type Bound, engine, on } from '../support/engine';
 import type { Cliff } from './cliff';
+import { CROWD_CLIFFS } from './crowd-cliffs';
 import { SLIVER_CLIFFS } from './sliver-cliffs';
 import { againstTarget, rounded, type Suite, table } from './suite';
 
-const CLIFFS = [...SLIVER_CLIFFS];
+const CLIFFS = [...SLIVER_CLIFFS, ...CROWD_CLIFFS];
 
 /** How many times as long ten times the size may take, and a variant. */
 const [MOST_GROWTH, MOST_CHANGE] = [15, 3];

@@ -51,7 +51,11 @@ export const nested = (count: number, hollow: boolean, shell = sphere(2)) =>
 export const cubesInRow = (count: number, step: Point) =>
   mergeAll(Array.from({ length: count }, (_, i) => cube(scale(step, i))));
 
-export const BORE = { sides: 16, radius: 0.3, depth: 0.5 };
+const BORE = { sides: 16, radius: 0.3, depth: 0.5 };
+
+/** Of a plate with this many bores, once it has a top. */
+export const plateVolume = (bores: number) =>
+  bores * BORE.depth * (1 - (BORE.sides / 2) * BORE.radius ** 2 * Math.sin((2 * Math.PI) / BORE.sides));
 
 /** A plate of unit cells with a bore through each. It has its bottom and all its walls, but no top. */
 export function toplessPlate(columns: number, rows: number): Shape {
@@ -74,7 +78,9 @@ export function toplessPlate(columns: number, rows: number): Shape {
       };
       for (let i = 0; i < sides; i++) {
         wall(onBore(i + 1), onBore(i));
-        shape.faces.push([onBore(i), onBore(i + 1), corners[Math.floor((4 * i) / sides)]].map((p) => at(...p)));
+        shape.faces.push(
+          [onBore(i), onBore(i + 1), corners[Math.floor((4 * i) / sides)]].map((p) => at(...p)),
+        );
       }
       [y === rows - 1, x === 0, y === 0, x === columns - 1].forEach((isOutside, k) => {
         const [from, to] = [corners[k], corners[(k + 1) % 4]];
@@ -87,11 +93,11 @@ export function toplessPlate(columns: number, rows: number): Shape {
 }
 
 /** The wall of a tube of radius 1, whose two rims rise and fall `waves` times. */
-export function wavyTube(edges: number, waves = 12): Shape {
+export function wavyTube(edges: number, waves = 12, height = 0.1): Shape {
   const shape: Shape = { points: [], faces: [] };
   for (let i = 0; i < edges; i++) {
     const angle = (2 * Math.PI * i) / edges;
-    const [x, y, z] = [Math.cos(angle), Math.sin(angle), 0.1 * Math.sin(waves * angle)];
+    const [x, y, z] = [Math.cos(angle), Math.sin(angle), height * Math.sin(waves * angle)];
     const next = (i + 1) % edges;
     shape.points.push([x, y, z], [x, y, z + 1]);
     shape.faces.push([2 * i, 2 * next, 2 * next + 1], [2 * i, 2 * next + 1, 2 * i + 1]);

@@ -1,0 +1,132 @@
+// Very many holes, shells or rim edges, and outliers that dwarf the rest.
+import assert from 'node:assert/strict';
+
+import { assertFields, SOUND } from '../ops/flawed';
+import {
+  cubesInRow,
+  nested,
+  onGround,
+  plateVolume,
+  sieve,
+  toplessPlate,
+  wavyTube,
+  withStray,
+} from '../support/crowded-shapes';
+import { type Shape, sphere } from '../support/shapes';
+import { tilted } from '../support/slivers';
+import { assertClose } from '../support/vectors';
+import { type Awkward, cliff } from './cliff';
+
+/** Two whole numbers whose product is `count`, as alike as can be. */
+function sidesFor(count: number): [number, number] {
+  let shorter = Math.floor(Math.sqrt(count));
+  while (count % shorter !== 0) shorter--;
+  return [count / shorter, shorter];
+}
+
+const inspect = ({ run, mesh }: Awkward) => run('inspect', { mesh });
+const repair = ({ run, mesh }: Awkward) => run('repair', { mesh });
+
+const stray = (shape: Shape) => withStray(shape, 1e9);
+const HOLES = {
+  size: 2000,
+  make: (size: number) => sieve(...sidesFor(size)),
+  variants: { tilted, stray, ground: (shape: Shape) => onGround(shape, 1e6) },
+};
+const SHELL_FACES = sphere(2).faces.length;
+
+export const CROWD_CLIFFS = [
+  cliff({
+    ...HOLES,
+    name: 'inspect many holes',
+    run: inspect,
+    check: ({ inspection }, { size, variant }) =>
+      assertFields(inspection, {
+        holes: size + Number(variant === 'ground'),
+        strayVertices: Number(variant === 'stray'),
+        roundingCracks: 0,
+        degenerateTriangles: 0,
+        selfIntersections: 0,
+      }),
+  }),
+  cliff({
+    ...HOLES,
+    name: 'repair many holes',
+    run: repair,
+    async check({ mesh, steps }, { run, size, variant }) {
+      assert.equal(steps.fillHoles, size + Number(variant === 'stray'));
+      const { inspection } = await run('inspect', { mesh: mesh.id });
+      // The ground's outline stays open.
+      assertFields(
+        inspection,
+        variant === 'ground' ? { holes: 1, components: 2, selfIntersections: 0 } : SOUND,
+      );
+      if (variant !== 'ground') assertClose(inspection.volume!, 2 * Math.PI ** 2 * 0.35 ** 2, 0.01);
+    },
+  }),
+  cliff({
+    name: 'inspect nested shells',
+    size: 100,
+    make: (size) => nested(size, false),
+    variants: { tilted, stray },
+    run: inspect,
+    check({ inspection }, { size }) {
+      assertFields(inspection, { components: size, selfIntersections: 0, insideOutFaces: 0 });
+      assert.equal(inspection.buriedFaces, (size - 1) * SHELL_FACES);
+    },
+  }),
+  cliff({
+    name: 'inspect nested cavities',
+    size: 100,
+    make: (size) => nested(size, true),
+    variants: { tilted },
+    run: inspect,
+    check: ({ inspection }, { size }) => assertFields(inspection, { ...SOUND, cavities: size / 2 }),
+  }),
+  cliff({
+    name: 'inspect copies of a cube',
+    size: 300,
+    make: (size) => cubesInRow(size, [0, 0, 0]),
+    variants: { tilted },
+    run: inspect,
+    check: ({ inspection }, { size }) =>
+      assertFields(inspection, {
+        duplicateTriangles: 12 * (size - 1),
+        buriedFaces: 12 * size,
+        selfIntersections: 0,
+      }),
+  }),
+  cliff({
+    name: 'inspect a tower of cubes',
+    size: 300,
+    make: (size) => cubesInRow(size, [0, 0, 1.5]),
+    variants: { tilted },
+    run: inspect,
+    check: ({ inspection }, { size }) => assertFields(inspection, { ...SOUND, components: size }),
+  }),
+  cliff({
+    name: 'repair a plate with bores',
+    size: 400,
+    make: (size) => toplessPlate(...sidesFor(size)),
+    variants: { tilted },
+    run: repair,
+    async check({ mesh }, { run, size }) {
+      const { inspection } = await run('inspect', { mesh: mesh.id });
+      assertFields(inspection, { ...SOUND, components: 1 });
+      assertClose(inspection.volume! / plateVolume(size), 1, 1e-4);
+    },
+  }),
+  cliff({
+    name: 'repair wavy rims',
+    size: 10_000,
+    make: (size) => wavyTube(size),
+    variants: { tilted },
+    run: repair,
+    async check({ mesh }, { run }) {
+      const { inspection } = await run('inspect', { mesh: mesh.id });
+      assertFields(inspection, SOUND);
+      // The two covers are alike, and one above the other.
+      assertClose(inspection.volume!, Math.PI, 0.01);
+    },
+  }),
+];
