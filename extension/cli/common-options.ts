@@ -4,12 +4,13 @@ import * as z from 'zod';
 import { parseByteSize } from '../engine/byte-size';
 import { checkOptions } from '../protocol/table/check';
 import { flagOf } from '../protocol/table/fields';
-import { choice, count, flag, unit } from '../protocol/table/options';
+import { choice, count, flag, tessellation, unit } from '../protocol/table/options';
 import { addOptions, commaList, givenOptions } from './options';
 
 const options = z.strictObject({
   json: flag().describe('Print one JSON object a line.'),
   assumeUnit: unit().optional().describe('The unit of files whose format has none.'),
+  tessellation: tessellation(),
   backend: choice(['auto', 'cuda', 'cpu']).describe('Where to compute.'),
   device: count().optional().describe('The GPU to use. By default, the one with the most free memory.'),
 });

@@ -152,12 +152,12 @@ export class Session {
     times: number,
     work: (task: Task) => Promise<Report>,
   ): Promise<string | undefined> {
-    const { backend, device, memoryLimit, assumeUnit, json } = this.options;
+    const { backend, device, memoryLimit, tessellation, assumeUnit, json } = this.options;
     const { bar } = this.printer;
     const onProgress = bar.show.bind(bar);
     const task = new Task(
       this.engine,
-      { backend, device, memoryLimit, signal: this.signal, onProgress },
+      { backend, device, memoryLimit, tessellation, signal: this.signal, onProgress },
       assumeUnit,
       times,
     );

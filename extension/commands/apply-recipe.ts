@@ -10,7 +10,7 @@ import { isMeshFile } from '../engine/mesh-files';
 import { findInputs, type Job, planJobs } from '../engine/outputs';
 import { applySteps, makeReady, type ReadyStep } from '../engine/steps';
 import { toFailure } from '../protocol/errors';
-import { formatOfName, WRITABLE_EXTENSIONS } from '../protocol/formats';
+import { formatOfName, usualOutput, WRITABLE_EXTENSIONS } from '../protocol/formats';
 import { RECIPE_SUFFIX } from '../protocol/recipe';
 import { verdictOf } from '../protocol/verdict';
 import { counted } from '../protocol/words';
@@ -30,7 +30,7 @@ async function offerFor(
     .replace(RECIPE_SUFFIX, '')
     .replace(/\.json$/i, '');
   const formats = (await findInputs(selection.map(({ fsPath }) => fsPath))).map(({ file }) =>
-    formatOfName(file),
+    usualOutput(formatOfName(file)),
   );
   const countOf = (format: string) => formats.filter((other) => other === format).length;
   const [commonest] = WRITABLE_EXTENSIONS.toSorted((a, b) => countOf(b) - countOf(a));

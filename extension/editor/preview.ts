@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { MeshEngine } from '../protocol/engine';
 import { toFailure } from '../protocol/errors';
+import { isTessellated } from '../protocol/formats';
 import type { Bounds } from '../protocol/mesh';
 import type { HostEvent, HostMessage, OpenedFile, WebviewMessage } from '../protocol/messages';
 import type { Variables } from '../variables';
@@ -21,6 +22,7 @@ import {
   onDidChangeSettings,
   openComputeSettings,
   panelSettings,
+  tessellationSetting,
 } from './settings';
 import type { StepLists } from './steps/lists';
 import { PanelSteps } from './steps/panel-steps';
@@ -50,6 +52,8 @@ export class Preview {
   partner: Preview | undefined;
   private bounds: Bounds | null = null;
   private stoppedBySetting = false;
+  /** Set for a file whose triangles depend on the setting. */
+  private tessellated: { to: unknown } | undefined;
   /** Events for a webview that has not said "ready" yet. */
   private waiting: HostEvent[] | null = [];
   private changedWhileHidden = false;
@@ -82,7 +86,8 @@ export class Preview {
       panel.onDidChangeViewState(() => this.followVisibility()),
       onDidChangeSettings(() => {
         this.send({ type: 'settings', settings: panelSettings(uri) });
-        if (this.stoppedBySetting) this.announceFile();
+        const isStale = this.tessellated && this.tessellated.to !== tessellationSetting();
+        if (this.stoppedBySetting || isStale) this.announceFile();
       }),
       // Side files that were out of bounds may now be read.
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.announceFile()),
@@ -158,6 +163,7 @@ export class Preview {
   private async open(context: CallContext): Promise<OpenedFile> {
     try {
       const options = { ...computeOptions(), ...context };
+      this.tessellated = isTessellated(this.file.uri.path) ? { to: options.tessellation } : undefined;
       const reading = { engine: this.engine, options, follower: this.follower };
       const opened = await (this.variable
         ? readVariable(this.variable, reading)

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { replaceFile } from '../engine/files/replace-file';
 import { dataUrlOf } from '../engine/images';
 import { type Failure, type Source, toFailure } from '../protocol/errors';
+import { isTessellated } from '../protocol/formats';
 import type {
   ExportFormat,
   ReportEvent,
@@ -27,6 +28,7 @@ import {
   onDidChangeSettings,
   openComputeSettings,
   panelSettings,
+  tessellationSetting,
 } from './settings';
 
 const VIEW_TYPE = 'meshlens.report';
@@ -84,9 +86,13 @@ export class Report {
       this.attempt(() => this.receive(request)),
     );
     this.panel.onDidChangeViewState(() => this.refreshIn(0));
+    let tessellation = tessellationSetting();
     const settings = onDidChangeSettings(() => {
       this.sendAll();
-      if (this.refusal) void this.attempt(() => this.run(false));
+      const isStale =
+        tessellation !== tessellationSetting() && this.rows.all.some(({ file }) => isTessellated(file));
+      tessellation = tessellationSetting();
+      if (this.refusal || isStale) void this.attempt(() => this.run(isStale));
     });
     this.panel.onDidDispose(() => {
       this.disposed = true;

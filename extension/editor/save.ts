@@ -7,7 +7,7 @@ import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
 import { at, EngineError, toFailure } from '../protocol/errors';
 import type { HostCalls, Shown } from '../protocol/messages';
-import { formatOfName, FORMATS, MAP_EXTENSIONS, WRITABLE_EXTENSIONS } from '../protocol/formats';
+import { formatOfName, FORMATS, MAP_EXTENSIONS, usualOutput, WRITABLE_EXTENSIONS } from '../protocol/formats';
 import type { Inspection } from '../protocol/operations/inspect';
 import { type Verdict, verdictOf } from '../protocol/verdict';
 import { either } from '../protocol/words';
@@ -77,6 +77,15 @@ function unitOfFile(target: vscode.Uri, written: Inspection, { unit, assumedUnit
   return written.unit ?? (converted ? 'millimeter' : unit);
 }
 
+/** A scene's file says which axis is up, which glTF has no way to. */
+function uprightNotes(source: string, target: string, { up }: Shown): string[] {
+  const [from, to] = [source, target]
+    .map((file) => formatOfName(file))
+    .map((format) => format && FORMATS[format]);
+  if (from?.savedAs !== 'glb' || to?.name !== 'glTF' || up === to.up) return [];
+  return [`It has ${up.toUpperCase()} up and glTF has Y, so it will lie on its side. Transform can turn it.`];
+}
+
 async function refuseInputs(target: vscode.Uri, origin: SaveOrigin, alsoRead: string[]): Promise<void> {
   if (await isSameFile(target.fsPath, origin.source.fsPath)) {
     throw new EngineError(
@@ -100,7 +109,7 @@ export async function saveMeshAs(
   options: RunOptions & CallContext,
   alsoRead: string[],
 ): Promise<void> {
-  const own = path.extname(origin.source.path).slice(1).toLowerCase();
+  const own = usualOutput(formatOfName(origin.source.path));
   const extensions = WRITABLE_EXTENSIONS.toSorted((a, b) => Number(b === own) - Number(a === own));
   const target = await askWhere(origin, 'Save Result As', `-${suffix}`, extensions);
   if (!target) return;
@@ -126,7 +135,11 @@ export async function saveMeshAs(
     const verdict = inspection?.triangles
       ? verdictOf(inspection, unitOfFile(target, inspection, shown))
       : undefined;
-    void announceSaved(target, [...warnings, ...slicerNotes(target.path, shown)], files.slice(1), verdict);
+    const notes = [
+      ...slicerNotes(target.path, shown),
+      ...uprightNotes(origin.source.path, target.path, shown),
+    ];
+    void announceSaved(target, [...warnings, ...notes], files.slice(1), verdict);
   } catch (error) {
     // The panel no longer listens.
     if (options.signal.aborted)

@@ -14,11 +14,15 @@ function memoryLimit(): number | undefined {
   throw new EngineError('usage', message, { setting: 'memoryLimit' });
 }
 
+export const tessellationSetting = () =>
+  String(configuration().get('tessellation') ?? '').trim() || undefined;
+
 export function computeOptions(): ComputeOptions {
   return {
     backend: configuration().get('backend', 'auto'),
     device: configuration().get<number | null>('device') ?? undefined,
     memoryLimit: memoryLimit(),
+    tessellation: tessellationSetting(),
   };
 }
 

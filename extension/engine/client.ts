@@ -129,10 +129,16 @@ export class EngineClient implements MeshEngine {
     made: MeshInfo,
     options: RunOptions,
   ): MeshInfo {
-    const { backend, device, memoryLimit } = options;
+    const { backend, device, memoryLimit, tessellation } = options;
     const info = { ...made, id: ++this.lastId };
     const live = { connection, id: Promise.resolve(made.id) };
-    this.recipes.set(info.id, { ...step, info, options: { backend, device, memoryLimit }, holds: 1, live });
+    this.recipes.set(info.id, {
+      ...step,
+      info,
+      options: { backend, device, memoryLimit, tessellation },
+      holds: 1,
+      live,
+    });
     return info;
   }
 

@@ -1,3 +1,4 @@
+import type { Length } from '../protocol/length';
 import type { MeshId } from '../protocol/mesh';
 import type { SourceDocument } from './documents/document';
 
@@ -10,4 +11,6 @@ export interface HostCall {
   warn(message: string): void;
   progress(stage: string, fraction: number): void;
   signal: AbortSignal;
+  /** As the request's options give it. */
+  tessellation?: Length;
 }

@@ -27,7 +27,7 @@ type HostOperation<Given> = (
 
 async function open(call: HostCall, params: Params<'open'>): Promise<Made> {
   const opened = await openMesh(call, params);
-  const { up } = FORMATS[opened.format];
+  const { up = FORMATS[opened.format].up } = opened;
   if (opened.mesh.unit || !params.assumeUnit) return { ...opened, up };
   return {
     ...opened,

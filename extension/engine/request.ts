@@ -39,6 +39,10 @@ export class Request implements HostCall {
     readonly documentOf: (mesh: MeshId) => SourceDocument | undefined,
   ) {}
 
+  get tessellation() {
+    return this.options.tessellation;
+  }
+
   warn(message: string): void {
     this.info.warnings.push(message);
   }

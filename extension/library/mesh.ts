@@ -9,13 +9,14 @@ import type { StepName } from '../protocol/steps';
 import { checkOptions } from '../protocol/table/check';
 import { publicOptionsOf, withoutFlags } from '../protocol/table/fields';
 import { jsonOf } from '../protocol/table/figures';
-import { box, choice, count, unit } from '../protocol/table/options';
+import { box, choice, count, tessellation, unit } from '../protocol/table/options';
 import { arraysFrom, misuse, optionsFrom, pathFrom } from './arguments';
 import { publicError } from './errors';
 import { type Held, type Method, METHODS } from './methods';
 
 export const openOptions = z.strictObject({
   assumeUnit: unit().optional().describe('The unit of arrays, and of a file whose format has none.'),
+  tessellation: tessellation(),
   backend: choice(['auto', 'cuda', 'cpu']).describe(
     'Where to compute, for this mesh and those made from it.',
   ),

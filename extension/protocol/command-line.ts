@@ -42,7 +42,7 @@ export function parseInlineStep(text: string): object {
 
 /** A `meshlens run` that needs no recipe file. Paths in the steps must hold where it is run. */
 export function commandLineOf(
-  { assumeUnit, steps }: Recipe,
+  { assumeUnit, steps, tessellation }: Recipe & { tessellation?: string },
   input: string,
   output: string,
   shell: Shell,
@@ -56,6 +56,7 @@ export function commandLineOf(
     ...['meshlens', 'run', asPath(input), '-o', asPath(output)],
     ...inline.flatMap((step) => ['--step', step]),
     ...(assumeUnit ? ['--assume-unit', assumeUnit] : []),
+    ...(tessellation ? ['--tessellation', tessellation] : []),
   ];
   return words.map((word) => quoted(word, shell)).join(' ');
 }

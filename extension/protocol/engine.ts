@@ -1,4 +1,5 @@
 import type { Failure } from './errors';
+import type { Length } from './length';
 import type { MeshId } from './mesh';
 import type { OperationName, Params, Result } from './operations';
 
@@ -18,6 +19,8 @@ export interface ComputeOptions {
   device?: number;
   /** Bytes that chunked work may use beside the mesh itself. */
   memoryLimit?: number;
+  /** How far triangles may stray from the surfaces of any STEP or IGES file that is opened. */
+  tessellation?: Length;
   /** Waits for other requests, and gives way to one that arrives meanwhile. */
   background?: boolean;
   /** For `devices`: names the GPU that would be tried first, without starting it. */

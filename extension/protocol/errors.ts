@@ -3,7 +3,7 @@ export type ErrorKind =
   'input' | 'usage' | 'cancelled' | 'memory' | 'deviceMemory' | 'device' | 'internal' | 'crashed';
 
 /** The choices that can cause a refusal. The editor calls each by its setting, the command line by its flag. */
-export type Setting = 'backend' | 'device' | 'memoryLimit';
+export type Setting = 'backend' | 'device' | 'memoryLimit' | 'tessellation';
 
 /** A file that reading a mesh looked for, whether or not it was there. The stamp changes when the file does. */
 export interface Source {
@@ -48,6 +48,7 @@ const WAYS_OUT: Record<Setting, (name: string) => string> = {
   backend: (name) => `Change ${name} to auto to use the CPU.`,
   device: (name) => `Choose another GPU with ${name}.`,
   memoryLimit: (name) => `Raise ${name}.`,
+  tessellation: (name) => `Give ${name} a length such as 0.05mm, or a share such as 0.1%.`,
 };
 
 /** The message and, where a setting caused the failure, what to do with it. */

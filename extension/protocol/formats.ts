@@ -56,6 +56,10 @@ export interface Format {
   opensAsText?: boolean;
   /** Most such files are no meshes, so a click does not open one, and a folder's are not looked at. */
   seldomMeshes?: boolean;
+  /** Its surfaces are exact, and are cut into triangles as they are read. */
+  tessellated?: boolean;
+  /** Of one that is only read: the format that keeps most of it, if that is not PLY. */
+  savedAs?: '3mf' | 'glb' | 'vtp';
   /** Absent where the format is only read. */
   holds?: Capacity;
   /** Where the format has a text form that holds something else. */
@@ -97,6 +101,10 @@ const VTK_XML = {
     materials: 'colours',
   },
 } satisfies Omit<Format, 'name' | 'extensions'>;
+
+const CAD = { up: 'z', unit: 'named', tessellated: true, savedAs: '3mf' } as const;
+/** Each file also says which axis is up. */
+const SCENE = { up: 'y', unit: 'named', savedAs: 'glb' } as const;
 
 const TABLE = {
   stl: {
@@ -176,10 +184,17 @@ const TABLE = {
       images: ['image/png', 'image/jpeg'],
     },
   },
-  vtk: { name: 'VTK', extensions: ['vtk'], up: 'z', unit: null },
+  step: { ...CAD, name: 'STEP', extensions: ['step', 'stp'] },
+  iges: { ...CAD, name: 'IGES', extensions: ['iges', 'igs'] },
+  fbx: { ...SCENE, name: 'FBX', extensions: ['fbx'] },
+  dae: { ...SCENE, name: 'Collada', extensions: ['dae'] },
+  usd: { ...SCENE, name: 'USD', extensions: ['usd', 'usdc'] },
+  usda: { ...SCENE, name: 'USD', extensions: ['usda'], opensAsText: true },
+  usdz: { ...SCENE, name: 'USD', extensions: ['usdz'] },
+  vtk: { name: 'VTK', extensions: ['vtk'], up: 'z', unit: null, savedAs: 'vtp' },
   vtp: { ...VTK_XML, name: 'VTP', extensions: ['vtp'] },
   vtu: { ...VTK_XML, name: 'VTU', extensions: ['vtu'] },
-  msh: { name: 'MSH', extensions: ['msh'], up: 'z', unit: null },
+  msh: { name: 'MSH', extensions: ['msh'], up: 'z', unit: null, savedAs: 'vtp' },
   xyz: {
     name: 'XYZ',
     extensions: ['xyz'],
@@ -243,6 +258,16 @@ export const MAP_EXTENSIONS = extensionsOf(['ply', 'vtp', 'vtu']);
 export function formatOfName(file: string): MeshFormat | undefined {
   const name = file.toLowerCase();
   return formats().find((format) => FORMATS[format].extensions.some((end) => name.endsWith(`.${end}`)));
+}
+
+export function isTessellated(file: string): boolean {
+  const format = formatOfName(file);
+  return !!format && !!FORMATS[format].tessellated;
+}
+
+/** The format that a result is offered in: its source's own, where that can be written. */
+export function usualOutput(source: MeshFormat | undefined): WritableFormat {
+  return source && isWritable(source) ? source : ((source && FORMATS[source].savedAs) ?? 'ply');
 }
 
 export function capacityOf(format: WritableFormat, text = false): Capacity {

@@ -46,7 +46,7 @@ export interface MeshInfo {
   parts: string[];
   materials: string[];
   unit: string | null;
-  /** Its format's usual up axis, until a step turns it. */
+  /** Its file's up axis, or its format's usual one, until a step turns it. */
   up: Axis;
   helpers?: HelperPart[];
 }

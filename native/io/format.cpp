@@ -41,7 +41,6 @@ constexpr Signature kBinarySignatures[] = {
     {"Rar!", "a RAR archive. Unpack it first"},
     {"\0\5\26\7"sv, "the metadata that macOS keeps beside a file, not a mesh"},
     {"\x93NUMPY", "a NumPy array, not a mesh"},
-    {"Kaydara FBX", "an FBX file, which Mesh Lens does not read. Export it as glTF or OBJ"},
     {"BLENDER", "a Blender project, which Mesh Lens does not read. Export it as glTF or OBJ"},
 };
 
@@ -55,7 +54,6 @@ constexpr Signature kTextSignatures[] = {
     {"<!doctype html", kWebPage},
     {"<html", kWebPage},
     {"<?xml", "an XML document, not a mesh that Mesh Lens reads"},
-    {"iso-10303-21", "a STEP file, which Mesh Lens does not read. Export it as STL or 3MF"},
     {"$font", kSubtitles},
     {"~v", "a well log in the Log ASCII Standard, not a point cloud"},
 };
@@ -76,6 +74,33 @@ std::optional<Format> simulationFormatOf(std::string_view start) {
   if (root == start.npos) return {};
   const std::string_view tag = start.substr(root, start.find('>', root) - root);
   return tag.find("PolyData") == tag.npos ? Format::vtu : Format::vtp;
+}
+
+/// The first line of an IGES file has 72 free columns, an S, and the number 1 in seven more.
+bool isIges(std::string_view start) {
+  return start.size() >= 80 && start.find_first_of("\r\n") >= 80 && start[72] == 'S' && start[79] == '1' &&
+         start.find_first_not_of(" 0", 73) == 79;
+}
+
+std::optional<Format> sceneFormatOf(std::string_view start) {
+  if (isIges(start)) return Format::iges;
+  start.remove_prefix(min(start.size(), start.find_first_not_of(" \t\r\n")));
+  const auto has = [&](std::string_view first, std::string_view mark) {
+    return start.starts_with(first) && start.find(mark) != start.npos;
+  };
+  if (startsWithKeyword(start, "iso-10303-21") || has("/*", "ISO-10303-21")) return Format::step;
+  if (start.starts_with("; FBX") || has(";", "FBXHeaderExtension") || start.starts_with("FBXHeaderExtension"))
+    return Format::fbx;
+  if (has("<", "<COLLADA")) return Format::dae;
+  if (start.starts_with("#usda")) return Format::usda;
+  return {};
+}
+
+/// A USDZ archive starts with its scene, whose name follows a header of 30 bytes.
+bool isUsdz(std::string_view zip) {
+  if (zip.size() < 30) return false;
+  const std::string_view name = zip.substr(30, static_cast<uint8_t>(zip[26]));
+  return name.ends_with(".usd") || name.ends_with(".usda") || name.ends_with(".usdc");
 }
 
 /// Tables of points have no mark of their own.
@@ -102,6 +127,7 @@ bool hasPcdHeader(const Text& sample) {
 std::optional<Format> formatOfText(const Text& sample, bool isText, bool maybeTable) {
   if (hasPcdHeader(sample)) return Format::pcd;
   if (const auto format = simulationFormatOf({sample.begin(), sample.end()})) return format;
+  if (const auto format = sceneFormatOf({sample.begin(), sample.end()})) return format;
   Scanner scanner(sample, sample.begin());
   if (!scanner.skipEmptyLines(sample.end())) return {};
   const std::string_view start(scanner.at, sample.end());
@@ -145,7 +171,10 @@ Format detectFormat(const Job& job, const Source& source, std::string_view exten
   if (head.starts_with("LASF") && !looksLikeText(head))
     return head.size() > 104 && head[104] & 0xc0 ? Format::laz : Format::las;
   if (head.starts_with("glTF")) return Format::glb;
-  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) return Format::threeMf;
+  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6"))
+    return isUsdz(head) || extension == "usdz" ? Format::usdz : Format::threeMf;
+  if (head.starts_with("Kaydara FBX")) return Format::fbx;
+  if (head.starts_with("PXR-USDC")) return Format::usd;
   for (const Signature& signature : kBinarySignatures) {
     if (head.starts_with(signature.start)) refuseAs(signature.description);
   }
@@ -175,7 +204,7 @@ Format detectFormat(const Job& job, const Source& source, std::string_view exten
   if (table)
     refuse("is not text, as a table of points is: " + bytePlace(0) + " starts " + quoted(head.substr(0, 16)));
   if (extension.empty() && isText && xyz::looksLikePoints(sample)) return Format::xyz;
-  refuse("is not an STL, OBJ, PLY, OFF, glTF or 3MF file: " + bytePlace(0) + " starts " +
+  refuse("is not a mesh in a format that Mesh Lens reads: " + bytePlace(0) + " starts " +
          quoted(head.substr(0, 16)));
 }
 

@@ -24,13 +24,20 @@ enum class Format {
   glb,
   threeMf,
   vtp,
-  vtu
+  vtu,
+  step,
+  iges,
+  fbx,
+  dae,
+  usd,
+  usda,
+  usdz
 };
 
 /// Each format's file extension.
-inline constexpr std::array<std::string_view, 17> kFormatNames{"stl",  "obj", "ply", "off", "xyz", "pts",
-                                                               "csv",  "pcd", "las", "laz", "vtk", "msh",
-                                                               "gltf", "glb", "3mf", "vtp", "vtu"};
+inline constexpr std::array<std::string_view, 24> kFormatNames{
+    "stl",  "obj", "ply", "off", "xyz", "pts",  "csv",  "pcd", "las", "laz", "vtk",  "msh",
+    "gltf", "glb", "3mf", "vtp", "vtu", "step", "iges", "fbx", "dae", "usd", "usda", "usdz"};
 
 inline bool isNative(Format format) { return format <= Format::msh; }
 

@@ -26,7 +26,7 @@ const FAULTS: [string, string | Uint8Array, RegExp][] = [
   ['archive.3mf', zipSync({ 'a.txt': new Uint8Array(1) }), /ZIP archive, but not 3MF/],
   ['settings.gltf', '{"name": "x"}', /JSON, but not glTF/],
   ['prose.obj', 'Dear reader,\n', /^is not a mesh.*line 1/],
-  ['prose.ply', 'Dear reader,\n', /^is not an STL, OBJ/],
+  ['prose.ply', 'Dear reader,\n', /^is not a mesh in a format/],
   ['blank.off', ' \r\n\n', /^is empty/],
   ['no-facets.stl', 'solid a\nendsolid a\n', /^is empty/],
   ['short.stl', binaryStl('solid', [FACET, FACET], 3), /^ends after 2 of 3 triangles \(byte 184\)/],

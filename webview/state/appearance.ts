@@ -1,6 +1,5 @@
 // How meshes are drawn, whatever the view.
 import { computed, signal } from '@preact/signals';
-import { FORMATS } from '../../extension/protocol/formats';
 import type { Axis } from '../../extension/protocol/messages';
 import type { Model } from '../model/model';
 import { file, results, stepIndex } from './document';
@@ -28,7 +27,7 @@ export const appearance = storedOptions('appearance', {
 const fileUp = computed<Axis>(() => {
   const chosen = appearance.value.up ?? settings.value.upAxis;
   if (chosen !== 'auto') return chosen;
-  return file.value ? FORMATS[file.value.format].up : 'y';
+  return file.value?.mesh.up ?? 'y';
 });
 
 /** The axis that points up after these results, if one of their steps says so. */

@@ -1,11 +1,6 @@
 // A result is judged as its file will hold it. STL and glTF hold floats, and rounding to those can join what was
 // apart or make faces cross.
-import {
-  capacityOf,
-  isWritable,
-  WRITABLE_FORMATS,
-  type WritableFormat,
-} from '../../extension/protocol/formats';
+import { capacityOf, usualOutput, type WritableFormat } from '../../extension/protocol/formats';
 import type { Inspection } from '../../extension/protocol/operations/inspect';
 import { endsSolid, unitForSaving } from '../../extension/protocol/steps';
 import type { Model } from '../model/model';
@@ -30,10 +25,7 @@ export function savingOptionsOf(model: Model): { unit: string | null; keepSound:
 export const savingKeyOf = (model: Model) => JSON.stringify(savingOptionsOf(model));
 
 /** The format that Save offers first. */
-export function usualFormat(): WritableFormat {
-  const own = file.value?.format;
-  return own && isWritable(own) ? own : WRITABLE_FORMATS[0];
-}
+export const usualFormat = (): WritableFormat => usualOutput(file.value?.format);
 
 /** By format and options. Undefined where the file would hold the mesh exactly. */
 const known = new WeakMap<Model, Map<string, Inspection | undefined>>();

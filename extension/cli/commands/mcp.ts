@@ -7,7 +7,7 @@ import { commonOptionsOf } from '../common-options';
 import { about } from '../errors';
 
 async function mcp(folders: string[], _options: object, command: Command): Promise<void> {
-  const { backend, device, memoryLimit, assumeUnit, require } = commonOptionsOf(command);
+  const { backend, device, memoryLimit, tessellation, assumeUnit, require } = commonOptionsOf(command);
   if (require.length > 0) throw new Error('mcp has no fields for --require');
   for (const folder of folders) {
     await about(folder, async () => {
@@ -19,7 +19,7 @@ async function mcp(folders: string[], _options: object, command: Command): Promi
     // A server runs for hours, and must outlive a crash or a CUDA fault.
     engine: new EngineClient({ script: path.join(distFolder, 'engine.js'), log: console.error }),
     roots: folders.map((folder) => path.resolve(folder)),
-    options: { backend, device, memoryLimit },
+    options: { backend, device, memoryLimit, tessellation },
     assumeUnit,
   });
 }

@@ -6,12 +6,13 @@ import { replaceFile } from '../../engine/files/replace-file';
 import { readRecipe } from '../../engine/steps';
 import { commandLineOf } from '../../protocol/command-line';
 import { at, EngineError, toFailure } from '../../protocol/errors';
-import { formatOfName, WRITABLE_EXTENSIONS } from '../../protocol/formats';
+import { formatOfName, isTessellated, usualOutput } from '../../protocol/formats';
 import { formatRecipe, type Recipe, RECIPE_SUFFIX } from '../../protocol/recipe';
 import { suffixOf } from '../../protocol/step-words';
 import { withPaths } from '../../protocol/steps';
 import { fileName } from '../files';
 import { announceSaved, offeredFolder, requireOnDisk, type SaveOrigin } from '../save';
+import { tessellationSetting } from '../settings';
 
 const FILTERS = { 'Mesh Lens recipes': ['json'] };
 /** More would be no list to choose from, and Browse reaches any. */
@@ -83,13 +84,14 @@ export async function copyCommandLine(origin: SaveOrigin, recipe: Recipe): Promi
   if (source.scheme !== 'file') throw new EngineError('usage', `${fileName(source)} is not a file on disk.`);
   const start = vscode.workspace.getWorkspaceFolder(source)?.uri.fsPath;
   const spell = start ? relativeTo(start) : (file: string) => file;
-  const extension = WRITABLE_EXTENSIONS.find((format) => format === formatOfName(source.path)) ?? 'ply';
+  const extension = usualOutput(formatOfName(source.path));
   const name = `${path.parse(source.fsPath).name}-${suffixOf(recipe.steps.at(-1))}.${extension}`;
   const output = path.join(offeredFolder(origin).fsPath, name);
+  const tessellation = isTessellated(source.path) ? tessellationSetting() : undefined;
   const shell = process.platform === 'win32' && !/bash/i.test(vscode.env.shell) ? 'powershell' : 'posix';
   try {
     await vscode.env.clipboard.writeText(
-      commandLineOf(mapPaths(recipe, spell), spell(source.fsPath), spell(output), shell),
+      commandLineOf({ ...mapPaths(recipe, spell), tessellation }, spell(source.fsPath), spell(output), shell),
     );
   } catch (error) {
     throw new EngineError('usage', `The clipboard refused it: ${toFailure(error).message}`);

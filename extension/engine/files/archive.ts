@@ -13,7 +13,7 @@ export class Archive {
   private unpacked = 0;
 
   constructor(
-    private readonly call: HostCall,
+    private readonly call: Pick<HostCall, 'progress'> & Partial<HostCall>,
     bytes: Uint8Array,
   ) {
     this.entries = listZip(bytes);
@@ -33,7 +33,7 @@ export class Archive {
     let [size, checksum] = [0, 0];
     try {
       for await (const piece of entry.pieces(PIECE_BYTES)) {
-        throwIfCancelled(this.call.signal);
+        if (this.call.signal) throwIfCancelled(this.call.signal);
         if ((size += piece.length) > entry.size) corrupt('it is larger than it says');
         // Node has had this since 20.15.
         checksum = zlib.crc32?.(piece, checksum) ?? entry.checksum;

@@ -1,7 +1,7 @@
 // The reader and the writer of each format in protocol/formats.ts. The libraries of glTF and 3MF are loaded on first
 // use, since they take longer to load than most meshes do.
 import type { MeshFormat, WritableFormat } from '../../protocol/formats';
-import type { MeshId, MeshInfo } from '../../protocol/mesh';
+import type { Axis, MeshId, MeshInfo } from '../../protocol/mesh';
 import type { MeshData } from '../../protocol/mesh-data';
 import type { Params, Result } from '../../protocol/operations';
 import type { MeshInput, SourceDocument } from '../documents/document';
@@ -30,9 +30,11 @@ export interface Reader {
     call: HostCall,
     bytes: Uint8Array,
     sideFiles: SideFiles,
-  ): Promise<(MeshInput & { document?: SourceDocument }) | { mesh: MeshInfo; colourBy?: string }>;
+  ): Promise<(MeshInput & { document?: SourceDocument; up?: Axis }) | { mesh: MeshInfo; colourBy?: string }>;
   /** For a format that native/io/format.cpp cannot tell by its content. */
   byExtension?: boolean;
+  /** Its files are read as one string, so they have a lower limit. */
+  isText?: boolean;
 }
 
 async function dataAs(call: HostCall, mesh: MeshId, layout: Params<'toData'>['layout']): Promise<MeshData> {
@@ -42,6 +44,7 @@ async function dataAs(call: HostCall, mesh: MeshId, layout: Params<'toData'>['la
 const NATIVE = { write: prepareNative };
 
 const gltf = (format: 'gltf' | 'glb'): Reader & { write: Writer } => ({
+  isText: format === 'gltf',
   read: async (call, bytes, sideFiles) => (await import('./gltf/document')).readGltf(call, bytes, sideFiles),
   async write(call, { mesh, fitsFloat }) {
     const [{ containerOf }, { writeGltf }] = await Promise.all([
@@ -61,6 +64,17 @@ const vtkXml = (format: 'vtp' | 'vtu'): Reader & { write: Writer } => ({
   },
 });
 
+const cad = (format: 'step' | 'iges'): Reader => ({
+  isText: true,
+  read: async (call, bytes) => (await import('./cad')).tessellate(call, format, bytes),
+});
+
+const scene = (task: 'fbx' | 'collada' | 'usd', name: string): Reader => ({
+  isText: task === 'collada',
+  read: async (call, bytes, sideFiles) =>
+    (await import('./isolation')).isolated(call, task, bytes, { reader: `the ${name} reader`, sideFiles }),
+});
+
 export const CODECS: Record<MeshFormat, Reader> & Record<WritableFormat, { write: Writer }> = {
   stl: NATIVE,
   obj: NATIVE,
@@ -75,6 +89,13 @@ export const CODECS: Record<MeshFormat, Reader> & Record<WritableFormat, { write
       return async (file) => write3mf(call, await dataAs(call, mesh, 'welded'), file);
     },
   },
+  step: cad('step'),
+  iges: cad('iges'),
+  fbx: scene('fbx', 'FBX'),
+  dae: scene('collada', 'Collada'),
+  usd: scene('usd', 'USD'),
+  usda: { ...scene('usd', 'USD'), isText: true },
+  usdz: scene('usd', 'USD'),
   vtk: {},
   vtp: vtkXml('vtp'),
   vtu: vtkXml('vtu'),

@@ -6,7 +6,7 @@ const MIB = 2 ** 20;
 export const LIMITS = {
   /** Of a glTF or 3MF file, and of a side file. One allocation in Electron can be no larger. */
   fileBytes: 2047 * MIB,
-  /** Of glTF's JSON and of a material library, which must fit in one string. */
+  /** Of a file that is read as text here, which must fit in one string. */
   textBytes: 500 * MIB,
   /** Of all the textures of a mesh. */
   textureBytes: 2047 * MIB,
@@ -26,10 +26,14 @@ export const LIMITS = {
   fields: 1024,
   /** Of one NumPy array, which as doubles must fit in one allocation. */
   arrayValues: 240_000_000,
+  /** Of the prims and properties in one binary USD file. */
+  specs: 16_000_000,
   /** Of the memory that a reader in its own thread may take. */
   readerBytes: 8192 * MIB,
   /** How long such a reader may go without reporting progress. */
   silentSeconds: 120,
+  /** How much longer Open CASCADE may take for a larger file. */
+  cadSecondsPerMiB: 20,
 };
 
 export function checkLimit(amount: number, limit: number, things: string): void {

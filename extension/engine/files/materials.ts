@@ -88,7 +88,7 @@ export class TextureList {
   }
 
   addFile(
-    sideFiles: SideFiles,
+    sideFiles: Pick<SideFiles, 'read'>,
     reference: string,
     from?: string,
     sampling?: Sampling,

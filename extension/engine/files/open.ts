@@ -1,10 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import { formatOfName, type MeshFormat } from '../../protocol/formats';
-import type { MeshInfo } from '../../protocol/mesh';
+import type { Axis, MeshInfo } from '../../protocol/mesh';
 import type { Params, Result } from '../../protocol/operations';
 import type { SourceDocument } from '../documents/document';
 import type { HostCall } from '../host-call';
-import { CODECS } from './codecs';
+import { CODECS, type Reader } from './codecs';
 import { checkLimit, LIMITS } from './limits';
 import { briefCause, refuse } from './refuse';
 import { SideFiles } from './side-files';
@@ -21,11 +21,14 @@ interface Reading {
   unusedVertices?: number;
   colourBy?: string;
   document?: SourceDocument;
+  /** Where the file says. */
+  up?: Axis;
 }
 
-async function readWhole(file: string): Promise<Uint8Array> {
+async function readWhole(file: string, { isText }: Reader): Promise<Uint8Array> {
   const unreadable = (error: unknown) => refuse(`cannot be read: ${briefCause(error)}`);
-  checkLimit((await stat(file).catch(unreadable)).size, LIMITS.fileBytes, 'bytes');
+  const { size } = await stat(file).catch(unreadable);
+  checkLimit(size, isText ? LIMITS.textBytes : LIMITS.fileBytes, isText ? 'bytes of text' : 'bytes');
   return readFile(file).catch(unreadable);
 }
 
@@ -42,10 +45,10 @@ async function read(
       : await call.run<Reading>('readNative', { path, bytes, extension: named ?? '', countUnused });
   const { format, mesh } = reading;
   if (mesh) return { ...reading, mesh };
-  const found = await CODECS[format].read!(call, bytes ?? (await readWhole(path)), sideFiles);
+  const found = await CODECS[format].read!(call, bytes ?? (await readWhole(path, CODECS[format])), sideFiles);
   if ('mesh' in found) return { format, ...found };
-  const { document, ...data } = found;
-  return { format, document, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
+  const { document, up, ...data } = found;
+  return { format, document, up, ...(await call.run<Result<'fromData'>>('fromData', { data })) };
 }
 
 /** Reads back a file that we wrote, without its side files. Its reader has nothing new to warn of. */
@@ -60,7 +63,7 @@ export async function readGeometry(call: HostCall, path: string, format: MeshFor
   return (await read(quiet, { path }, format, new SideFiles(path, new DiskStore(), []))).mesh;
 }
 
-export function openMesh(call: HostCall, params: Params<'open'>): Promise<Result<'open'>> {
+export function openMesh(call: HostCall, params: Params<'open'>): Promise<Result<'open'> & { up?: Axis }> {
   return withSources(params, call.signal, (bytes, sideFiles) =>
     readWithMaterials(call, { ...params, bytes }, sideFiles),
   );
@@ -68,8 +71,8 @@ export function openMesh(call: HostCall, params: Params<'open'>): Promise<Result
 
 async function readWithMaterials(call: HostCall, params: Params<'open'>, sideFiles: SideFiles) {
   const reading = await read(call, params, formatOfName(params.path), sideFiles);
-  const { format, mesh, materialLibraries, textureFiles, unusedVertices, colourBy, document } = reading;
-  if (!materialLibraries || !textureFiles) return { format, mesh, colourBy, document };
+  const { format, mesh, materialLibraries, textureFiles, unusedVertices, colourBy, document, up } = reading;
+  if (!materialLibraries || !textureFiles) return { format, mesh, colourBy, document, up };
 
   const materials =
     format === 'obj'

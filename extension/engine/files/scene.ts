@@ -1,4 +1,4 @@
-// Flattens the placed geometry of glTF and 3MF into one mesh.
+// Flattens the placed geometry of a scene into one mesh.
 import type { AttributeData, MeshData } from '../../protocol/mesh-data';
 import { checkLimit, LIMITS } from './limits';
 
@@ -17,10 +17,11 @@ export function compose(outer: Transform, inner: Transform): Transform {
   });
 }
 
-/** Triangles. An attribute is on the same domain in every geometry of a scene. */
+/** An attribute is on the same domain in every geometry of a scene, and all have `faceStarts` or only triangles. */
 export interface Geometry {
   positions: Float32Array | Float64Array;
   corners: Uint32Array;
+  faceStarts?: Uint32Array;
   faceMaterials: Uint32Array;
   attributes: AttributeData[];
 }
@@ -90,11 +91,13 @@ export function normalise(vectors: Float32Array): void {
   }
 }
 
-/** Swaps each triangle's last two corners. */
-function turnOver(values: Uint32Array | Float32Array, width: number): void {
-  for (let second = width; second < values.length; second += 3 * width) {
-    for (let k = second; k < second + width; k++)
-      [values[k], values[k + width]] = [values[k + width], values[k]];
+/** Reverses each face's corners after its first. */
+export function turnOver(values: Uint32Array | Float32Array, width: number, faceStarts?: Uint32Array): void {
+  for (let face = 0, start = 0, end; start < values.length; start = end) {
+    end = width * (faceStarts?.[++face] ?? start / width + 3);
+    for (let a = start + width, b = end - width; a < b; a += width, b -= width) {
+      for (let k = 0; k < width; k++) [values[a + k], values[b + k]] = [values[b + k], values[a + k]];
+    }
   }
 }
 
@@ -106,18 +109,19 @@ export function checkSceneSize(vertices: number, triangles: number): void {
 function allocate(placements: Placement[]): FlatScene {
   const total = (count: (geometry: Geometry) => number) =>
     placements.reduce((sum, { geometry }) => sum + count(geometry), 0);
-  const [vertices, corners] = [
+  const [vertices, corners, faces] = [
     total(({ positions }) => positions.length / 3),
     total((geometry) => geometry.corners.length),
+    total(({ faceMaterials }) => faceMaterials.length),
   ];
-  checkSceneSize(vertices, corners / 3);
+  checkSceneSize(vertices, corners - 2 * faces);
 
   const kinds = new Map<string, AttributeData>();
   for (const geometry of new Set(placements.map((placement) => placement.geometry))) {
     for (const attribute of geometry.attributes) kinds.set(attribute.name, attribute);
   }
   const sizeOf = ({ domain, width }: AttributeData) =>
-    width * { vertex: vertices, corner: corners, face: corners / 3 }[domain];
+    width * { vertex: vertices, corner: corners, face: faces }[domain];
   checkLimit(
     4 * [...kinds.values()].reduce((sum, kind) => sum + sizeOf(kind), 0),
     LIMITS.unpackedBytes,
@@ -132,8 +136,9 @@ function allocate(placements: Placement[]): FlatScene {
   return {
     positions: new (single ? Float32Array : Float64Array)(3 * vertices),
     corners: new Uint32Array(corners),
-    faceMaterials: new Uint32Array(corners / 3),
-    faceParts: new Uint32Array(corners / 3),
+    ...(placements[0]?.geometry.faceStarts && { faceStarts: new Uint32Array(faces + 1) }),
+    faceMaterials: new Uint32Array(faces),
+    faceParts: new Uint32Array(faces),
     attributes: [...kinds.values()].map((kind) => ({
       ...kind,
       values: new Float32Array(sizeOf(kind)).fill(blank(kind)),
@@ -155,6 +160,7 @@ export function flatten(placements: Placement[]): FlatScene {
   };
   let vertex = 0;
   let corner = 0;
+  let face = 0;
   for (const { geometry, transform, part } of placements) {
     const moved = !isIdentity(transform);
     const adjugate = cofactors(transform);
@@ -164,19 +170,21 @@ export function flatten(placements: Placement[]): FlatScene {
     if (moved) transformPoints(transform, positions);
     const corners = copy(scene.corners, geometry.corners, corner);
     for (let at = 0; vertex > 0 && at < corners.length; at++) corners[at] += vertex;
-    if (mirrored) turnOver(corners, 1);
-    scene.faceMaterials.set(geometry.faceMaterials, corner / 3);
-    scene.faceParts.fill(part, corner / 3, (corner + corners.length) / 3);
+    if (mirrored) turnOver(corners, 1, geometry.faceStarts);
+    geometry.faceStarts?.forEach((start, own) => (scene.faceStarts![face + own] = corner + start));
+    scene.faceMaterials.set(geometry.faceMaterials, face);
+    scene.faceParts.fill(part, face, face + geometry.faceMaterials.length);
 
     for (const { name, domain, width, values } of geometry.attributes) {
-      const placed = copy(targets.get(name)!, values, width * { vertex, corner, face: corner / 3 }[domain]);
-      if (mirrored && domain === 'corner') turnOver(placed, width);
+      const placed = copy(targets.get(name)!, values, width * { vertex, corner, face }[domain]);
+      if (mirrored && domain === 'corner') turnOver(placed, width, geometry.faceStarts);
       if (!moved || name !== 'normal') continue;
       transformPoints(mirrored ? adjugate.map((value) => -value) : adjugate, placed);
       normalise(placed);
     }
     vertex += positions.length / 3;
     corner += corners.length;
+    face += geometry.faceMaterials.length;
   }
   return scene;
 }

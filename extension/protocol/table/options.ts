@@ -29,6 +29,16 @@ export function length(range: LengthRange = 'nonnegative') {
     .meta({ kind: 'length', range });
 }
 
+/** Of the model's size: about a pixel, when all of it is on the screen. */
+export const DEFAULT_TESSELLATION = '0.1%';
+
+export const tessellation = () =>
+  length('positive')
+    .optional()
+    .describe(
+      `How far triangles may stray from a STEP or IGES file's surfaces. By default, ${DEFAULT_TESSELLATION}.`,
+    );
+
 /**
  * Text of a form of its own, which `parse` reads or gives undefined for. `takes` completes "must be", as in
  * "a plane such as z=40". It stays as it was written, so that a recipe can hold it.

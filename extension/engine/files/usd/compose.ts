@@ -1,0 +1,161 @@
+// Finds the specs that speak of a prim, and which of them wins.
+//
+// A site is a path in a stack of layers. Arcs lead from it to other sites: a class that it inherits, a chosen variant,
+// a reference. The sites of a prim form a tree, which depth first gives the order of strength. A child prim has the
+// children of its parent's sites, and then arcs of its own.
+import { quoted } from '../refuse';
+import type { SceneBuilder } from '../scenes/builder';
+import type { Layer, Stack, UsdFiles } from './files';
+import { applyEdits, asEdit, asText, type Item, type Spec, type Target } from './layer';
+
+/** The fields that make arcs, strongest first. */
+const ARC_KINDS = ['inheritPaths', 'variantSetNames', 'references', 'payload', 'specializes'];
+
+interface Arc {
+  kind: string;
+  site: Site;
+  /** Paths under the first, as its site writes them, stand for paths under the second. */
+  renames: [string, string];
+}
+
+export interface Site {
+  stack: Stack;
+  path: string;
+  specs: { spec: Spec; layer: Layer }[];
+  arcs: Arc[];
+  hasChosenVariants?: boolean;
+}
+
+export interface Opinion {
+  spec: Spec;
+  layer: Layer;
+  /** Takes a path as the spec writes it to the path in the whole scene. */
+  inScene: (path: string) => string;
+}
+
+export const rootOf = (stack: Stack): Site => ({
+  stack,
+  path: '',
+  specs: stack.map((layer) => ({ layer, spec: layer.root })),
+  arcs: [],
+});
+
+/** Strongest first. */
+export function opinionsOf(site: Site, inScene = (path: string) => path): Opinion[] {
+  return [
+    ...site.specs.map((own) => ({ ...own, inScene })),
+    ...site.arcs.flatMap(({ site: other, renames: [from, to] }) =>
+      opinionsOf(other, (path) =>
+        inScene(
+          `${path}/`.startsWith(`${from}/`) || path.startsWith(`${from}.`)
+            ? to + path.slice(from.length)
+            : path,
+        ),
+      ),
+    ),
+  ];
+}
+
+/** The entries of a list that several specs edit, each with the one that added it. */
+export function listOf<Source extends { spec: Spec }>(sources: Source[], field: string) {
+  const edits = sources.flatMap((source) => {
+    const edit = asEdit(source.spec.field(field));
+    const entryOf = (item: Item) => {
+      const target: Target = typeof item === 'string' ? { asset: '', path: item } : item;
+      return { ...target, source, key: `${target.asset}<${target.path}` };
+    };
+    return edit
+      ? Object.fromEntries(Object.entries(edit).map(([kind, items]) => [kind, items.map(entryOf)]))
+      : [];
+  });
+  return applyEdits(edits);
+}
+
+const membersOf = ({ specs }: Site, name: string) =>
+  specs.flatMap(({ spec, layer }) =>
+    spec.members.has(name) ? { spec: spec.members.get(name)!, layer } : [],
+  );
+
+const byStrength = (arcs: Arc[]) =>
+  arcs.sort((a, b) => ARC_KINDS.indexOf(a.kind) - ARC_KINDS.indexOf(b.kind));
+
+const sitesIn = (site: Site): Site[] => [site, ...site.arcs.flatMap((arc) => sitesIn(arc.site))];
+
+/** The sites that are being composed, by which one that leads back to itself is known. */
+type Trail = Pick<Site, 'stack' | 'path'>[];
+
+export class Composer {
+  constructor(
+    private readonly files: UsdFiles,
+    private readonly scene: SceneBuilder,
+  ) {}
+
+  async child(parent: Site, name: string, trail: Trail = []): Promise<Site> {
+    const top = await this.descend(parent, name, trail);
+    // A variant is chosen by the strongest opinion in the whole tree, so variants come last.
+    for (let site; (site = sitesIn(top).find(({ hasChosenVariants }) => !hasChosenVariants));) {
+      site.hasChosenVariants = true;
+      let added = 0;
+      for (const { path: set } of listOf(site.specs, 'variantSetNames')) {
+        const choices = opinionsOf(top).map(({ spec }) => spec.field('variantSelection'));
+        const chosen = choices
+          .map((choice) => (choice instanceof Map ? choice.get(set) : undefined))
+          .find((one) => one !== undefined);
+        const variant = await this.withArcs(
+          { ...site, specs: membersOf(site, `{${set}=${chosen}}`), arcs: [], hasChosenVariants: false },
+          trail,
+        );
+        if (chosen) this.scene.leaveOut('other variants');
+        else this.scene.leaveOut('variants of which none is chosen');
+        site.arcs.splice(added++, 0, { kind: 'variantSetNames', site: variant, renames: ['', ''] });
+      }
+      byStrength(site.arcs);
+    }
+    return top;
+  }
+
+  private async descend(parent: Site, name: string, trail: Trail): Promise<Site> {
+    const arcs = [];
+    for (const arc of parent.arcs) {
+      const site = await this.descend(arc.site, name, trail);
+      if (site.specs.length + site.arcs.length > 0) arcs.push({ ...arc, site });
+    }
+    return this.withArcs(
+      { stack: parent.stack, path: `${parent.path}/${name}`, specs: membersOf(parent, name), arcs },
+      trail,
+    );
+  }
+
+  private async withArcs(site: Site, outer: Trail): Promise<Site> {
+    const trail = [...outer, site];
+    const own: Arc[] = [];
+    for (const kind of ARC_KINDS.filter((field) => field !== 'variantSetNames')) {
+      for (const { asset, path: given, source } of listOf(site.specs, kind)) {
+        this.scene.enter(trail.length);
+        const stack = asset ? await this.files.follow(source.layer, asset) : site.stack;
+        if (!stack) continue;
+        const path = given || `/${asText(stack[0].root.field('defaultPrim')) ?? ''}`.replace('//', '/');
+        const leadsBack = trail.some(
+          (seen) => seen.stack === stack && `${seen.path}/`.startsWith(`${path}/`),
+        );
+        const target = leadsBack ? undefined : await this.siteAt(stack, path, trail);
+        if (target && opinionsOf(target).length > 0)
+          own.push({ kind, site: target, renames: [path, site.path] });
+        // A class need not exist.
+        else if (leadsBack || kind === 'references' || kind === 'payload')
+          this.files.absences.add(
+            `${quoted(`${asset}<${path}>`)} ${leadsBack ? 'refers to itself' : 'is no prim'}`,
+          );
+      }
+    }
+    return { ...site, arcs: byStrength([...own, ...site.arcs]) };
+  }
+
+  /** Its own variants are left for whoever refers to it to choose. */
+  private async siteAt(stack: Stack, path: string, trail: Trail): Promise<Site> {
+    const names = path.split('/').slice(1);
+    let site = rootOf(stack);
+    for (const name of names.slice(0, -1)) site = await this.child(site, name, trail);
+    return this.descend(site, names.at(-1) ?? '', trail);
+  }
+}
