@@ -105,7 +105,9 @@ struct PairFinder {
   }
 
   /// Returns the last leaf that it has dealt with. Node i parts leaf i from leaf i + 1, so the subtrees that
-  /// follow a leaf are reached without a walk down from the root.
+  /// follow a leaf are reached without a walk down from the root. The sieve is compiled out for an ordinary
+  /// tree, where its registers would leave a GPU room for fewer threads.
+  template <bool kLoose>
   ML_VECTORISED ML_DEVICE Index advance(Search search) const {
     if (verticesOf[search.leaf].x == kNone) return search.last;
     const Triangle3f triangle = bvh.leaves[search.leaf];
@@ -117,7 +119,6 @@ struct PairFinder {
     Index pending[Bvh::kDepth + 2], batch[kBatch];
     int depth = 0;
     Index after = search.done;
-    const bool loose = bvh.isLoose();
     for (int tested = 0;; tested += kBatch) {
       int count = 0;
       while (count < kBatch) {
@@ -133,7 +134,7 @@ struct PairFinder {
           batch[count++] = at & ~Bvh::kLeaf;
           continue;
         }
-        if (loose) [[unlikely]] {
+        if constexpr (kLoose) {
           if (!sieve.mayMeet(bvh, search.leaf, at)) continue;
         }
         const Bvh::Node& node = bvh.nodes[at];
@@ -151,7 +152,13 @@ struct PairFinder {
 
 /// Advances each search, and returns what is left of them.
 Buffer<Search> advanceAll(Exec& exec, const PairFinder& finder, const Buffer<Search>& searches) {
-  exec.forEach(searches.size(), [=] ML_DEVICE(size_t i) { searches[i].done = finder.advance(searches[i]); });
+  if (finder.bvh.isLoose()) {
+    exec.forEach(searches.size(),
+                 [=] ML_DEVICE(size_t i) { searches[i].done = finder.advance<true>(searches[i]); });
+  } else {
+    exec.forEach(searches.size(),
+                 [=] ML_DEVICE(size_t i) { searches[i].done = finder.advance<false>(searches[i]); });
+  }
   const Buffer<Index> unfinished =
       exec.select(searches.size(), [=] ML_DEVICE(size_t i) { return searches[i].done < searches[i].last; });
   const size_t pieces = clamp<size_t>(kEnoughSearches / max<size_t>(unfinished.size(), 1), 1, 64);
