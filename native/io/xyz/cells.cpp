@@ -85,6 +85,12 @@ bool looksLikeNumber(std::string_view cell) {
   return !cell.empty() && isDigit(cell.back()) && std::ranges::all_of(cell, fits);
 }
 
+bool isSpacedNumber(std::string_view cell) {
+  std::string joined(cell);
+  std::erase(joined, ' ');
+  return looksLikeNumber(joined);
+}
+
 bool isMissing(std::string_view cell) {
   return std::ranges::any_of(std::array{"", "na", "n/a", "#n/a", "null", "none", "-"},
                              [&](std::string_view word) { return isKeyword(cell, word); });

@@ -28,6 +28,8 @@ size_t filledCount(const Cells& cells);
 std::optional<double> numberIn(std::string_view cell, char decimalMark = 0);
 /// Also true of a number that cannot be read for its spelling, such as "1,234.5".
 bool looksLikeNumber(std::string_view cell);
+/// Or would look like one without its spaces, as "1 234,5" does.
+bool isSpacedNumber(std::string_view cell);
 /// Empty, or a word for no value, such as "NA".
 bool isMissing(std::string_view cell);
 /// Nothing but digits, and at least one.

@@ -231,7 +231,7 @@ class LayoutFinder {
     std::vector<size_t> filled;
     size_t labels = 0, numeric = 0;
     for (size_t column = 0; column < width_; ++column) {
-      const bool isNumeric = mostly(column, looksLikeNumber);
+      const bool isNumeric = mostly(column, isSpacedNumber);
       numeric += isNumeric;
       if (isBlankColumn(column)) continue;
       labels += numeric == 0;

@@ -19,6 +19,8 @@ struct PointRows {
   uint64_t declared = 0;
   /// Cells with text in a column of numbers.
   uint64_t unread = 0;
+  /// Cells of colours and normals that have no value.
+  uint64_t gaps = 0;
 };
 
 class RowReader {
@@ -62,6 +64,7 @@ class RowReader {
       }
       const double value = number.value_or(NAN);
       if (!isAxis(role)) {
+        rows.gaps += role != Role::scalar && !number;
         rows.values[column].push_back(value);
         continue;
       }
@@ -86,7 +89,7 @@ class RowReader {
     refuseNoBreakSpace(cell);
     const char* advice = numberIn(cell) ? ". The file mixes decimal points and commas, or marks thousands"
                          : cell.starts_with("\xe2\x88\x92") ? ". Save it with plain minus signs"
-                         : looksLikeNumber(cell)            ? ". Save it without separators of thousands"
+                         : isSpacedNumber(cell)             ? ". Save it without separators of thousands"
                                                             : "";
     text_.fail(cell.data(), "expected a number in column " + std::to_string(column + 1) + ", but found " +
                                 quoted(cell) + advice);
@@ -159,15 +162,17 @@ Reading readPointRows(Job& job, const Source& source, bool isPts) {
   std::vector<PointRows> rows(pieces.size());
   readInParallel(job, pieces.size(), [&](size_t piece) { rows[piece] = reader.read(pieces[piece]); });
 
-  uint64_t found = 0, declared = layout.count.value_or(0), unread = 0;
+  uint64_t found = 0, declared = layout.count.value_or(0), unread = 0, gaps = 0;
   for (const PointRows& piece : rows) {
     found += piece.positions.size();
     declared += piece.declared;
     unread += piece.unread;
+    gaps += piece.gaps;
   }
   checkCount(found, "points");
   if (layout.count) checkDeclared(job, text, declared, found, isPts);
   if (unread > 0) job.warn("Left out " + counted(unread, "cell") + " of text among the points' properties.");
+  if (gaps > 0) job.warn("The colours or normals lack " + counted(gaps, "value") + ".");
 
   Mesh mesh;
   mesh.positions.wide = concatenate(job, rows, &PointRows::positions);

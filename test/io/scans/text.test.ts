@@ -66,6 +66,10 @@ const SAME: Record<string, [string, RegExp?]> = {
     /^Took the columns "Rechts;Hoch;Tiefe" as x/,
   ],
   'a point without a height': [`${lines(',')}1.5,2.5,\n`, /^Left out 1 point without finite/],
+  'a gap in the colours': [
+    `x,y,z,r,g,b\n${lines(',').replaceAll('\n', ',9,9,\n')}`,
+    /colours or normals lack 3 values/,
+  ],
   'a count that is too high': [`4\n${lines(' ')}`, /counts 4 points, but holds 3. Is it truncated/],
 };
 
@@ -77,6 +81,7 @@ const REFUSED: [string, RegExp][] = [
     /^line 1: .* found "665,187.522". Save it without separators of thousands$/,
   ],
   [lines(';', (value) => value.toLocaleString('de')), /separators of thousands$/],
+  ['665 187,5;5 648 349,5;241,5;117;73;49\n', /^line 1: .* found "665 187,5". Save it without separators/],
   [`${lines(';')}1,234;2.5;3.5\n`, /^line 4: .* mixes decimal points and commas/],
   [lines(' ').replace('-', '\u2212'), /^line 1: .* plain minus signs$/],
   [`1.5 2.5\n${lines(' ')}`, /^line 1: expected 3 values, as the other rows have, but found 2/],
