@@ -13,8 +13,8 @@ import {
   withStray,
 } from '../support/crowded-shapes';
 import { type Shape, sphere } from '../support/shapes';
-import { tilted } from '../support/slivers';
-import { assertClose } from '../support/vectors';
+import { tilt, tilted } from '../support/slivers';
+import { assertClose, cross, dot, length, type Point } from '../support/vectors';
 import { type Awkward, cliff } from './cliff';
 
 /** Two whole numbers whose product is `count`, as alike as can be. */
@@ -122,11 +122,15 @@ export const CROWD_CLIFFS = [
     make: (size) => wavyTube(size),
     variants: { tilted },
     run: repair,
-    async check({ mesh }, { run }) {
+    async check({ mesh }, { run, shapeOf, variant }) {
       const { inspection } = await run('inspect', { mesh: mesh.id });
       assertFields(inspection, SOUND);
-      // The two covers are alike, and one above the other.
-      assertClose(inspection.volume!, Math.PI, 0.01);
+      // A film is level away from the rim: here to an eighth of the waves' height.
+      const axis: Point = variant === 'plain' ? [0, 0, 1] : tilt([0, 0, 1]);
+      const middle = (await shapeOf(mesh.id)).points.filter((point) => length(cross(point, axis)) < 0.7);
+      const heights = middle.map((point) => dot(point, axis));
+      assert.ok(heights.length > 100);
+      assertClose(heights, heights.map(Math.round), 0.0125);
     },
   }),
 ];

@@ -90,6 +90,13 @@ describeOnBackends('crowded meshes', ({ run, load, shapeOf }) => {
     assertFields(await inspect(cubesInRow(100, [0, 0, 0])), { duplicateTriangles: 1188, buriedFaces: 1200 });
   });
 
+  it('knows which side of a spike the shells inside it are on', async () => {
+    for (const count of [5, 100]) {
+      const spiked = await load(withStray(nested(count, false), 1e9), Float32Array);
+      assertFields(await inspect(spiked), { insideOutFaces: 0, buriedFaces: (count - 1) * 128 });
+    }
+  });
+
   for (const [name, withOutlier] of OUTLIERS) {
     it(`finds the same faults beside ${name}`, async () => {
       const flawed = merge(

@@ -20,8 +20,8 @@ ML_DEVICE inline int crossingsAbove(const Bvh& bvh, Vec3f query) {
   return crossings;
 }
 
-ML_DEVICE inline float windingAt(const Bvh& bvh, const Boundary& boundary, bool exact, Vec3f query) {
-  return crossingsAbove(bvh, query) + boundary.turnsAt(query, exact);
-}
+/// Adds the boundary's part to the values at the points in `order`. It is quickest with neighbours together.
+void addTurns(Exec& exec, const Boundary& boundary, bool exact, const Buffer<Vec3f>& points,
+              const Buffer<Index>& order, const Buffer<float>& values);
 
 }  // namespace meshlens::ML_BACKEND

@@ -21,8 +21,38 @@ Boundary roughened(Exec& exec, Boundary boundary) {
   return boundary;
 }
 
+/// Flanks come in pairs, the back and then the front.
+ML_DEVICE float meanOfPair(const Buffer<float>& values, size_t pair) {
+  return (values[2 * pair] + values[2 * pair + 1]) / 2;
+}
+
+/// Only values near the limits for buried and inside-out faces (1.01 and −0.25) need to be precise. These
+/// ranges reach about 0.3 from them, which is many times the estimate's error.
+ML_DEVICE bool isNearLimit(float estimate) {
+  return (estimate >= -0.55f && estimate <= 0.05f) || (estimate >= 0.65f && estimate <= 1.3f);
+}
+
+/// The crossings at pairs of flanks, plus the boundary's sum. With `rough` empty, it is exact.
+Buffer<float> withBoundary(Exec& exec, const Boundary& boundary, const Boundary& rough,
+                           const Buffer<Vec3f>& points, const Buffer<float>& crossings) {
+  if (boundary.edgeCount == 0) return crossings;
+  const bool exact = rough.edgeCount == 0;
+  const Buffer<float> sums = exec.copy(crossings);
+  const Buffer<Index> wanted =
+      exec.select(sums.size(), [=] ML_DEVICE(size_t i) { return !std::isnan(crossings[i]); });
+  addTurns(exec, exact ? boundary : rough, exact, points, wanted, sums);
+  if (exact) return sums;
+  const Buffer<Index> again =
+      exec.select(sums.size(), [=] ML_DEVICE(size_t i) { return isNearLimit(meanOfPair(sums, i / 2)); });
+  exec.forEach(again.size(), [=] ML_DEVICE(size_t i) { sums[again[i]] = crossings[again[i]]; });
+  addTurns(exec, boundary, false, points, again, sums);
+  return sums;
+}
+
 /// With nests, it leaves out the duplicates, for which it needs `original`.
 Buffer<float> windEachFace(Exec& exec, const Mesh& mesh, const Nests& nests, const Buffer<Index>& original) {
+  /// Keeps the working memory near 100 MB.
+  constexpr uint64_t kMostFaces = 1 << 21;
   const Bvh& faces = derive<Bvh>(exec, mesh);
   const Boundary& boundary = derive<Boundary>(exec, mesh);
   const size_t count = faces.leaves.size();
@@ -30,24 +60,20 @@ Buffer<float> windEachFace(Exec& exec, const Mesh& mesh, const Nests& nests, con
   const Boundary rough = method.exact ? Boundary{} : roughened(exec, boundary);
   const Flanks flanks = Flanks::of(exec.job, mesh);
   const Buffer<float> values(count);
-  exec.forEachLaunch("Looking for buried faces", count, method.mostQueries / 8, [&](Chunk chunk) {
-    exec.forEach(chunk.count, [=] ML_DEVICE(size_t i) {
-      const Index t = faces.triangleOf[chunk.first + i];
-      if (!original.empty() && original[t] != t) return;
-      const Triangle3f triangle = faces.leaves[chunk.first + i];
+  const uint64_t perLaunch = min(method.mostQueries / 8, uint64_t{kMostFaces});
+  exec.forEachLaunch("Looking for buried faces", count, perLaunch, [&](Chunk chunk) {
+    const Buffer<Vec3f> points(2 * chunk.count);
+    const Buffer<float> crossings = exec.tabulate<float>(points.size(), [=] ML_DEVICE(size_t i) -> float {
+      const Index t = faces.triangleOf[chunk.first + i / 2];
+      const Triangle3f triangle = faces.leaves[chunk.first + i / 2];
       const Vec3f offset = flanks.offsetOf(triangle);
-      const float ofClosed = nests.ofClosed.empty() ? 0 : nests.ofClosed[t];
-      const auto mean = [&](const Boundary& edges) {
-        float sum = offset == Vec3f{0, 0, 0} ? NAN : 0;
-        for (float side = -1; side <= 1; side += 2)
-          sum += windingAt(nests.open, edges, method.exact, snapped(triangle.centroid() + offset * side));
-        return ofClosed + sum / 2;
-      };
-      // Only values near the limits for buried and inside-out faces (1.01 and −0.25) need to be precise.
-      // These ranges stay about 0.3 away from them, which is many times the estimate's error.
-      const float estimate = method.exact ? NAN : mean(rough);
-      const bool isPlain = estimate < -0.55f || (estimate > 0.05f && estimate < 0.65f) || estimate > 1.3f;
-      values[t] = isPlain ? estimate : mean(boundary);
+      if (offset == Vec3f{0, 0, 0} || (!original.empty() && original[t] != t)) return NAN;
+      points[i] = snapped(triangle.centroid() + (i % 2 ? offset : -offset));
+      return (nests.ofClosed.empty() ? 0 : nests.ofClosed[t]) + crossingsAbove(nests.open, points[i]);
+    });
+    const Buffer<float> sums = withBoundary(exec, boundary, rough, points, crossings);
+    exec.forEach(chunk.count, [=] ML_DEVICE(size_t i) {
+      values[faces.triangleOf[chunk.first + i]] = meanOfPair(sums, i);
     });
   });
   return values;

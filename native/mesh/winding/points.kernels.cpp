@@ -36,7 +36,8 @@ Buffer<float> crossingsAt(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& poi
       values[i] = count;
       return count == Voxels::kUnknown;
     });
-    if (!rays.empty() && tuning("ML_RAYSORT", 1)) rays = exec.gather(rays, coherentOrder(exec, exec.gather(points, rays), box));
+    if (!rays.empty() && tuning("ML_RAYSORT", 1))
+      rays = exec.gather(rays, coherentOrder(exec, exec.gather(points, rays), box));
   } else {
     rays = coherentOrder(exec, points, box);
   }
@@ -55,6 +56,13 @@ void addBoundary(Exec& exec, const Boundary& boundary, bool exact, const Buffer<
   if (!exact && tuning("ML_BITS", 4))
     sortByPlace(exec, order, points, {box, tuning("ML_BITS", 4)},
                 tuning("ML_TILE", kBackend == Backend::cuda ? 20 : 18));
+  addTurns(exec, boundary, exact, points, order, values);
+}
+
+}  // namespace
+
+void addTurns(Exec& exec, const Boundary& boundary, bool exact, const Buffer<Vec3f>& points,
+              const Buffer<Index>& order, const Buffer<float>& values) {
 #ifdef __CUDACC__
   exec.forEach(order.size(),
                [=] ML_DEVICE(size_t i) { values[order[i]] += boundary.turnsAt(points[order[i]], exact); });
@@ -70,8 +78,6 @@ void addBoundary(Exec& exec, const Boundary& boundary, bool exact, const Buffer<
   });
 #endif
 }
-
-}  // namespace
 
 Buffer<float> windingAtPoints(Exec& exec, const Mesh& mesh, WindingMethod method,
                               const Buffer<Vec3f>& points) {

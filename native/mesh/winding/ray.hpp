@@ -52,7 +52,10 @@ ML_SHARED Crossing crossingAt(const Triangle3f& triangle, T weightA, T weightB, 
   const bool up = weightA > 0 && weightB > 0 && weightC > 0, down = weightA < 0 && weightB < 0 && weightC < 0;
   if (!up && !down) return {0, 0};
   const T a = triangle.a.z, b = triangle.b.z, c = triangle.c.z;
-  const T z = a + (weightB * (b - a) + weightC * (c - a)) / (weightA + weightB + weightC);
+  // From the middle height: one that has strayed far would leave the others no digits.
+  const T middle = clamp(a, min(b, c), max(b, c));
+  const T rise = weightA * (a - middle) + weightB * (b - middle) + weightC * (c - middle);
+  const T z = middle + rise / (weightA + weightB + weightC);
   return {up ? 1 : -1, static_cast<float>(clamp(z, min(a, min(b, c)), max(a, max(b, c))))};
 }
 
