@@ -1,5 +1,6 @@
-// Our readers beside the loaders of three.js, from the same file in the page cache to arrays in memory.
+// Our readers beside those of three.js and VTK, from the same file in the page cache to arrays in memory.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -9,7 +10,8 @@ import { engine, on } from '../support/engine';
 import { scratchFolder } from '../support/files';
 import { assertClose } from '../support/vectors';
 import { median } from './measure';
-import { rounded, type Suite, table } from './suite';
+import { peersPython } from './peers/python';
+import { againstTarget, rounded, type Suite, table } from './suite';
 import { makeWorkload } from './workloads';
 
 const FILES = [
@@ -44,27 +46,35 @@ const medians = (runs: Times[]): Times => ({
   processor: median(runs.map(({ processor }) => processor)),
 });
 
-/** Each reader has its runs together, so that ours are not charged for collecting the other's garbage. */
-async function compare(path: string, load: (path: string) => BufferGeometry, repeats: number) {
-  const [ours, theirs]: Times[][] = [[], []];
+async function timeOpening(path: string, repeats: number) {
+  const runs: Times[] = [];
   let mesh;
   for (let run = 0; run < repeats; run++) {
     const { result, ...times } = await timed(() => engine.run('open', { path }));
     engine.release((mesh = result.mesh).id);
-    ours.push(times);
+    runs.push(times);
   }
+  return { mesh: mesh!, ours: medians(runs) };
+}
+
+/** Each reader has its runs together, so that ours are not charged for collecting the other's garbage. */
+async function compare(path: string, load: (path: string) => BufferGeometry, repeats: number) {
+  const { mesh, ours } = await timeOpening(path, repeats);
+  const theirs: Times[] = [];
   for (let run = 0; run < repeats; run++) {
     const { result: geometry, ...times } = await timed(() => load(path));
     theirs.push(times);
     geometry.computeBoundingBox();
     const { min, max } = geometry.boundingBox!;
-    assert.equal((geometry.index ?? geometry.attributes.position).count, 3 * mesh!.triangles);
-    assertClose([...min, ...max], [...mesh!.bounds.min, ...mesh!.bounds.max], 1e-7);
+    assert.equal((geometry.index ?? geometry.attributes.position).count, 3 * mesh.triangles);
+    assertClose([...min, ...max], [...mesh.bounds.min, ...mesh.bounds.max], 1e-7);
   }
-  return { ours: medians(ours), three: medians(theirs) };
+  return { ours, three: medians(theirs) };
 }
 
-export const readers: Suite = async ({ wanted, repeats = 5 }) => {
+const besideThree: Suite = async ({ wanted, repeats = 5 }) => {
+  const files = FILES.filter(({ name }) => wanted(name));
+  if (files.length === 0) return [];
   const { positions, corners } = await makeWorkload(on('cpu'), 'closed');
   const loaders = await threeLoaders();
   const folder = scratchFolder();
@@ -78,7 +88,7 @@ export const readers: Suite = async ({ wanted, repeats = 5 }) => {
     ['processor ms', 14],
   );
   const results = [];
-  for (const { name, format, text, target } of FILES.filter(({ name }) => wanted(name))) {
+  for (const { name, format, text, target } of files) {
     const path = join(folder, `closed.${format}`);
     // Exporters give OBJ about seven digits, where our writer would spell out each float in full.
     const written =
@@ -98,3 +108,46 @@ export const readers: Suite = async ({ wanted, repeats = 5 }) => {
   }
   return results;
 };
+
+/** Our time includes finding the surface, and is held against VTK's for reading alone. */
+const besideVtk: Suite = async ({ wanted, repeats = 5 }) => {
+  const TARGET = 2;
+  const orders = ['ordered', 'shuffled'].filter((order) => wanted(`VTU, ${order}`));
+  if (orders.length === 0) return [];
+  const print = table(
+    ['5M tetrahedra', 16],
+    ['MB', 5],
+    ['ours ms', 8],
+    ['VTK ms', 7],
+    ['+ surface', 9],
+    ['× VTK', 6],
+    ['target', 9],
+    ['processor ms', 14],
+  );
+  const results = [];
+  for (const order of orders) {
+    const [job, path] = [`VTU, ${order}`, join(scratchFolder(), 'block.vtu')];
+    const args = [join(__dirname, 'peers/tetrahedra.py'), path, order, String(repeats)];
+    const found = JSON.parse(execFileSync(peersPython(), args, { encoding: 'utf8' }));
+    const [vtk, skinning] = [medians(found.reading), medians(found.skinning)];
+    const { mesh, ours } = await timeOpening(path, repeats);
+    assert.deepEqual([mesh.vertices, mesh.triangles], [found.vertices, found.triangles]);
+
+    const [bytes, ratio] = [statSync(path).size, ours.clock / vtk.clock];
+    const figures = [bytes / 1e6, ours.clock, vtk.clock, vtk.clock + skinning.clock, ratio].map(rounded);
+    print(
+      job,
+      ...figures,
+      againstTarget(ratio, TARGET),
+      `${rounded(ours.processor)} / ${rounded(vtk.processor)}`,
+    );
+    results.push({ job, bytes, ours, vtk, skinning, target: TARGET });
+    rmSync(path);
+  }
+  return results;
+};
+
+export const readers: Suite = async (options) => [
+  ...(await besideThree(options)),
+  ...(await besideVtk(options)),
+];

@@ -54,9 +54,14 @@ void MshViews::addTo(Job& job, Cursor& cursor, CellMesh& cells, const TagIndex& 
     uint64_t strays = 0;
     for (const auto& [start, rows] : view.blocks) {
       cursor.at = start;
+      // In version 4.0, meshio counts elements from 0, which Gmsh never does, and their values from 1.
+      const bool isShifted = view.onCells && rows == cells.cellCount() && elementTags.find(0) != kNone &&
+                             elementTags.find(rows) == kNone && cursor.whole<uint32_t>() == 1;
+      cursor.at = start;
       for (uint64_t row = 0; row < rows; ++row) {
         if (row % kLightBlock == 0) job.throwIfCancelled();
-        const Index index = (view.onCells ? elementTags : nodeTags).find(cursor.whole<uint32_t>());
+        const Index index =
+            (view.onCells ? elementTags : nodeTags).find(cursor.whole<uint32_t>() - isShifted);
         strays += index == kNone;
         for (size_t k = 0; k < view.width; ++k) {
           const double value = cursor.number();

@@ -49,9 +49,10 @@ def weighted(values, factors):
 
 
 def facts(data):
-    """Of the surface that VTK finds: point fields summed over its points, and cell fields over its area."""
+    """Of the surface that VTK finds: point fields summed over distinct points, and cell fields by area."""
     skin = data
-    if data.IsA("vtkUnstructuredGrid"):
+    # Only this filter matches the sides of all curved cells, but it leaves walls beside voxels and polyhedra.
+    if data.IsA("vtkUnstructuredGrid") and not data.GetCell(data.GetNumberOfCells() - 1).IsLinear():
         skin = through(vtkUnstructuredGridGeometryFilter(), data)
     cutter = filters.vtkTriangleFilter()
     cutter.PassLinesOff()
@@ -60,6 +61,7 @@ def facts(data):
     points = vtk_to_numpy(surface.GetPoints().GetData())
     triangles = vtk_to_numpy(surface.GetPolys().GetConnectivityArray()).reshape(-1, 3)
     areas, used = sizes(surface, "Area"), np.unique(triangles)
+    used = used[np.unique(np.round(points[used], 6) + 0, axis=0, return_index=True)[1]]
     fields = {}
     for group, rows, factors in [
         (surface.GetPointData(), used, weights(points[used])),
@@ -68,6 +70,7 @@ def facts(data):
         for array in filter(None, map(group.GetArray, range(group.GetNumberOfArrays()))):
             values = [array.GetTuple(row) for row in range(array.GetNumberOfTuples())]
             fields[array.GetName()] = weighted(np.array(values)[rows], factors)
+    fields.pop("vtkOriginalCellIds", None)
     found = {"vertices": len(used), "triangles": len(triangles), "area": areas.sum(), "fields": fields}
     volume = np.abs(sizes(data, "Volume")).sum()
     return found | ({"volume": volume} if volume else {})

@@ -38,6 +38,12 @@ function byFace(mesh: Opened, measure: (triangle: Point[]) => number) {
 }
 const areaOfTriangle = (triangle: Point[]) => length(areaVector(triangle)) / 2;
 
+/** Pieces each have their own points where they meet. */
+function oneVertexAtEachPlace({ positions, corners }: Opened) {
+  const places = triples(positions).map((point) => point.map((x) => Math.round(1e6 * x)).join());
+  return new Set(new Map([...corners].map((vertex) => [places[vertex], vertex])).values());
+}
+
 describe('a simulation file', () => {
   it('is expected for each in the folder', () => {
     const listed = Object.values(EXPECTED).flatMap(({ files }) => files);
@@ -49,7 +55,7 @@ describe('a simulation file', () => {
     for (const file of expected.files) {
       it(`holds what its writer finds in it: ${file}`, async () => {
         const mesh = await examine(simulationCase(file));
-        const used = new Set(mesh.corners);
+        const used = oneVertexAtEachPlace(mesh);
         assert.equal(mesh.format, file.slice(-3));
         assertNear(areaOf(mesh), expected.area);
         if (expected.triangles) assert.equal(mesh.inspection.triangles, expected.triangles);
