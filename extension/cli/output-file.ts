@@ -4,6 +4,7 @@ import path from 'node:path';
 import { removeAbandoned } from '../engine/files/abandoned';
 import { replaceFile, temporaryFiles } from '../engine/files/replace-file';
 import type { Job } from '../engine/outputs';
+import { formatOfName, FORMATS, isWritable } from '../protocol/formats';
 import { either } from '../protocol/words';
 import { about, causeOf, FileError } from './errors';
 import { size } from './terminal/text';
@@ -19,7 +20,9 @@ const statIfThere = (file: string) =>
 export function checkExtension(output: string, extensions: readonly string[]): void {
   if (extensions.includes(path.extname(output).slice(1).toLowerCase())) return;
   const names = either(extensions.map((e) => `.${e}`));
-  throw new FileError(output, `the output's name must end in ${names}.`);
+  const format = formatOfName(output);
+  const cause = format && !isWritable(format) ? `${FORMATS[format].name} is only read, so ` : '';
+  throw new FileError(output, `${cause}the output's name must end in ${names}.`);
 }
 
 /** Refuses, before any work on its input, an output that could not be written. */

@@ -29,6 +29,13 @@ const insideMcpSdk = [
   'json-schema-traverse',
 ];
 
+/** The LGPL asks that its users be told, and be able to put a build of their own in its place. */
+const OPEN_CASCADE = `Open CASCADE Technology (LGPL-2.1 with the Open CASCADE exception), within occt-import-js (LGPL-2.1)
+
+STEP and IGES files are read with the facilities of Open CASCADE Technology. It is in dist/libraries/occt-import-js,
+unchanged, beside both licences. You may replace the files there with a build of your own. The source of both is at
+https://github.com/kovacsv/occt-import-js.`;
+
 const read = (...parts: string[]) => readFileSync(path.resolve(root, ...parts), 'utf8');
 
 function notice({ name, version, license }: Library, files: string[]): string {
@@ -73,6 +80,7 @@ export function writeNotices(bundledFiles: string[]): void {
   const built = (engine: string) => existsSync(path.join(root, 'dist', engine));
   const notices = [
     ...[...new Set(packages)].sort().map((folder) => npmNotice(folder)),
+    OPEN_CASCADE,
     ...insideMcpSdk.map((name) =>
       npmNotice(path.join(root, 'node_modules', name), { version: 'of the MCP SDK' }),
     ),

@@ -57,7 +57,7 @@ mount.add(plate, name="plate", color=cq.Color(0.2, 0.4, 0.8))
 mount.add(bolts)
 mount.add(
     cq.Solid.makeTorus(9, 3),
-    name="Dichtring ø18",
+    name="seal",
     color=cq.Color(0.8, 0.2, 0.2),
     loc=cq.Location((0, 0, 6.1)),
 )
@@ -73,10 +73,15 @@ rod = cq.Solid.makeCylinder(10, 30)
 step("rod.step", rod)
 step("with-wire.step", cq.Compound.makeCompound([rod, cq.Edge.makeLine((0, 0, 1), (0, 0, 9))]))
 iges("solid.igs", knob, True, "inch", "IN", 25.4)
-iges(
-    "surfaces.iges",
-    cq.Workplane().box(20, 20, 6).faces(">Z").hole(8).union(cq.Workplane().center(10, 10).sphere(5)).val(),
-    False,
-)
+block = cq.Workplane().box(20, 20, 6).faces(">Z").hole(8)
+iges("lost-face.iges", block.union(cq.Workplane().center(10, 10).sphere(5)).val(), False)
+del expected["lost-face.iges"]
+# Loose faces, every second one turned over.
+rounded = block.edges("|Z").fillet(3).val()
+faces = [cq.Shape.cast(face.wrapped.Reversed()) if k % 2 else face for k, face in enumerate(rounded.Faces())]
+iges("surfaces.iges", cq.Compound.makeCompound(faces), False)
+record("surfaces.iges", rounded)
+hollow = cq.Solid.makeBox(10, 10, 10).cut(cq.Solid.makeBox(4, 4, 4, (3, 3, 3)))
+step("touching.step", cq.Compound.makeCompound([hollow, cq.Solid.makeBox(10, 10, 10, (10, 0, 0))]))
 
 (HERE / "expected.json").write_text(json.dumps(expected, indent=2) + "\n")

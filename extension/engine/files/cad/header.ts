@@ -1,5 +1,6 @@
 // What Open CASCADE does not tell of a STEP or IGES file: whether it is whole, its unit, and what it has beside faces.
 import { type UnitName, UNITS } from '../../../protocol/units';
+import { refuse } from '../refuse';
 import { unitOfMeters } from '../scenes/builder';
 import { lineAt, truncated } from '../scenes/values';
 
@@ -41,6 +42,8 @@ function stepUnit(text: string): UnitName | undefined {
 export function stepHeader(text: string): CadHeader {
   if (!/END-ISO-10303-21\s*;/i.test(text))
     truncated(`on ${lineAt(text, text.length)}, before END-ISO-10303-21`);
+  if (/FILE_SCHEMA\s*\(\s*\(\s*'IFC/i.test(text))
+    refuse('is an IFC building model, which Mesh Lens does not read. Export it as glTF or OBJ');
   return {
     unit: stepUnit(text),
     faces: text.match(/=\s*(ADVANCED_FACE|FACE_SURFACE)\s*\(/gi)?.length ?? 0,

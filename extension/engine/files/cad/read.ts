@@ -5,13 +5,14 @@ import { type MaterialData, NO_MATERIAL } from '../../../protocol/mesh-data';
 import { UNITS, unitScale } from '../../../protocol/units';
 import { counted } from '../../../protocol/words';
 import { toSrgb } from '../gltf/conventions';
-import { loadLibrary } from '../isolation/libraries';
+import { type CompiledLibrary, loadLibrary } from '../isolation/libraries';
 import type { TaskCall } from '../isolation/messages';
 import { plainMaterial } from '../materials';
 import { refuse } from '../refuse';
 import type { SceneMesh } from '../scenes/builder';
 import { bufferOf } from '../scenes/values';
 import { igesHeader, stepHeader } from './header';
+import { orient } from './orient';
 import { openEdges, type Patchwork, stitch, weld } from './sew';
 
 interface OcctNode {
@@ -34,6 +35,7 @@ interface Occt {
 }
 
 export interface CadInput {
+  library: CompiledLibrary;
   format: 'step' | 'iges';
   bytes: Uint8Array;
   tessellation: Length;
@@ -49,10 +51,15 @@ const MOST_TURN = 0.5;
 /** In millimetres: Open CASCADE's own distance at which points are the same. */
 const CONFUSION = 1e-7;
 
-async function tessellate({ format, tessellation }: CadInput, bytes: Uint8Array, millimetres: number) {
+async function tessellate(
+  call: TaskCall,
+  { library, format, tessellation }: CadInput,
+  bytes: Uint8Array,
+  millimetres: number,
+) {
   const complaints: string[] = [];
   const print = (line: string) => line.includes('ERR') && complaints.push(line);
-  const occt = await loadLibrary<Occt>('occt-import-js', { print, printErr: print });
+  const occt = await loadLibrary<Occt>(library, { print, printErr: print });
   const { value, unit } = parseLength(tessellation)!;
   // Its precision is a fixed number of units, which suits millimetres. A share is of the mean side of its own
   // box, which is at most 0.58 of the diagonal but may fit loosely.
@@ -63,11 +70,11 @@ async function tessellate({ format, tessellation }: CadInput, bytes: Uint8Array,
       unit === '%' ? value / 100 : value * (unit ? unitScale(UNITS[unit], UNITS.millimeter) : millimetres),
     angularDeflection: MOST_TURN,
   });
-  // It reads on after an error, without the entities that it could not make.
-  const [cause] = complaints.map((line) =>
-    line.replace(/^.*?ERR \w+\s*:|[*\s]*(\p{Cc}\[\d*m)?$/gu, '').trim(),
-  );
-  if (cause) refuse(`is not valid ${format.toUpperCase()}: ${cause.slice(0, 120)}`);
+  // It reads on after an error, without the entities that it could not make. Many exporters write a few such.
+  const cause = /ERR \w+\s*:\s*([\w ]*\w)/.exec(complaints.join('\n'))?.[1].toLowerCase();
+  const hasFaces = meshes.some(({ index }) => index.array.length > 0);
+  if (cause && !hasFaces) refuse(`is not valid ${format.toUpperCase()}: ${cause}`);
+  if (cause) call.warn(`Some of its entities are not valid, and were passed over (${cause}).`);
 
   const name = (node: OcctNode, inherited: string) => {
     // It makes up names such as SOLID for what has none.
@@ -137,7 +144,7 @@ export async function readCad(call: TaskCall, input: CadInput): Promise<SceneMes
   const { unit = 'millimeter', leftOut } = header;
   const millimetres = unitScale(UNITS[unit], UNITS.millimeter);
   call.progress('Tessellating', 0);
-  const meshes = await tessellate(input, bytes, millimetres);
+  const meshes = await tessellate(call, input, bytes, millimetres);
   call.progress('Tessellating', 0.9);
 
   const palette = new Palette();
@@ -175,7 +182,7 @@ export async function readCad(call: TaskCall, input: CadInput): Promise<SceneMes
   });
   // A coarse tolerance must not join what is apart.
   const reach = Math.min(tessellation * millimetres, resolveLength('0.1%', { bounds: { min, max }, unit }));
-  const solids = sewn(surfaces, reach);
+  const solids = sewn(surfaces, reach).map(orient);
 
   // Each solid is a part. Loose faces make one for each name.
   const parts = new Map<string, number>();

@@ -7,7 +7,7 @@ export interface Patchwork {
   labels: number[];
 }
 
-const next = (corner: number) => (corner % 3 === 2 ? corner - 2 : corner + 1);
+export const next = (corner: number) => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 /** The corners at which an edge starts that only one triangle has. */
 export function openEdges({ positions, corners }: Patchwork): number[] {

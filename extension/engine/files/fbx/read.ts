@@ -40,6 +40,7 @@ interface Frame {
 function frameOf(node: FbxObject, parent: Frame): Frame {
   const vector = (name: string) => node.numbers(name) ?? ZERO;
   const own = node.numbers('Lcl Scaling') ?? ONE;
+  // Without this, Autodesk's programs and Blender pass over the order and the turns before and after.
   const isActive = Boolean(node.number('RotationActive'));
   const order = ROTATION_ORDERS[isActive ? (node.number('RotationOrder') ?? 0) : 0];
   const turn = product(

@@ -90,6 +90,7 @@ function parseBinary(file: Buffer): FbxRecord[] {
       const [start, end, count] = [at, offset(), offset(), offset()];
       const name = slice(file[take(1)]).toString();
       if (end === 0) break;
+      if (/\p{Cc}/u.test(name)) refuse(`byte ${start}: a record is corrupt. Was the file copied as text?`);
       if (end > file.length)
         truncated(`at byte ${file.length}, inside ${quoted(name)}, which runs to byte ${end}`);
       const values = [];

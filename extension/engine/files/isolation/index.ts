@@ -19,8 +19,7 @@ export function isolated<Name extends keyof typeof TASKS>(
   supervision: Pick<Supervision, 'reader'> & Partial<Supervision>,
 ) {
   const limits = { seconds: LIMITS.silentSeconds, memoryBytes: LIMITS.readerBytes, ...supervision };
-  const request = { name, input, libraries: join(distFolder, 'libraries') };
-  return supervise(call, join(distFolder, 'isolated.js'), request, limits) as Promise<
+  return supervise(call, join(distFolder, 'isolated.js'), { name, input }, limits) as Promise<
     Awaited<ReturnType<TaskOf<Name>>>
   >;
 }

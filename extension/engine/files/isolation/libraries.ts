@@ -1,11 +1,10 @@
 // Emscripten libraries that are shipped as their makers built them, each in a folder of dist/libraries with its
 // licence, so that users can replace one.
+import { readFile } from 'node:fs/promises';
 import Module from 'node:module';
 import { basename, join } from 'node:path';
-import { workerData } from 'node:worker_threads';
-import type { TaskRequest } from './messages';
 
-/** The files of each npm package, its loader first. */
+/** The files of each npm package, its loader and its WebAssembly first. */
 export const LIBRARIES = {
   'occt-import-js': [
     'dist/occt-import-js.js',
@@ -15,8 +14,26 @@ export const LIBRARIES = {
   ],
 };
 
-/** For tasks. `settings` are those of an Emscripten module. */
-export function loadLibrary<Library>(name: keyof typeof LIBRARIES, settings: object = {}): Promise<Library> {
-  const file = join((workerData as TaskRequest).libraries, name, basename(LIBRARIES[name][0]));
-  return (Module.createRequire(file)(file) as (settings: object) => Promise<Library>)(settings);
+export interface CompiledLibrary {
+  loader: string;
+  code: WebAssembly.Module;
+}
+
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+
+/** In the engine's thread, which keeps the code: compiling takes longer than reading most files. */
+export async function compileLibrary(folder: string, name: keyof typeof LIBRARIES): Promise<CompiledLibrary> {
+  const [loader, binary] = LIBRARIES[name].map((file) => join(folder, 'libraries', name, basename(file)));
+  if (!compiled.has(name)) compiled.set(name, WebAssembly.compile(await readFile(binary)));
+  return { loader, code: await compiled.get(name)! };
+}
+
+/** In a task, with memory of its own. `settings` are those of an Emscripten module. */
+export function loadLibrary<Library>({ loader, code }: CompiledLibrary, settings: object): Promise<Library> {
+  const instantiateWasm = (imports: WebAssembly.Imports, receive: (...made: object[]) => void) => {
+    void WebAssembly.instantiate(code, imports).then((instance) => receive(instance, code));
+    return {};
+  };
+  const start = Module.createRequire(loader)(loader) as (settings: object) => Promise<Library>;
+  return start({ ...settings, instantiateWasm });
 }

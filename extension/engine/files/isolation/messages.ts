@@ -11,8 +11,6 @@ export interface TaskCall extends Pick<HostCall, 'warn' | 'progress'> {
 export interface TaskRequest {
   name: string;
   input: unknown;
-  /** The folder of the shipped libraries. */
-  libraries: string;
 }
 
 export type TaskMessage =

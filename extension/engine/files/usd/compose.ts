@@ -129,23 +129,28 @@ export class Composer {
   private async withArcs(site: Site, outer: Trail): Promise<Site> {
     const trail = [...outer, site];
     const own: Arc[] = [];
+    const follow = async (kind: string, stack: Stack, path: string, asset = '') => {
+      this.scene.enter(trail.length);
+      const isMissing = (cause: string) =>
+        void this.files.absences.add(`${quoted(`${asset}<${path}>`)} ${cause}`);
+      if (trail.some((seen) => seen.stack === stack && `${seen.path}/`.startsWith(`${path}/`)))
+        return isMissing('refers to itself');
+      const target = await this.siteAt(stack, path, trail);
+      // A class need not exist.
+      if (opinionsOf(target).length === 0 && (kind === 'references' || kind === 'payload'))
+        return isMissing('is no prim');
+      own.push({ kind, site: target, renames: [path, site.path] });
+      return target;
+    };
     for (const kind of ARC_KINDS.filter((field) => field !== 'variantSetNames')) {
-      for (const { asset, path: given, source } of listOf(site.specs, kind)) {
-        this.scene.enter(trail.length);
+      for (const { asset, path, source } of listOf(site.specs, kind)) {
         const stack = asset ? await this.files.follow(source.layer, asset) : site.stack;
         if (!stack) continue;
-        const path = given || `/${asText(stack[0].root.field('defaultPrim')) ?? ''}`.replace('//', '/');
-        const leadsBack = trail.some(
-          (seen) => seen.stack === stack && `${seen.path}/`.startsWith(`${path}/`),
-        );
-        const target = leadsBack ? undefined : await this.siteAt(stack, path, trail);
-        if (target && opinionsOf(target).length > 0)
-          own.push({ kind, site: target, renames: [path, site.path] });
-        // A class need not exist.
-        else if (leadsBack || kind === 'references' || kind === 'payload')
-          this.files.absences.add(
-            `${quoted(`${asset}<${path}>`)} ${leadsBack ? 'refers to itself' : 'is no prim'}`,
-          );
+        const usual = `/${asText(stack[0].root.field('defaultPrim')) ?? ''}`.replace('//', '/');
+        const target = await follow(kind, stack, path || usual, asset);
+        // The file that refers to a prim has a say in the classes which that inherits.
+        for (const arc of target && stack !== site.stack ? target.arcs : [])
+          if (arc.kind === 'inheritPaths') await follow(arc.kind, site.stack, arc.site.path);
       }
     }
     return { ...site, arcs: byStrength([...own, ...site.arcs]) };

@@ -37,6 +37,25 @@ function uvNameOf(scene: SceneBuilder, prim: Prim, wanted: string | undefined): 
   );
 }
 
+function withoutFaces(shape: Shape, faceOfCorner: Uint32Array, dropped: Set<number>): Shape {
+  const keeps = (corner: number) => !dropped.has(faceOfCorner[Math.floor(corner)]);
+  const starts = [0];
+  const faceMaterials = shape.faceMaterials.filter(
+    (_, face) =>
+      !dropped.has(face) && starts.push(starts.at(-1)! + shape.faceStarts[face + 1] - shape.faceStarts[face]),
+  );
+  return {
+    positions: shape.positions,
+    corners: shape.corners.filter((_, corner) => keeps(corner)),
+    faceStarts: Uint32Array.from(starts),
+    faceMaterials,
+    attributes: shape.attributes.map((each) => ({
+      ...each,
+      values: each.values.filter((_, at) => keeps(at / each.width)),
+    })),
+  };
+}
+
 export interface Dress {
   /** Its subsets with materials, which have the slots after the first. */
   subsets: Prim[];
@@ -100,6 +119,7 @@ export function shapeOf(
   );
   if (prim.type === 'Mesh' && !['none', 'bilinear'].includes(prim.text('subdivisionScheme') ?? ''))
     scene.leaveOut('subdivision');
-  if (prim.numbers('holeIndices')?.length) scene.leaveOut('the marks of faces as holes');
-  return { positions, corners, faceStarts, faceMaterials, attributes };
+  const shape = { positions, corners, faceStarts, faceMaterials, attributes };
+  const holes = new Set(prim.numbers('holeIndices'));
+  return holes.size > 0 && !isCloud ? withoutFaces(shape, faces, holes) : shape;
 }
