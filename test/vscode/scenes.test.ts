@@ -38,7 +38,7 @@ describeThoroughly('CAD files and scenes in VS Code', () => {
     await window.screenshotThemes('textured-fbx');
 
     await panel.showView('Simplify');
-    await window.palette('Mesh Lens: Save Result As...');
+    await window.palette('Mesh Lens: Save Result As…');
     const name = window.page.locator('.quick-input-box input');
     await eventually(async () => assert.match(await name.inputValue(), /scene-simplified\.glb$/));
     await window.chooseFile('scene-simplified.glb');
