@@ -40,12 +40,24 @@ function distanceFrom(query: Point, subject: Subject) {
   return distanceTo({ points, faces })(query);
 }
 
+/** A distance changes no faster than the place, so a missed triangle or a wrong sign shows as a step. */
+function assertNoSteps(values: Float32Array, n: number, { bounds: { min, max } }: Subject) {
+  [n * n, n, 1].forEach((stride, axis) => {
+    const most = ((max[axis] - min[axis]) / n) * 1.0002;
+    for (let cell = 0; cell < values.length; cell++) {
+      if (Math.floor(cell / stride) % n > 0 && !(Math.abs(values[cell] - values[cell - stride]) <= most))
+        assert.fail(`a step from ${values[cell - stride]} to ${values[cell]} at cell ${cell}`);
+    }
+  });
+}
+
 export const distanceRow = (n: number, rest: Partial<Row> = {}) =>
   row({
     job: `signed distance ${n}³`,
     workload: 'closed',
     run: (subject) => distanceGrid(subject, n),
     check({ layer: { values } }, subject) {
+      assertNoSteps(values, n, subject);
       const random = seededRandom(3);
       const cells = Array.from({ length: 50 }, () => Math.floor(random() * values.length));
       const centres = cells.map((cell) => cellCentre(subject.bounds, [n, n, n], cell));

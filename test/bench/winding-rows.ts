@@ -81,8 +81,12 @@ export const pointsRow = (workload: Workload, rest: Partial<Row> = {}) =>
     job: 'winding at 10M points',
     workload,
     run: (subject) => atPoints(subject),
-    check(field, subject) {
+    async check(field, subject) {
       const points = randomPoints(subject.bounds);
+      // Fewer points than triangles each get a ray, and no count from a voxel.
+      const few = points.subarray(0, 3 * 500_000);
+      const { values } = (await subject.run('windingAtPoints', { mesh: subject.mesh, points: few })).layer;
+      assert.ok(largestDifference(values, field.layer.values) <= 1e-3, 'voxels and rays disagree');
       return checkField(
         field,
         (i) => [...points.subarray(3 * i, 3 * i + 3)] as Point,

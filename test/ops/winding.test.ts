@@ -25,6 +25,11 @@ const randomPoint = (random: () => number, reach = 1.3) =>
   times(3, () => (2 * random() - 1) * reach) as Point;
 const bowl = () => keepFaces(sphere(5), (corners) => corners.every(([x, y, z]) => x + 0.3 * y + z < 0.6));
 
+const withStray = ({ points, faces }: Shape): Shape => ({
+  points: points.map((point, vertex) => (vertex === faces[0][0] ? [-3e7, 2e7, 1e7] : point)),
+  faces,
+});
+
 /** A sphere whose triangles have come apart, so that every edge is boundary. */
 function soup(levels: number): Shape {
   const random = seededRandom(levels);
@@ -211,19 +216,22 @@ describeOnBackends('winding numbers', (bound) => {
     }
   });
 
-  it('are the same for a point among many as alone, also beside large faces and under deep nests', async () => {
+  it('are the same for a point among many as alone, also by large faces, deep nests and a stray vertex', async () => {
     const nest = merge(...times(130, (i) => cube([0.3 - i / 1e3, -0.9 - i / 1e3, -i / 1e3], 0.2 + i / 500)));
     const slanted = moved(tilted(cube()), (point) => add(scale(point, 0.4), [-0.9, -0.9, -0.9]));
-    const mesh = await load(merge(bowl(), nest, slanted));
     const random = seededRandom(5);
     // Every other point is at round coordinates, where rays meet edges and vertices.
     const points = Float32Array.from({ length: 3 << 16 }, (_, i) =>
       i % 6 < 3 ? 3 * random() - 1.5 : Math.round(48 * random() - 24) / 16,
     );
-    const many = (await run('windingAtPoints', { mesh, points, exact: true })).layer.values;
-    const few = await run('windingAtPoints', { mesh, points: points.slice(3), exact: true });
-    assert.deepEqual(many.subarray(1), few.layer.values);
-    assert.ok(many.some((value) => value > 129));
+    for (const dish of [bowl(), withStray(bowl())]) {
+      const mesh = await load(merge(dish, nest, slanted));
+      // 2¹⁶ points are the fewest that are looked up in voxels.
+      const many = (await run('windingAtPoints', { mesh, points, exact: true })).layer.values;
+      const few = await run('windingAtPoints', { mesh, points: points.slice(3), exact: true });
+      assert.deepEqual(many.subarray(1), few.layer.values);
+      assert.ok(many.some((value) => value > 129));
+    }
   });
 
   it('come with the distance to the nearest triangle, on smooth shapes, soups and needles', async () => {
@@ -239,6 +247,16 @@ describeOnBackends('winding numbers', (bound) => {
       assert.deepEqual(scattered.subarray(0, -1), layer.values);
       assertClose(scattered.at(-1)!, distanceTo(shape)([1e5, 0, 0]), 0.02);
     }
+  });
+
+  it('keep the distances near a mesh precise beside a stray vertex', async () => {
+    const shape = withStray(sphere(4));
+    const random = seededRandom(6);
+    const points = times(300, () => randomPoint(random));
+    const values = await windingAt(bound, await load(shape), points, { signedDistance: true });
+    // The reference measures from each face's first corner, which therefore must not be the stray one.
+    const faces = shape.faces.map(([a, b, c]) => (length(shape.points[a]) > 2 ? [b, c, a] : [a, b, c]));
+    assertClose(values.map(Math.abs), points.map(distanceTo({ ...shape, faces })), 2e-6);
   });
 
   it('sign the distance to a cube', async () => {

@@ -1,6 +1,7 @@
 // Winding numbers at scattered points: the crossings, from a voxel or a ray, and then the boundary's sum.
 #include "core/bits.hpp"
 #include "core/morton.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/winding/at_point.hpp"
 #include "mesh/winding/packets.hpp"
 #include "mesh/winding/voxels.hpp"
@@ -20,8 +21,8 @@ void sortByPlace(Exec& exec, Buffer<Index>& order, const Buffer<Vec3f>& points, 
 }
 
 /// Voxels cost about as much as a ray for every fourth triangle, and do not help near the surface.
-bool voxelsPay(const Surface& surface, size_t queries) {
-  return queries >= max<size_t>(surface.triangles.size(), 1 << 16) && surface.box.diagonal() > 0 &&
+bool voxelsPay(const Job& job, const Mesh& mesh, size_t queries) {
+  return queries >= max<size_t>(mesh.triangleCount(), 1 << 16) && Voxels::suit(localBulkOf(job, mesh)) &&
          tuning("ML_VOXELS", 1);
 }
 
@@ -29,7 +30,7 @@ Buffer<float> crossingsAt(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& poi
   const Bvh& bvh = derive<Bvh>(exec, mesh);
   const Buffer<float> values(points.size());
   Buffer<Index> rays;
-  if (voxelsPay(derive<Surface>(exec, mesh), points.size())) {
+  if (voxelsPay(exec.job, mesh, points.size())) {
     const Voxels& voxels = derive<Voxels>(exec, mesh);
     rays = exec.select(points.size(), [=] ML_DEVICE(size_t i) {
       const int count = voxels.countAt(points[i]);
@@ -83,7 +84,7 @@ Buffer<float> windingAtPoints(Exec& exec, const Mesh& mesh, WindingMethod method
                               const Buffer<Vec3f>& points) {
   if (points.empty()) return {};
   const Boundary& boundary = derive<Boundary>(exec, mesh);
-  const Box3f own = derive<Surface>(exec, mesh).box, box = own.grown(own.size() * 0.1f);
+  const Box3f bulk = localBulkOf(exec.job, mesh), box = bulk.grown(bulk.size() * 0.1f);
   const Buffer<float> values = crossingsAt(exec, mesh, points, box);
   if (boundary.edgeCount > 0) addBoundary(exec, boundary, method.exact, points, box, values);
   return values;

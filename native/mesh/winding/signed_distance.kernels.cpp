@@ -1,3 +1,4 @@
+#include "mesh/bulk.hpp"
 #include "mesh/distance/nearest.hpp"
 #include "mesh/winding/packets.hpp"
 #include "mesh/winding/winding.hpp"
@@ -34,9 +35,8 @@ struct Cells {
 void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values,
                       const Buffer<Vec3f>& points) {
   const Nearest& nearest = derive<Nearest>(exec, mesh);
-  const Surface& surface = derive<Surface>(exec, mesh);
-  const float unit = surface.frame.toWorldLength(1);
-  const Buffer<Index> order = coherentOrder(exec, points, surface.box);
+  const float unit = derive<Surface>(exec, mesh).frame.toWorldLength(1);
+  const Buffer<Index> order = coherentOrder(exec, points, localBulkOf(exec.job, mesh));
   forEachNearest(
       exec, nearest, points.size(), [=] ML_DEVICE(size_t i) { return points[order[i]]; },
       [=] ML_DEVICE(size_t i, Bvh::Closest closest) {

@@ -6,7 +6,7 @@
 
 namespace meshlens::ML_BACKEND {
 
-/// The count of crossings in each cube of a grid around the mesh. The outer cubes reach to infinity.
+/// The count of crossings in each cube of a grid around the mesh's bulk. The outer cubes reach to infinity.
 struct Voxels {
   /// For a cube in which the count varies, or is too large.
   static constexpr int8_t kUnknown = INT8_MIN;
@@ -17,7 +17,12 @@ struct Voxels {
   /// With z fastest.
   Buffer<int8_t> counts;
 
-  /// The mesh must have some width.
+  /// Whether cubes would be so much wider than the rounding that each one's middle stays inside it.
+  static bool suit(Box3f bulk) {
+    const float magnitude = largestComponent(highest(absolute(bulk.low), absolute(bulk.high)));
+    return largestComponent(bulk.size()) > max(magnitude, 0x1p-16f) * 0x1p-10f;
+  }
+  /// They must suit the mesh's bulk.
   static Voxels build(Exec& exec, const Mesh& mesh);
 
   /// It never falls as a coordinate grows, whatever the rounding. So a box's corners bound its points'

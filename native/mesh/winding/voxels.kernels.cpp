@@ -1,5 +1,6 @@
 #include "mesh/winding/voxels.hpp"
 
+#include "mesh/bulk.hpp"
 #include "mesh/winding/boundary.hpp"
 #include "mesh/winding/winding.hpp"
 
@@ -50,10 +51,11 @@ Voxels Voxels::build(Exec& exec, const Mesh& mesh) {
   const Boundary& boundary = derive<Boundary>(exec, mesh);
   // At the finest, a scan's surface touches one cube in thirty, and the counts fit a processor's cache.
   const double across = clamp(std::cbrt(4.0 * surface.triangles.size()), 48.0, 160.0);
-  const float side = largestComponent(surface.box.size()) / across;
-  // A layer on each side is clear of the mesh.
-  const Vec3f low = surface.box.low - Vec3f{side, side, side} * 1.5f;
-  const Vec3<Index> size = (surface.box.size() / side).as<Index>() + Vec3<Index>{4, 4, 4};
+  const Box3f bulk = localBulkOf(exec.job, mesh);
+  const float side = largestComponent(bulk.size()) / across;
+  // A layer on each side is clear of the bulk.
+  const Vec3f low = bulk.low - Vec3f{side, side, side} * 1.5f;
+  const Vec3<Index> size = (bulk.size() / side).as<Index>() + Vec3<Index>{4, 4, 4};
   const Box3d bounds{low.as<double>(), low.as<double>() + size.as<double>() * side};
   const Buffer<float> middles =
       crossingsOnGrid(exec, mesh, Lattice::grid(exec, Frame{}, bounds, size.as<uint64_t>()));
