@@ -8,7 +8,9 @@ import { box, count, length, text, vec3 } from '../table/options';
 const up = z
   .enum(AXES)
   .optional()
-  .describe('The axis that is up, for overhang. By default z for STL and 3MF, else y.');
+  .describe(
+    'The axis that is up, for overhang. By default that of the file or its format: z for STL, y for OBJ.',
+  );
 
 const number = (description: string) => z.number().describe(description);
 const numberOrNull = (description: string) => z.number().nullable().describe(description);

@@ -24,7 +24,10 @@ export const operations = {
       size: text(`a size such as 800x600, with sides of ${SIDES.least} to ${SIDES.most}`, parseSize)
         .default('800x600')
         .describe('In pixels.'),
-      up: z.enum(AXES).optional().describe('The axis that is up. By default z for STL and 3MF, else y.'),
+      up: z
+        .enum(AXES)
+        .optional()
+        .describe('The axis that is up. By default that of the file or its format: z for STL, y for OBJ.'),
       orthographic: flag().describe('Draw without perspective.'),
       plane: planeOption()
         .optional()

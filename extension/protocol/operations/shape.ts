@@ -67,7 +67,8 @@ export const operations = {
         .describe('Drill a hole of this diameter into each cavity, as low as it fits.'),
       up: z.enum(AXES).optional().meta({
         title: 'Up axis',
-        description: 'The axis that is up, for the drains. By default z for STL and 3MF, else y.',
+        description:
+          'The axis that is up, for the drains. By default that of the file or its format: z for STL, y for OBJ.',
       }),
       cellSize: cellSize('wall'),
     }),

@@ -55,7 +55,7 @@ const options = z.strictObject({
     .meta({ title: 'Up axis', description: 'Turn the mesh so that this axis is up.' }),
   fromUp: z.enum(AXES).optional().meta({
     title: 'Up axis now',
-    description: 'The axis that is up now. By default z for STL and 3MF, else y.',
+    description: 'The axis that is up now. By default that of the file or its format: z for STL, y for OBJ.',
   }),
   matrix: valueOrFile(affine, 'Then apply the four rows of four numbers in this file.', readMatrix),
   unit: unit().optional().meta({ title: 'Convert to', description: 'Convert to this unit.' }),
