@@ -5,6 +5,10 @@
 
 namespace meshlens::io {
 
+/// Nothing marks the end of such a file, and a cloud may be all that it was meant to hold.
+inline constexpr char kEndsAfterPoints[] =
+    "The file has points, but no cells. If it should have, it is truncated.";
+
 /// Reads a file whose keywords are text, and whose numbers are text on any line, or binary. It never passes
 /// the line feed that ends the Text.
 class Cursor : public Scanner {

@@ -28,17 +28,26 @@ struct SideKey {
   Index lowest = kNone;
 };
 
+uint64_t hashOfPoint(Index point) { return mix(uint64_t{point} + 1); }
+
 /// `pointAt` gives corner k's point.
 template <class PointAt>
 SideKey keyOfSide(size_t size, const PointAt& pointAt) {
   SideKey key;
   if (size < 3) return key;
+  // The same as below, without its branches, for what most sides are.
+  if (size == 3) {
+    const Triangle corners{pointAt(0), pointAt(1), pointAt(2)};
+    if (repeatsVertex(corners)) return key;
+    return {hashOfPoint(corners.x) + hashOfPoint(corners.y) + hashOfPoint(corners.z),
+            min(corners.x, min(corners.y, corners.z))};
+  }
   size_t distinct = 0;
   for (Index k = 0, previous = pointAt(size - 1); k < size; ++k) {
     const Index point = pointAt(k);
     // Solvers write a wedge or a tetrahedron as a hexahedron that repeats nodes.
     if (point == previous) continue;
-    key.hash += mix(uint64_t{point} + 1);
+    key.hash += hashOfPoint(point);
     key.lowest = min(key.lowest, point);
     previous = point;
     ++distinct;

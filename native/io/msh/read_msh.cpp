@@ -51,6 +51,7 @@ class MshReader {
         in_.next().failExpecting("the end of " + in_.section + ", after as much as it declares");
     }
     if (points_.empty()) refuse("holds no nodes. A file of fields alone needs the mesh saved with it");
+    if (types_.empty()) job_.warn(kEndsAfterPoints);
     if (inSeveralGroups_)
       job_.warn("Elements that are in several physical groups are shown in the first of them.");
 

@@ -141,6 +141,8 @@ class LegacyReader {
       in_.endLine();
     do in_.endLine();
     while (!in_.rest().empty());
+    // Among the fields, an editor may have trimmed that line from the file's end.
+    if (in_.remaining() == 0 && !rows_) in_.refuseCut();
   }
 
   Numbers bits(uint64_t count) {
@@ -320,7 +322,9 @@ Reading readVtk(Job& job, const Source& source) {
   readVtkHeader(header);
   const Text text(job, source, UINT64_MAX, header.binary);
   Cursor cursor(job, text);
-  return surfaceOfPieces(job, {LegacyReader(cursor).read()});
+  const CellMesh cells = LegacyReader(cursor).read();
+  if (cells.cellCount() == 0 && cells.arrays.empty()) job.warn(kEndsAfterPoints);
+  return surfaceOfPieces(job, {cells});
 }
 
 }  // namespace meshlens::io

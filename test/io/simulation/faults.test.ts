@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { deflateSync } from 'node:zlib';
 
 import { engine } from '../../support/engine';
 import { seededRandom } from '../../support/vectors';
@@ -83,9 +84,39 @@ describe('a simulation file with a fault', () => {
   it('is called truncated when it is cut in the middle', async () => {
     for (const file of FILES) {
       const text = textOfCase(file);
-      for (const share of [0.3, 0.6, 0.9])
+      for (const share of [0.25, 0.6, 0.9])
         await assertRefused(readText(file, text.slice(0, share * text.length)), /truncated/);
     }
+  });
+
+  it('is not taken for a cloud without a word when it is cut before its cells', async () => {
+    const upTo = (file: string, word: string) => readText(file, textOfCase(file).split(word)[0]);
+    await assertRefused(upTo('house-51-binary.vtk', 'L2_NORM'), /truncated/);
+    for (const [file, word] of [
+      ['house-42-ascii.vtk', 'CELLS'],
+      ['boxes-4.1-ascii.msh', '$Elements'],
+    ])
+      assert.match((await upTo(file, word)).warnings.join(), /no cells.*truncated/);
+  });
+
+  it('is refused where an index of 64 bits would wrap around to a point that is there', async () => {
+    const array = (name: string, ...values: bigint[]) => {
+      const block = deflateSync(BigInt64Array.from(values));
+      const packed = Buffer.concat([
+        Buffer.from(Uint32Array.of(1, 8 * values.length, 0, block.length).buffer),
+        block,
+      ]);
+      return `<DataArray Name="${name}" type="Int64" format="binary">${packed.toString('base64')}</DataArray>`;
+    };
+    const triangle = (last: bigint) =>
+      readText(
+        'a.vtp',
+        '<VTKFile type="PolyData" compressor="vtkZLibDataCompressor"><PolyData><Piece NumberOfPoints="3" NumberOfPolys="1">' +
+          '<Points><DataArray type="Float32">0 0 0 1 0 0 0 1 0</DataArray></Points>' +
+          `<Polys>${array('connectivity', 0n, 1n, last)}${array('offsets', 3n)}</Polys></Piece></PolyData></VTKFile>`,
+      );
+    assert.deepEqual([...(await triangle(2n)).corners], [0, 1, 2]);
+    await assertRefused(triangle(2n ** 32n + 2n), /too large/);
   });
 
   it('gives a mesh or one line, whichever bytes are changed', async () => {

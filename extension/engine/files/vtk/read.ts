@@ -67,7 +67,7 @@ class PieceReader {
       const count = countIn(piece, `NumberOf${list}`);
       const arrays: [string, UnpackedArray][] = [];
       for (const array of count > 0 ? arraysIn(piece, list) : [])
-        arrays.push([nameOf(array), await this.unpack(array)]);
+        arrays.push([nameOf(array), await this.unpack(array, { indices: true })]);
       cells[list] = { count, arrays: Object.fromEntries(arrays) };
       cellCount += count;
     }
@@ -100,13 +100,14 @@ class PieceReader {
         width,
         role,
         onCells: group === 'CellData',
-        ...(await this.unpack(array, rows * width)),
+        ...(await this.unpack(array, { count: rows * width })),
       });
     }
     return fields;
   }
 
-  private async unpack(array: Element, count?: number): Promise<UnpackedArray> {
+  /** `count` is a field's number of values. */
+  private async unpack(array: Element, { count = 0, indices = false } = {}): Promise<UnpackedArray> {
     const { type = '', format = array.attributes.Format ?? 'ascii' } = array.attributes;
     const place = `the array ${nameOf(array) && `${quoted(nameOf(array))} `}at byte ${array.start}`;
     if (!holdsNumbers(array)) refuse(`${place} has the type ${quoted(type)}, which is not a type of number`);
@@ -115,10 +116,18 @@ class PieceReader {
     const packed = this.packed(array, encoding, place);
     // Many arrays may name the same offset.
     checkLimit((this.taken += packed.length), LIMITS.unpackedBytes, 'bytes once unpacked');
-    const bytes = text ? packed : await this.unpacker.unpack(packed, place);
+    const { bytes, narrowed = false } = text
+      ? { bytes: packed }
+      : await this.unpacker.unpack(packed, place, indices && type.endsWith('Int64'));
     this.call.progress('Reading', Math.min(1, this.taken / this.fileBytes));
     const { bigEndian } = this.unpacker;
-    return { place, bytes, text, bigEndian, ...(type === 'Bit' ? { type: 'UInt8', bits: count } : { type }) };
+    return {
+      place,
+      bytes,
+      text,
+      bigEndian,
+      ...(type === 'Bit' ? { type: 'UInt8', bits: count } : { type: narrowed ? 'UInt32' : type }),
+    };
   }
 
   private packed(array: Element, encoding: string, place: string): Buffer {

@@ -1,6 +1,5 @@
 // The bytes of a binary array: a header of sizes, and then the data, or its compressed blocks.
 import { setImmediate } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import zlib from 'node:zlib';
 import type { HostCall } from '../../host-call';
 import { checkLimit, LIMITS } from '../limits';
@@ -8,17 +7,16 @@ import { briefCause, quoted, refuse, throwIfCancelled } from '../refuse';
 import { type Element, TRUNCATED } from './elements';
 
 /** Fills `target`, and returns how many bytes the block holds. */
-type Decompressor = (block: Buffer, target: Buffer) => Promise<number>;
-
-const inflate = promisify(zlib.inflate);
+type Decompressor = (block: Buffer, target: Buffer) => number | Promise<number>;
 
 const DECOMPRESSORS = new Map<string, Decompressor>([
   [
     'vtkZLibDataCompressor',
-    async (block, target) => {
+    // VTK's blocks of 32 KiB take less time to unpack than to hand to another thread.
+    (block, target) => {
       // With a byte to spare, one pass finds the end.
       const chunkSize = Math.max(target.length + 1, zlib.constants.Z_MIN_CHUNK);
-      return (await inflate(block, { chunkSize, maxOutputLength: target.length })).copy(target);
+      return zlib.inflateSync(block, { chunkSize, maxOutputLength: target.length }).copy(target);
     },
   ],
   [
@@ -42,8 +40,15 @@ const DECOMPRESSORS = new Map<string, Decompressor>([
   ],
 ]);
 
-/** Enough to keep zlib's threads busy with VTK's blocks of 32 KiB. */
-const BLOCKS_AT_ONCE = 64;
+/** No request to cancel is heard while blocks are unpacked. */
+const BYTES_BETWEEN_PAUSES = 4 << 20;
+
+/** From 64 bits to 32. What does not fit becomes the highest value, which is no index. */
+function narrow(from: Uint32Array, to: Uint32Array) {
+  for (let k = 0; k < to.length; k++) to[k] = from[2 * k + 1] === 0 ? from[2 * k] : 0xffffffff;
+}
+
+const wordsOf = ({ buffer, byteOffset, length }: Buffer) => new Uint32Array(buffer, byteOffset, length / 4);
 
 /** VTK encodes a header apart from its data, so there may be padding in the middle. */
 export function fromBase64(text: Buffer, place: string): Buffer {
@@ -76,8 +81,15 @@ export class Unpacker {
     }
   }
 
-  /** `packed` may run on past the array. */
-  async unpack(packed: Buffer, place: string): Promise<Buffer> {
+  /**
+   * `packed` may run on past the array. Indices of 64 bits are most of a large file, so `longIndices` are narrowed
+   * block by block, where that can be done.
+   */
+  async unpack(
+    packed: Buffer,
+    place: string,
+    longIndices: boolean,
+  ): Promise<{ bytes: Buffer; narrowed?: boolean }> {
     let at = 0;
     const take = (count: number) =>
       count > packed.length - at
@@ -85,32 +97,36 @@ export class Unpacker {
         : packed.subarray(at, (at += count));
     const size = () => this.sizeIn(take(this.sizeBytes));
     const { decompress } = this;
-    if (!decompress) return take(size());
+    if (!decompress) return { bytes: take(size()) };
 
     const count = size();
-    if (count === 0) return packed.subarray(0, 0);
+    if (count === 0) return { bytes: packed.subarray(0, 0) };
     const blockBytes = size();
-    const total = (count - 1) * blockBytes + (size() || blockBytes);
+    const lastBytes = size() || blockBytes;
+    const total = (count - 1) * blockBytes + lastBytes;
     checkLimit(total, LIMITS.fileBytes, `bytes in ${place} once unpacked`);
     checkLimit((this.unpacked += total), LIMITS.unpackedBytes, 'bytes once unpacked');
     const sizes = take(count * this.sizeBytes);
-    const bytes = Buffer.allocUnsafe(total);
-    const unpackBlock = async (index: number) => {
+    const narrowed = longIndices && !this.bigEndian && blockBytes % 8 === 0 && lastBytes % 8 === 0;
+    const bytes = Buffer.allocUnsafeSlow(narrowed ? total / 2 : total);
+    const wide = Buffer.allocUnsafeSlow(narrowed ? Math.min(total, Math.max(blockBytes, lastBytes)) : 0);
+    for (let index = 0, paused = 0; index < count; index++) {
       const block = take(this.sizeIn(sizes.subarray(index * this.sizeBytes)));
-      const target = bytes.subarray(index * blockBytes, index + 1 < count ? (index + 1) * blockBytes : total);
-      const corrupt = (cause: string) => refuse(`${place} is corrupt in block ${index + 1}: ${cause}`);
-      const found = await decompress(block, target).catch((error) => corrupt(briefCause(error)));
-      if (found !== target.length) corrupt('it does not unpack to the size that its header gives');
-    };
-    for (let first = 0; first < count; first += BLOCKS_AT_ONCE) {
-      const length = Math.min(BLOCKS_AT_ONCE, count - first);
-      const outcomes = await Promise.allSettled(Array.from({ length }, (_, k) => unpackBlock(first + k)));
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-      // LZ4 and LZMA never leave this thread, so a request to cancel would not be heard.
+      const [start, end] = [index * blockBytes, index + 1 < count ? (index + 1) * blockBytes : total];
+      const target = narrowed ? wide.subarray(0, end - start) : bytes.subarray(start, end);
+      try {
+        if ((await decompress(block, target)) !== target.length)
+          throw new Error('it does not unpack to the size that its header gives');
+      } catch (error) {
+        refuse(`${place} is corrupt in block ${index + 1}: ${briefCause(error)}`);
+      }
+      if (narrowed) narrow(wordsOf(target), wordsOf(bytes.subarray(start / 2, end / 2)));
+      if (end - paused < BYTES_BETWEEN_PAUSES) continue;
+      paused = end;
       await setImmediate();
       throwIfCancelled(this.call.signal);
     }
-    return bytes;
+    return { bytes, narrowed };
   }
 
   private sizeIn(bytes: Buffer): number {
