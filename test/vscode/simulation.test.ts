@@ -73,7 +73,5 @@ describeThoroughly('a simulation result in VS Code', () => {
     await panel.select('Colour', 'material');
     await expectLegend('material', 1, 2);
     assert.deepEqual(await coloursShown(), [true, false, true]);
-    // The choice is kept for other files.
-    await panel.select('Colour', 'temperature');
   });
 });
