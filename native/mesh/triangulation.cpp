@@ -36,8 +36,11 @@ class FaceCutter {
 
   /// The outline as seen along Newell's normal, counter-clockwise.
   void flatten(std::span<const Index> vertices) {
-    const Vec3d origin = positions_[vertices[0]];
-    Vec3d normal{0, 0, 0};
+    // Measured from a stray corner, the others would lose their digits.
+    const Vec3d first = positions_[vertices[0]], second = positions_[vertices[1]];
+    const bool strays = length(second - first) > 1024 * length(positions_[vertices[2]] - second);
+    const Vec3d origin = strays ? second : first;
+    Vec3d normal = areaVector(origin, positions_[vertices.back()], first);
     for (size_t i = 2; i < vertices.size(); ++i) {
       normal += areaVector(origin, positions_[vertices[i - 1]], positions_[vertices[i]]);
     }

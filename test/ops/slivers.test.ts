@@ -6,7 +6,7 @@ import { intersectionsOf } from '../references/intersections';
 import { referenceWinding } from '../references/winding';
 import { describeAgreement, describeOnBackends } from '../support/engine';
 import { cube, merge, moved, type Shape, sphere, torus } from '../support/shapes';
-import { fannedCylinder, gear, tilt, tilted } from '../support/slivers';
+import { fannedCylinder, FAR, gear, stray, tilt, tilted } from '../support/slivers';
 import { add, assertClose, length, type Point, scale, seededRandom, subtract } from '../support/vectors';
 
 const rounded = (shape: Shape) => moved(shape, (point) => point.map(Math.fround) as Point);
@@ -49,7 +49,9 @@ function pointsAbout(count: number) {
   const random = seededRandom(count);
   return Array.from({ length: count }, () => {
     const [angle, radius] = [7 * random(), 1 + (2 * random() - 1) ** 5];
-    return tilt([radius * Math.cos(angle), radius * Math.sin(angle), 5 * random() - 0.5]).map(Math.fround) as Point;
+    return tilt([radius * Math.cos(angle), radius * Math.sin(angle), 5 * random() - 0.5]).map(
+      Math.fround,
+    ) as Point;
   });
 }
 
@@ -62,7 +64,12 @@ describeOnBackends('slivers, fans and stacks', ({ run, load }) => {
     const shells = stackOf(sphere(1), 200, (point, layer) => scale(point, 1 + layer / 400));
     for (const shape of [fannedCylinder(2000), tilted(fannedCylinder(2000, 'corner')), gear(2000), shells])
       assert.equal(await isLoose(await load(shape)), true);
-    for (const shape of [cube(), sphere(5), tilted(torus(150, 40)), merge(sphere(4), cube([-1e4, -1e4, -3e4], 2e4))])
+    for (const shape of [
+      cube(),
+      sphere(5),
+      tilted(torus(150, 40)),
+      merge(sphere(4), cube([-1e4, -1e4, -3e4], 2e4)),
+    ])
       assert.equal(await isLoose(await load(shape)), false);
   });
 
@@ -89,7 +96,14 @@ describeOnBackends('slivers, fans and stacks', ({ run, load }) => {
 
   it('give the distance to a needle, from beside it and from past its tip', async () => {
     for (const width of [1e-2, 1e-4, 1e-6, 1e-8]) {
-      const needle: Shape = { points: [[0, 0, 0], [1, 0, 0], [1, width, 0]], faces: [[0, 1, 2]] };
+      const needle: Shape = {
+        points: [
+          [0, 0, 0],
+          [1, 0, 0],
+          [1, width, 0],
+        ],
+        faces: [[0, 1, 2]],
+      };
       const along = Array.from({ length: 40 }, (_, i) => (i + 0.5) / 20 - 1);
       const points = along.map((x) => tilt([x, (x * width) / 2, x > 0 ? 0.01 : 0]));
       const expected = along.map((x) => (x > 0 ? 0.01 : Math.hypot(x, (x * width) / 2)));
@@ -100,8 +114,33 @@ describeOnBackends('slivers, fans and stacks', ({ run, load }) => {
   it('give the winding number', async () => {
     const shape = rounded(tilted(fannedCylinder(2000)));
     const points = pointsAbout(300).filter((_, i) => i % 2);
-    const { layer } = await run('windingAtPoints', { mesh: await load(shape), points: new Float32Array(points.flat()) });
+    const { layer } = await run('windingAtPoints', {
+      mesh: await load(shape),
+      points: new Float32Array(points.flat()),
+    });
     assertClose(layer.values, referenceWinding(shape, points), 1e-5);
+  });
+
+  it('are compared out to a stray vertex', async () => {
+    const shape = stray(fannedCylinder(200));
+    const other = await load(moved(shape, (point) => scale(point, 1.001)));
+    const { max } = await run('compare', { mesh: await load(shape), other });
+    assertClose(max / FAR, 0.001, 1e-6);
+  });
+
+  it('tile a polygon whose first corner has strayed', async () => {
+    const shape = gear(4000);
+    const mesh = await load({ ...shape, points: shape.points.with(0, [1e3 * FAR, 0, 0]) });
+    assert.equal((await run('selfIntersections', { mesh })).pairs, 0);
+  });
+
+  it('bury nothing in one plane, but a speck within another on that plane is buried', async () => {
+    const drawing = stackOf(gear(200), 2, (point, layer) => add(point, [4 * layer - 2, 0, 0]));
+    const specks = [cube([0, 0, 1e-7], 8e-7), cube([2e-7, 2e-7, 3e-7], 4e-7)];
+    const buriedIn = async (shape: Shape) =>
+      (await run('inspect', { mesh: await load(shape) })).inspection.buriedFaces;
+    assert.equal(await buriedIn(rounded(tilted(drawing))), 0);
+    assert.equal(await buriedIn(merge(drawing, ...specks)), 12);
   });
 
   it('let no ray slip through a vertex', async () => {
@@ -114,7 +153,11 @@ describeOnBackends('slivers, fans and stacks', ({ run, load }) => {
   });
 
   it('are searched in a cloud with detail at every scale, whose tree would be too deep', async () => {
-    const axes: Point[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+    const axes: Point[] = [
+      [1, 0, 0],
+      [0, 1, 0],
+      [0, 0, 1],
+    ];
     const points = Array.from({ length: 60 }, (_, k) => axes.map((axis) => scale(axis, 2 ** -k))).flat();
     const queries = points.slice(0, 40).map((point) => add(scale(point, 1.1), [1e-7, 0, 0]));
     const nearest = (query: Point) => Math.min(...points.map((point) => length(subtract(point, query))));

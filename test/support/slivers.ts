@@ -32,6 +32,11 @@ export function gear(corners: number): Shape {
   return { points, faces: [points.map((_, i) => i)] };
 }
 
+export const FAR = 1e9;
+
+/** Pulls the first corner of a cylinder or a gear straight outward, so that its spike crosses nothing. */
+export const stray = ({ points, faces }: Shape): Shape => ({ points: points.with(0, [FAR, 0, 0]), faces });
+
 /** The rows of a rotation that leaves no axis near another. */
 const TILT: Point[] = [
   [2 / 3, -1 / 3, 2 / 3],

@@ -41,31 +41,62 @@ ML_SHARED inline float squaredGapToCorners(Vec3f point, const Triangle3f& t) {
   return min(squaredLength(point - t.a), min(squaredLength(point - t.b), squaredLength(point - t.c)));
 }
 
-/// Whether a triangle may come within `reach` of another.
-ML_SHARED inline bool mayComeWithin(const Triangle3f& p, const Triangle3f& q, float reach) {
-  reach += (magnitudeOf(p.box()) + magnitudeOf(q.box())) * 0x1p-20f + 0x1p-38f;
-  if (min(squaredGapToCorners(p.a, q), min(squaredGapToCorners(p.b, q), squaredGapToCorners(p.c, q))) <=
-      reach * reach)
+/// A triangle that is tested against many others, with what those tests share.
+class Prober {
+ public:
+  const Triangle3f corners;
+
+  ML_SHARED explicit Prober(const Triangle3f& triangle)
+      : corners(triangle),
+        margin_(marginFor(triangle)),
+        normal_(normalized(triangle.areaVector())),
+        heights_(heightsOf(triangle, normal_)) {}
+
+  /// A triangle's share of the rounding in a test.
+  ML_SHARED static float marginFor(const Triangle3f& triangle) {
+    return magnitudeOf(triangle.box()) * 0x1p-20f + 0x1p-39f;
+  }
+
+  /// `reach` must include the margin for `q`. The axes that part stacked triangles come first.
+  ML_SHARED bool mayComeWithin(const Triangle3f& q, float reach) const {
+    const Triangle3f& p = corners;
+    reach = (reach + margin_) * 1.001f;
+    if (gapBetween(heights_, heightsOf(q, normal_)) > reach) return false;
+    const auto apart = [&](Vec3f axis) {
+      const float gap = gapBetween(heightsOf(p, axis), heightsOf(q, axis));
+      // The length of a shorter axis would underflow.
+      const float size = length(axis);
+      return (gap > reach * size) & (size > 1e-18f);
+    };
+    const Vec3f qNormal = cross(q.b - q.a, q.c - q.a);
+    if (apart(qNormal)) return false;
+    const auto isNear = [&](Vec3f corner) { return squaredGapToCorners(corner, q) <= reach * reach; };
+    if (isNear(p.a) | isNear(p.b) | isNear(p.c)) return true;
+
+    const Vec3f pSides[3] = {p.b - p.a, p.c - p.b, p.a - p.c}, qSides[3] = {q.b - q.a, q.c - q.b, q.a - q.c};
+    for (int i = 0; i < 3; ++i) {
+      if (apart(cross(pSides[i], normal_)) || apart(cross(qSides[i], qNormal))) return false;
+    }
+    for (int i = 0; i < 9; ++i) {
+      if (apart(cross(pSides[i / 3], qSides[i % 3]))) return false;
+    }
     return true;
-  const auto apart = [&](Vec3f axis) {
-    const Vec3f own{dot(axis, p.a), dot(axis, p.b), dot(axis, p.c)},
-        other{dot(axis, q.a), dot(axis, q.b), dot(axis, q.c)};
-    const float gap = -min(largestComponent(-own) + largestComponent(other),
-                           largestComponent(own) + largestComponent(-other));
-    // The length of a shorter axis would underflow.
-    const float size = length(axis);
-    return (gap > reach * size * 1.001f) & (size > 1e-18f);
+  }
+
+ private:
+  struct Range {
+    float low, high;
   };
-  const Vec3f pNormal = p.areaVector(), qNormal = q.areaVector();
-  if (apart(qNormal) || apart(pNormal)) return false;
-  const Vec3f pSides[3] = {p.b - p.a, p.c - p.b, p.a - p.c}, qSides[3] = {q.b - q.a, q.c - q.b, q.a - q.c};
-  for (int i = 0; i < 3; ++i) {
-    if (apart(cross(pSides[i], pNormal)) || apart(cross(qSides[i], qNormal))) return false;
+
+  ML_SHARED static Range heightsOf(const Triangle3f& t, Vec3f axis) {
+    const float a = dot(axis, t.a), b = dot(axis, t.b), c = dot(axis, t.c);
+    return {min(a, min(b, c)), max(a, max(b, c))};
   }
-  for (int i = 0; i < 9; ++i) {
-    if (apart(cross(pSides[i / 3], qSides[i % 3]))) return false;
-  }
-  return true;
-}
+  ML_SHARED static float gapBetween(Range a, Range b) { return max(a.low - b.high, b.low - a.high); }
+
+  float margin_;
+  Vec3f normal_;
+  Range heights_;
+};
 
 }  // namespace meshlens

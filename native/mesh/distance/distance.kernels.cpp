@@ -20,8 +20,9 @@ constexpr uint64_t kSitesOfMap = 1'000'000;
 
 /// A mesh's surface, or a cloud's points, to be asked about points in the files' coordinates.
 struct Target {
-  /// In the frame. From further away the whole mesh is a dot, and float32 would overflow.
-  static constexpr double kFarthest = 1e8;
+  /// In the frame, and past any stray vertex. From further away the bulk is a dot, and float32 would
+  /// overflow.
+  static constexpr double kFarthest = 2 * kFarthestPoint;
 
   Frame frame;
   Bvh bvh;

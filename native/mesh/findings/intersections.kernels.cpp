@@ -44,14 +44,15 @@ struct PairFinder {
     ML_DEVICE size_t corner(int k) const { return 3 * size_t{leaf} + (0x924 >> 2 * (start + k) & 3); }
   };
 
-  ML_DEVICE bool meetInFile(int shared, Turned a, Turned b) const {
+  ML_DEVICE bool meetInFile(int shared, Turned a, Turned b, int axis) const {
     const Index* points = &verticesOf[0].x;
     Vec3d p[3], q[3];
     for (int k = 0; k < 3; ++k) {
       p[k] = surface.scaled(points[a.corner(k)]);
       q[k] = surface.scaled(points[b.corner(k)]);
     }
-    return meetExactly(shared, p, q);
+    // On a tilted plane, shadows need far fewer digits than sides do.
+    return !shadowsApartAlong(axis, shared, p, q) && meetExactly(shared, p, q);
   }
 
   /// The surface's slack is that of its worst point. Where that one lies far out, most pairs need far less.
@@ -77,7 +78,8 @@ struct PairFinder {
     const Vec3f* points = &bvh.leaves[0].a;
     const Vec3f p[3] = {points[a.corner(0)], points[a.corner(1)], points[a.corner(2)]};
     const Vec3f q[3] = {points[b.corner(0)], points[b.corner(1)], points[b.corner(2)]};
-    return !clearsPlane(rough, shared, p, q) && !clearsPlane(rough, shared, q, p) && meetInFile(shared, a, b);
+    return !clearsPlane(rough, shared, p, q) && !clearsPlane(rough, shared, q, p) &&
+           meetInFile(shared, a, b, axis);
   }
 
   /// A bit for each vertex of `a` that `b` has too.
@@ -113,6 +115,7 @@ struct PairFinder {
     const Triangle3f triangle = bvh.leaves[search.leaf];
     const Box3f box = triangle.box();
     const int axis = largestAxis(absolute(triangle.areaVector()));
+    [[maybe_unused]] const Prober prober(triangle);
 
     // Gathering first keeps a warp's threads together through the tests.
     constexpr int kBatch = 16;
@@ -135,7 +138,7 @@ struct PairFinder {
           continue;
         }
         if constexpr (kLoose) {
-          if (!sieve.mayMeet(bvh, search.leaf, at)) continue;
+          if (!sieve.mayMeet(bvh, search.leaf, prober, at)) continue;
         }
         const Bvh::Node& node = bvh.nodes[at];
         pending[depth] = node.children[1];

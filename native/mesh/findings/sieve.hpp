@@ -23,22 +23,23 @@ struct Sieve {
   };
 
   Buffer<Wedge> ofLeaf, ofNode;
-  /// For each node, how far its leaves stray from the leaf of the same number. Infinite unless it is a stack.
+  /// For each node, how far its leaves stray from the leaf of the same number, with a margin for rounding.
+  /// Infinite unless it is a stack.
   Buffer<float> spreads;
 
   /// Empty unless the tree is loose.
   static Sieve of(Exec& exec, const ExactSurface& surface, const Bvh& bvh);
 
-  ML_DEVICE bool mayMeet(const Bvh& bvh, Index leaf, Index node) const {
+  ML_DEVICE bool mayMeet(const Bvh& bvh, Index leaf, const Prober& own, Index node) const {
     const Index hub = ofLeaf[leaf].hub;
     if (hub != kNone && hub == ofNode[node].hub)
       return ofLeaf[leaf].directions.overlaps(ofNode[node].directions);
-    if (spreads[node] < kInfinity) return mayComeWithin(bvh.leaves[leaf], bvh.leaves[node], spreads[node]);
-    if (const OrientedBox* box = bvh.orientedAround(node)) return mayTouch(bvh.leaves[leaf], *box);
+    if (spreads[node] < kInfinity) return own.mayComeWithin(bvh.leaves[node], spreads[node]);
+    if (const OrientedBox* box = bvh.orientedAround(node)) return mayTouch(own.corners, *box);
     // A triangle that is small beside the box seldom misses it once its own box has not.
     const Box3f box = bvh.nodes[node].boxes[0].merged(bvh.nodes[node].boxes[1]);
-    return squaredLength(bvh.leaves[leaf].box().size()) < squaredLength(box.size()) / 4 ||
-           mayTouch(bvh.leaves[leaf], box);
+    return squaredLength(own.corners.box().size()) < squaredLength(box.size()) / 4 ||
+           mayTouch(own.corners, box);
   }
 };
 

@@ -41,7 +41,8 @@ Buffer<float> spreadsOf(Exec& exec, const Bvh& bvh) {
   });
   const Buffer<float> spreads = exec.filled(bvh.nodes.size(), kInfinity);
   exec.forEach(likely.size(), [=] ML_DEVICE(size_t i) {
-    if (isStack(bvh.leaves[likely[i]], ranges[i].high.x)) spreads[likely[i]] = ranges[i].high.x;
+    const Triangle3f model = bvh.leaves[likely[i]];
+    if (isStack(model, ranges[i].high.x)) spreads[likely[i]] = ranges[i].high.x + Prober::marginFor(model);
   });
   return spreads;
 }

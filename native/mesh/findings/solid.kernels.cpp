@@ -4,6 +4,7 @@
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/overlaps.hpp"
 #include "mesh/findings/topology.hpp"
+#include "mesh/flat.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -96,6 +97,8 @@ FaceWinding FaceWinding::build(Exec& exec, const Mesh& mesh) {
       exec.countIf(count, [=] ML_DEVICE(size_t t) { return redundancy.degenerate[t] != 0; }) == 0 &&
       derive<Intersections>(exec, mesh).pairs == 0;
   if (simple || count == 0) return {exec.filled(count, volume > 0 ? 0.5f : -0.5f)};
+  // Faces in one plane see each other edge on. Summing along a drawing's crowded outline would only say so.
+  if (liesInOnePlane(exec.job, mesh)) return {exec.zeroed<float>(count)};
   return {windingAtFacesOfEachSolid(exec, mesh)};
 }
 

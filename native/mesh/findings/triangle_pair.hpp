@@ -49,16 +49,19 @@ ML_SHARED inline bool edgePierces(int shared, const Vec3d (&a)[3], const int (&s
   return false;
 }
 
+ML_SHARED ML_NOINLINE inline bool shadowsApartAlong(int axis, int shared, const Vec3d (&a)[3],
+                                                    const Vec3d (&b)[3]) {
+  const Vec2<double> flatA[3] = {seenAlong(axis, a[0]), seenAlong(axis, a[1]), seenAlong(axis, a[2])};
+  const Vec2<double> flatB[3] = {seenAlong(axis, b[0]), seenAlong(axis, b[1]), seenAlong(axis, b[2])};
+  return shadowsApart(shared, flatA, flatB,
+                      [](Vec2<double> p, Vec2<double> q, Vec2<double> r) { return exactTurn(p, q, r); });
+}
+
 ML_SHARED ML_NOINLINE inline bool meetExactly(int shared, const Vec3d (&a)[3], const Vec3d (&b)[3]) {
   int aSides[3] = {0, 0, 0}, bSides[3] = {0, 0, 0};
   for (int k = shared; k < 3; ++k) bSides[k] = exactSide(a[0], a[1], a[2], b[k]);
-  if (!bSides[0] && !bSides[1] && !bSides[2]) {
-    const int axis = axisWithArea(a[0], a[1], a[2]);
-    const Vec2<double> flatA[3] = {seenAlong(axis, a[0]), seenAlong(axis, a[1]), seenAlong(axis, a[2])};
-    const Vec2<double> flatB[3] = {seenAlong(axis, b[0]), seenAlong(axis, b[1]), seenAlong(axis, b[2])};
-    return !shadowsApart(shared, flatA, flatB,
-                         [](Vec2<double> p, Vec2<double> q, Vec2<double> r) { return exactTurn(p, q, r); });
-  }
+  if (!bSides[0] && !bSides[1] && !bSides[2])
+    return !shadowsApartAlong(axisWithArea(a[0], a[1], a[2]), shared, a, b);
   const int total = bSides[0] + bSides[1] + bSides[2];
   if (max(total, -total) == 3 - shared) return false;
   for (int k = shared; k < 3; ++k) aSides[k] = exactSide(b[0], b[1], b[2], a[k]);
