@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 
 import { assertFields, SOUND } from '../ops/flawed';
 import {
+  besideStray,
   cubesInRow,
   nested,
   onGround,
@@ -33,6 +34,8 @@ const HOLES = {
   make: (size: number) => sieve(...sidesFor(size)),
   variants: { tilted, stray, ground: (shape: Shape) => onGround(shape, 1e6) },
 };
+const TILTED_OR_STRAY = { tilted, stray: (shape: Shape) => besideStray(shape, 1e9) };
+const soundBut = (variant: string) => ({ ...SOUND, strayVertices: Number(variant === 'stray') });
 const SHELL_FACES = sphere(2).faces.length;
 
 export const CROWD_CLIFFS = [
@@ -79,15 +82,15 @@ export const CROWD_CLIFFS = [
     name: 'inspect nested cavities',
     size: 100,
     make: (size) => nested(size, true),
-    variants: { tilted },
+    variants: TILTED_OR_STRAY,
     run: inspect,
-    check: ({ inspection }, { size }) => assertFields(inspection, { ...SOUND, cavities: size / 2 }),
+    check: ({ inspection }, { size, variant }) => assertFields(inspection, { ...soundBut(variant), cavities: size / 2 }),
   }),
   cliff({
     name: 'inspect copies of a cube',
     size: 300,
     make: (size) => cubesInRow(size, [0, 0, 0]),
-    variants: { tilted },
+    variants: TILTED_OR_STRAY,
     run: inspect,
     check: ({ inspection }, { size }) =>
       assertFields(inspection, {
@@ -100,15 +103,15 @@ export const CROWD_CLIFFS = [
     name: 'inspect a tower of cubes',
     size: 300,
     make: (size) => cubesInRow(size, [0, 0, 1.5]),
-    variants: { tilted },
+    variants: TILTED_OR_STRAY,
     run: inspect,
-    check: ({ inspection }, { size }) => assertFields(inspection, { ...SOUND, components: size }),
+    check: ({ inspection }, { size, variant }) => assertFields(inspection, { ...soundBut(variant), components: size + Number(variant === 'stray') }),
   }),
   cliff({
     name: 'repair a plate with bores',
     size: 400,
     make: (size) => toplessPlate(...sidesFor(size)),
-    variants: { tilted },
+    variants: TILTED_OR_STRAY,
     run: repair,
     async check({ mesh }, { run, size }) {
       const { inspection } = await run('inspect', { mesh: mesh.id });
@@ -120,13 +123,13 @@ export const CROWD_CLIFFS = [
     name: 'repair wavy rims',
     size: 10_000,
     make: (size) => wavyTube(size),
-    variants: { tilted },
+    variants: TILTED_OR_STRAY,
     run: repair,
     async check({ mesh }, { run, shapeOf, variant }) {
       const { inspection } = await run('inspect', { mesh: mesh.id });
       assertFields(inspection, SOUND);
       // A film is level away from the rim: here to an eighth of the waves' height.
-      const axis: Point = variant === 'plain' ? [0, 0, 1] : tilt([0, 0, 1]);
+      const axis: Point = variant === 'tilted' ? tilt([0, 0, 1]) : [0, 0, 1];
       const middle = (await shapeOf(mesh.id)).points.filter((point) => length(cross(point, axis)) < 0.7);
       const heights = middle.map((point) => dot(point, axis));
       assert.ok(heights.length > 100);

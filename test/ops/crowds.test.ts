@@ -149,6 +149,12 @@ describeOnBackends('crowded meshes', ({ run, load, shapeOf }) => {
     });
   }
 
+  it('drops a large shell that is buried, and keeps one that shows', async () => {
+    const beside = (shift: number) => moved(sphere(5), (point) => add(scale(point, 0.5), [shift, 0, 0]));
+    assertFields(await inspect(await repaired(merge(sphere(5), beside(0)))), { components: 1 });
+    assertFields(await inspect(await repaired(merge(sphere(5), beside(2)))), { components: 2 });
+  });
+
   it('gives a plate its top, around each of its bores', async () => {
     for (const shape of [toplessPlate(12, 9), tilted(toplessPlate(12, 9))]) {
       const after = await inspect(await repaired(shape, Float32Array));

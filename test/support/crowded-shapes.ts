@@ -25,6 +25,26 @@ export const withStray = (shape: Shape, far: number): Shape => ({
   points: shape.points.map((point, i) => (i === 0 ? [far, 0.1 * far, 0.2 * far] : point)),
 });
 
+/** With a small tetrahedron beside it, one of whose corners has strayed. */
+export const besideStray = (shape: Shape, far: number) =>
+  mergeAll([
+    shape,
+    {
+      points: [
+        [-3, 0, 0],
+        [-3, 0.01, 0],
+        [-3, 0, 0.01],
+        [-far, -0.1 * far, -0.2 * far],
+      ],
+      faces: [
+        [0, 1, 2],
+        [1, 0, 3],
+        [2, 1, 3],
+        [0, 2, 3],
+      ],
+    },
+  ]);
+
 /** With a square at z = −1 that reaches `far` each way. */
 export const onGround = (shape: Shape, far: number) =>
   merge(

@@ -27,6 +27,16 @@ ML_DEVICE bool isHidden(const Surface& surface, const Bvh& bvh, Index triangle) 
   return hidden;
 }
 
+/// Whether a look from outside already shows that no sheet is buried. It is taken only where the sheets are so
+/// large that it costs far less than winding numbers at all their faces.
+bool allSheetsShow(Exec& exec, const Mesh& mesh) {
+  constexpr size_t kLargeSheet = 4096;
+  const size_t count = derive<Sheets>(exec, mesh).size();
+  if (mesh.triangleCount() / count < kLargeSheet) return false;
+  const Buffer<Exposure> exposures = exposureOf(exec, mesh, exec.filled<uint8_t>(count, 1));
+  return exec.countIf(count, [=] ML_DEVICE(size_t i) { return exposures[i].front + exposures[i].back == 0; }) == 0;
+}
+
 }  // namespace
 
 uint64_t dropGroups(Exec& exec, Revision& revision, const Partition& groups, const Buffer<uint8_t>& dropped) {
@@ -86,7 +96,7 @@ uint64_t dropDuplicates(Exec& exec, Revision& revision) {
 uint64_t dropBuried(Exec& exec, Revision& revision) {
   const Mesh& mesh = *revision.mesh;
   const Sheets& sheets = derive<Sheets>(exec, mesh);
-  if (sheets.size() < 2) return 0;
+  if (sheets.size() < 2 || allSheetsShow(exec, mesh)) return 0;
   const Surface& surface = derive<Surface>(exec, mesh);
   const FaceWinding& winding = derive<FaceWinding>(exec, mesh);
   const Buffer<Index> partner = derive<Intersections>(exec, mesh).partner;
