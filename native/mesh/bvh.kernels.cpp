@@ -4,6 +4,7 @@
 #include "core/bits.hpp"
 #include "mesh/bvh/order.hpp"
 #include "mesh/bvh/orient.hpp"
+#include "mesh/bvh/regroup.hpp"
 #include "mesh/bvh/sliver.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -129,6 +130,19 @@ Bvh Bvh::of(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& tri
 Bvh Bvh::build(Exec& exec, const Mesh& mesh) {
   const Surface& surface = derive<Surface>(exec, mesh);
   return of(exec, surface.points, surface.triangles, surface.box);
+}
+
+Bvh regrouped(Exec& exec, const Bvh& bvh, const Buffer<Index>& groupOf, size_t groups) {
+  const size_t count = bvh.leaves.size();
+  Buffer<Index> keys = exec.gather(groupOf, bvh.triangleOf);
+  Buffer<Index> before = exec.tabulate<Index>(count, [] ML_DEVICE(size_t leaf) { return leaf; });
+  exec.sortPairs(keys, before, bitsFor(groups));
+  // The groups are parted first. Within one, the order that the leaves had is halved evenly.
+  const Buffer<uint64_t> gaps = exec.tabulate<uint64_t>(
+      count, [=] ML_DEVICE(size_t leaf) { return leaf + 1 < count && keys[leaf] != keys[leaf + 1]; });
+  Bvh result{Buffer<Bvh::Node>(count - 1), exec.gather(bvh.leaves, before), exec.gather(bvh.triangleOf, before)};
+  result.root = linkNodes(exec, result.leaves, {result.triangleOf, {}, gaps}, result.nodes).root;
+  return bvh.isLoose() ? withOrientedBoxes(exec, result) : result;
 }
 
 Buffer<Index> coherentOrder(Exec& exec, const Buffer<Vec3f>& points, Box3f box) {

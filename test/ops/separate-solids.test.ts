@@ -6,10 +6,12 @@ import { join } from 'node:path';
 import { verdictOf } from '../../extension/protocol/verdict';
 import { ball, box, objectsOf } from '../io/3mf/projects';
 import { folderWith } from '../io/support';
+import { intersectionsOf } from '../references/intersections';
 import { describeOnBackends } from '../support/engine';
 import { casePath } from '../support/files';
 import { cube, keepFaces, merge, moved, reversed, type Shape } from '../support/shapes';
 import { assertClose, type Point, seededRandom } from '../support/vectors';
+import { latticeSoup } from './flawed';
 
 describeOnBackends('separate solids', ({ run, open, load }) => {
   const inspect = async (mesh: number) => (await run('inspect', { mesh })).inspection;
@@ -38,6 +40,15 @@ describeOnBackends('separate solids', ({ run, open, load }) => {
     }
     const solid = await inspect((await run('solidify', { mesh })).mesh.id);
     assert.equal(verdictOf(solid).text, 'Watertight, one part, 1.6 cm³');
+  });
+
+  it('count only their own crossings, however many lie in one place', async () => {
+    const soups = Array.from({ length: 60 }, (_, i) => latticeSoup(i, 12, 4));
+    const { selfIntersections } = await inspect(await openObjects(...soups));
+    const own = soups.map((soup) => intersectionsOf(soup).pairs.length);
+    assert.equal(selfIntersections, own.reduce((sum, pairs) => sum + pairs));
+    const copies = await inspect(await openObjects(...Array.from({ length: 60 }, () => cube())));
+    assert.deepEqual([copies.overlappingObjects, copies.selfIntersections, copies.buriedFaces], [60, 0, 0]);
   });
 
   it('are each mended and simplified alone', async () => {

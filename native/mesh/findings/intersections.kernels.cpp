@@ -5,6 +5,7 @@
 
 #include "core/bits.hpp"
 #include "mesh/bvh.hpp"
+#include "mesh/bvh/regroup.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/sieve.hpp"
 #include "mesh/findings/triangle_pair.hpp"
@@ -173,11 +174,30 @@ Buffer<Search> advanceAll(Exec& exec, const PairFinder& finder, const Buffer<Sea
   });
 }
 
+/// Whether the solids lie so much in one place that a search in one would mostly meet the others.
+bool arePiled(const SeparateSolids& solids) {
+  /// Solids that stand side by side have boxes with a few times the area of the box around them all.
+  constexpr double kPile = 16;
+  Box3d whole = Box3d::empty();
+  double sum = 0;
+  const auto areaOf = [](Vec3d size) { return size.x * size.y + size.y * size.z + size.z * size.x; };
+  for (Index solid = 0; solid < solids.size(); ++solid) {
+    if (solids.triangles[solid].empty()) continue;
+    whole = whole.merged(solids.boxes[solid]);
+    sum += areaOf(solids.boxes[solid].size());
+  }
+  return sum > 0 && sum > kPile * areaOf(whole.size());
+}
+
 /// Stops early where `list` overflows.
 PairFinder findPairs(Exec& exec, const Mesh& mesh, const Buffer<uint64_t>& list) {
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Redundancy& redundancy = derive<Redundancy>(exec, mesh);
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
+  const SeparateSolids& solids = separateSolidsOf(exec.job, mesh);
+  const Buffer<Index> solidOf = exec.upload(solids.ofTriangle);
+  const bool piled = arePiled(solids);
+  const Bvh& shared = derive<Bvh>(exec, mesh);
+  const Bvh bvh = piled ? regrouped(exec, shared, solidOf, solids.size()) : shared;
   const size_t count = surface.triangles.size();
   const Buffer<Triangle> verticesOf = exec.tabulate<Triangle>(count, [=] ML_DEVICE(size_t leaf) {
     const Index t = bvh.triangleOf[leaf];
@@ -185,7 +205,6 @@ PairFinder findPairs(Exec& exec, const Mesh& mesh, const Buffer<uint64_t>& list)
     return leftOut ? Triangle{kNone, kNone, kNone} : surface.triangles[t];
   });
   const Intersections found{0, exec.filled(count, kNone), exec.zeroed<Index>(count)};
-  const Buffer<Index> solidOf = exec.upload(separateSolidsOf(exec.job, mesh).ofTriangle);
   const PairFinder finder{surface,
                           bvh,
                           verticesOf,
@@ -199,7 +218,8 @@ PairFinder findPairs(Exec& exec, const Mesh& mesh, const Buffer<uint64_t>& list)
     const size_t leaves = min(count - first, size_t{kSearchesPerLaunch});
     Buffer<Search> searches = exec.tabulate<Search>(leaves, [=] ML_DEVICE(size_t i) {
       const Index leaf = first + i;
-      return Search{leaf, leaf, static_cast<Index>(count - 1)};
+      const auto isLater = [&](size_t other) { return solidOf[bvh.triangleOf[other]] > solidOf[bvh.triangleOf[leaf]]; };
+      return Search{leaf, leaf, static_cast<Index>((piled ? partitionPoint(count, isLater) : count) - 1)};
     });
     while (!searches.empty()) {
       exec.job.progress("Finding self-intersections", static_cast<double>(first) / count);

@@ -27,6 +27,16 @@ std::vector<Index> neighboursOf(const SeparateSolids& solids, const BoxTree& tre
   return others;
 }
 
+/// Whether it has any, which is quick to tell also where it has very many.
+bool hasNeighbour(const SeparateSolids& solids, const BoxTree& tree, Index solid, double margin) {
+  if (solids.triangles[solid].empty()) return false;
+  const Box3d around = solids.boxes[solid].grown({margin, margin, margin});
+  double least = 1;
+  tree.search(least, [&](const Box3d& box) { return box.overlaps(around) ? 0.0 : 1.0; },
+              [&](Index other) { least = other == solid ? least : 0; });
+  return least == 0;
+}
+
 /// Whether `triangle` reaches further than `depth` to both sides of the plane of `other`.
 ML_DEVICE bool straddles(const Triangle3d& triangle, const Triangle3d& other, double depth) {
   const Vec3d normal = normalized(other.areaVector());
@@ -118,14 +128,16 @@ Overlaps Overlaps::build(Exec& exec, const Mesh& mesh) {
   std::vector<bool> marked(mesh.triangleCount()), overlapping(solids.size());
   std::vector<size_t> unmarked;
   for (const std::vector<Index>& triangles : solids.triangles) unmarked.push_back(triangles.size());
+  size_t allUnmarked = marked.size();
   const auto mark = [&](Index t) {
+    allUnmarked -= !marked[t];
     unmarked[solids.ofTriangle[t]] -= !marked[t];
     marked[t] = true;
     overlapping[solids.ofTriangle[t]] = true;
   };
 
   std::vector<Index> crowded;
-  for (Index solid = 0; solid < solids.size(); ++solid) {
+  for (Index solid = 0; solid < solids.size() && allUnmarked > 0; ++solid) {
     std::vector<Index> others = neighboursOf(solids, tree, solid, -tolerance);
     if (others.empty()) continue;
     // Among many copies in one place, all is known after the first two.
@@ -162,7 +174,7 @@ Buffer<float> windingAtFacesOfEachSolid(Exec& exec, const Mesh& mesh) {
   std::vector<Index> free;
   for (Index solid = 0; solid < solids.size(); ++solid) {
     const std::vector<Index>& own = solids.triangles[solid];
-    if (neighboursOf(solids, tree, solid, margin).empty())
+    if (!hasNeighbour(solids, tree, solid, margin))
       free.insert(free.end(), own.begin(), own.end());
     else
       windAlone(exec, mesh, own, values);
