@@ -22,6 +22,8 @@ export interface Cliff<Outcome extends RunInfo = RunInfo> {
   variants?: Record<string, (shape: Shape) => Shape>;
   /** Of the coordinates. By default float32, as in an STL file. */
   precision?: typeof Float32Array | typeof Float64Array;
+  /** In place of loading the shape as one surface. */
+  open?(bound: Bound, shape: Shape): Promise<MeshId>;
   /** Only this is timed. */
   run(subject: Awkward): Promise<Outcome>;
   /** Throws on a wrong answer. */

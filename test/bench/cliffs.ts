@@ -16,7 +16,7 @@ async function secondsOf(bound: Bound, cliff: Cliff, variant: string, size: numb
   const shape = cliff.variants?.[variant]?.(plain) ?? plain;
   let least = Infinity;
   for (let i = 0; i < repeats; i++) {
-    const mesh = await bound.load(shape, cliff.precision ?? Float32Array);
+    const mesh = await (cliff.open?.(bound, shape) ?? bound.load(shape, cliff.precision ?? Float32Array));
     const subject = { ...bound, mesh, shape, size, variant };
     const before = process.cpuUsage();
     const outcome = await cliff.run(subject);

@@ -1,6 +1,9 @@
 // Very many holes, shells or rim edges, and outliers that dwarf the rest.
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 
+import { objectsOf } from '../io/3mf/projects';
 import { assertFields, SOUND } from '../ops/flawed';
 import {
   besideStray,
@@ -13,6 +16,8 @@ import {
   wavyTube,
   withStray,
 } from '../support/crowded-shapes';
+import type { Bound } from '../support/engine';
+import { scratchFolder } from '../support/files';
 import { type Shape, sphere } from '../support/shapes';
 import { tilt, tilted } from '../support/slivers';
 import { assertClose, cross, dot, length, type Point } from '../support/vectors';
@@ -23,6 +28,17 @@ function sidesFor(count: number): [number, number] {
   let shorter = Math.floor(Math.sqrt(count));
   while (count % shorter !== 0) shorter--;
   return [count / shorter, shorter];
+}
+
+/** As a 3MF with an object for each cube, and one for whatever follows them. */
+function openAsObjects({ open }: Bound, { points, faces }: Shape) {
+  const objects = Array.from({ length: Math.ceil(faces.length / 12) }, (_, i) => ({
+    points: points.slice(8 * i, 8 * i + 8),
+    faces: faces.slice(12 * i, 12 * i + 12).map((face) => face.map((vertex) => vertex - 8 * i)),
+  }));
+  const path = join(scratchFolder(), 'cubes.3mf');
+  writeFileSync(path, objectsOf(...objects));
+  return open(path);
 }
 
 const inspect = ({ run, mesh }: Awkward) => run('inspect', { mesh });
@@ -84,7 +100,8 @@ export const CROWD_CLIFFS = [
     make: (size) => nested(size, true),
     variants: TILTED_OR_STRAY,
     run: inspect,
-    check: ({ inspection }, { size, variant }) => assertFields(inspection, { ...soundBut(variant), cavities: size / 2 }),
+    check: ({ inspection }, { size, variant }) =>
+      assertFields(inspection, { ...soundBut(variant), cavities: size / 2 }),
   }),
   cliff({
     name: 'inspect copies of a cube',
@@ -100,12 +117,23 @@ export const CROWD_CLIFFS = [
       }),
   }),
   cliff({
+    name: 'inspect copies of a cube in a 3MF',
+    size: 300,
+    make: (size) => cubesInRow(size, [0, 0, 0]),
+    variants: TILTED_OR_STRAY,
+    open: openAsObjects,
+    run: inspect,
+    check: ({ inspection }, { size, variant }) =>
+      assertFields(inspection, { ...soundBut(variant), overlappingObjects: size }),
+  }),
+  cliff({
     name: 'inspect a tower of cubes',
     size: 300,
     make: (size) => cubesInRow(size, [0, 0, 1.5]),
     variants: TILTED_OR_STRAY,
     run: inspect,
-    check: ({ inspection }, { size, variant }) => assertFields(inspection, { ...soundBut(variant), components: size + Number(variant === 'stray') }),
+    check: ({ inspection }, { size, variant }) =>
+      assertFields(inspection, { ...soundBut(variant), components: size + Number(variant === 'stray') }),
   }),
   cliff({
     name: 'repair a plate with bores',

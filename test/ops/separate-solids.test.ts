@@ -46,7 +46,10 @@ describeOnBackends('separate solids', ({ run, open, load }) => {
     const soups = Array.from({ length: 60 }, (_, i) => latticeSoup(i, 12, 4));
     const { selfIntersections } = await inspect(await openObjects(...soups));
     const own = soups.map((soup) => intersectionsOf(soup).pairs.length);
-    assert.equal(selfIntersections, own.reduce((sum, pairs) => sum + pairs));
+    assert.equal(
+      selfIntersections,
+      own.reduce((sum, pairs) => sum + pairs),
+    );
     const copies = await inspect(await openObjects(...Array.from({ length: 60 }, () => cube())));
     assert.deepEqual([copies.overlappingObjects, copies.selfIntersections, copies.buriedFaces], [60, 0, 0]);
   });

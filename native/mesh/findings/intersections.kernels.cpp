@@ -4,6 +4,7 @@
 #include "mesh/findings/intersections.hpp"
 
 #include "core/bits.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/bvh.hpp"
 #include "mesh/bvh/regroup.hpp"
 #include "mesh/exact_surface.hpp"
@@ -175,18 +176,13 @@ Buffer<Search> advanceAll(Exec& exec, const PairFinder& finder, const Buffer<Sea
 }
 
 /// Whether the solids lie so much in one place that a search in one would mostly meet the others.
-bool arePiled(const SeparateSolids& solids) {
+bool arePiled(const SeparateSolids& solids, Vec3d bulkSize) {
   /// Solids that stand side by side have boxes with a few times the area of the box around them all.
   constexpr double kPile = 16;
-  Box3d whole = Box3d::empty();
-  double sum = 0;
   const auto areaOf = [](Vec3d size) { return size.x * size.y + size.y * size.z + size.z * size.x; };
-  for (Index solid = 0; solid < solids.size(); ++solid) {
-    if (solids.triangles[solid].empty()) continue;
-    whole = whole.merged(solids.boxes[solid]);
-    sum += areaOf(solids.boxes[solid].size());
-  }
-  return sum > 0 && sum > kPile * areaOf(whole.size());
+  double sum = 0;
+  for (const Box3d& box : solids.boxes) sum += box.isEmpty() ? 0 : areaOf(lowest(box.size(), bulkSize));
+  return sum > kPile * areaOf(bulkSize);
 }
 
 /// Stops early where `list` overflows.
@@ -195,7 +191,7 @@ PairFinder findPairs(Exec& exec, const Mesh& mesh, const Buffer<uint64_t>& list)
   const Redundancy& redundancy = derive<Redundancy>(exec, mesh);
   const SeparateSolids& solids = separateSolidsOf(exec.job, mesh);
   const Buffer<Index> solidOf = exec.upload(solids.ofTriangle);
-  const bool piled = arePiled(solids);
+  const bool piled = arePiled(solids, bulkOf(exec.job, mesh).size());
   const Bvh& shared = derive<Bvh>(exec, mesh);
   const Bvh bvh = piled ? regrouped(exec, shared, solidOf, solids.size()) : shared;
   const size_t count = surface.triangles.size();
@@ -218,7 +214,9 @@ PairFinder findPairs(Exec& exec, const Mesh& mesh, const Buffer<uint64_t>& list)
     const size_t leaves = min(count - first, size_t{kSearchesPerLaunch});
     Buffer<Search> searches = exec.tabulate<Search>(leaves, [=] ML_DEVICE(size_t i) {
       const Index leaf = first + i;
-      const auto isLater = [&](size_t other) { return solidOf[bvh.triangleOf[other]] > solidOf[bvh.triangleOf[leaf]]; };
+      const auto isLater = [&](size_t other) {
+        return solidOf[bvh.triangleOf[other]] > solidOf[bvh.triangleOf[leaf]];
+      };
       return Search{leaf, leaf, static_cast<Index>((piled ? partitionPoint(count, isLater) : count) - 1)};
     });
     while (!searches.empty()) {

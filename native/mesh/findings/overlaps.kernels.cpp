@@ -32,8 +32,9 @@ bool hasNeighbour(const SeparateSolids& solids, const BoxTree& tree, Index solid
   if (solids.triangles[solid].empty()) return false;
   const Box3d around = solids.boxes[solid].grown({margin, margin, margin});
   double least = 1;
-  tree.search(least, [&](const Box3d& box) { return box.overlaps(around) ? 0.0 : 1.0; },
-              [&](Index other) { least = other == solid ? least : 0; });
+  tree.search(
+      least, [&](const Box3d& box) { return box.overlaps(around) ? 0.0 : 1.0; },
+      [&](Index other) { least = other == solid ? least : 0; });
   return least == 0;
 }
 

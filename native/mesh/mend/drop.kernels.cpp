@@ -27,14 +27,15 @@ ML_DEVICE bool isHidden(const Surface& surface, const Bvh& bvh, Index triangle) 
   return hidden;
 }
 
-/// Whether a look from outside already shows that no sheet is buried. It is taken only where the sheets are so
-/// large that it costs far less than winding numbers at all their faces.
+/// Whether a look from outside already shows that no sheet is buried. It is taken only where the sheets are
+/// so large that it costs far less than winding numbers at all their faces.
 bool allSheetsShow(Exec& exec, const Mesh& mesh) {
   constexpr size_t kLargeSheet = 4096;
   const size_t count = derive<Sheets>(exec, mesh).size();
   if (mesh.triangleCount() / count < kLargeSheet) return false;
   const Buffer<Exposure> exposures = exposureOf(exec, mesh, exec.filled<uint8_t>(count, 1));
-  return exec.countIf(count, [=] ML_DEVICE(size_t i) { return exposures[i].front + exposures[i].back == 0; }) == 0;
+  return exec.countIf(count,
+                      [=] ML_DEVICE(size_t i) { return exposures[i].front + exposures[i].back == 0; }) == 0;
 }
 
 }  // namespace
