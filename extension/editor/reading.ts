@@ -16,7 +16,7 @@ import { commitOf, locate, locateCommitted, type Located } from './revision';
 import { lacksFinalLineEnd, writerOf, writesTo } from './writers';
 
 /** Half of such a file is a valid one. Every other format announces its size. */
-const UNCOUNTED = /\.(obj|stl)$/i;
+const UNCOUNTED = /\.(obj|stl|xyz|pts|csv)$/i;
 
 /** In an untrusted workspace, a mesh may name side files only in its own folder or the workspace. */
 export function sideFileRoots(uri: vscode.Uri): string[] | undefined {

@@ -3,11 +3,10 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { isSameFile, replaceFile } from '../engine/files/replace-file';
-import { isMeshFile } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
 import { at, EngineError, toFailure } from '../protocol/errors';
 import type { HostCalls, Shown } from '../protocol/messages';
-import { formatOfName, FORMATS, MAP_EXTENSIONS, usualOutput, WRITABLE_EXTENSIONS } from '../protocol/formats';
+import { formatOfName, FORMATS, isWritable, MAP_EXTENSIONS, usualOutput, WRITABLE_EXTENSIONS } from '../protocol/formats';
 import type { Inspection } from '../protocol/operations/inspect';
 import { type Verdict, verdictOf } from '../protocol/verdict';
 import { either } from '../protocol/words';
@@ -59,7 +58,9 @@ export async function announceSaved(
     ? vscode.window.showWarningMessage(text, 'Open')
     : vscode.window.showInformationMessage(text, 'Open'));
   if (!choice) return;
-  await vscode.commands.executeCommand(isMeshFile(target.path) ? 'meshlens.open' : 'vscode.open', target);
+  // An exported report may be CSV, which is never written as points.
+  const format = formatOfName(target.path);
+  await vscode.commands.executeCommand(format && isWritable(format) ? 'meshlens.open' : 'vscode.open', target);
 }
 
 /** A save goes on when its tab is closed, as a click on another file may do. */

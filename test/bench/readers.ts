@@ -1,4 +1,4 @@
-// Our readers beside those of three.js and VTK, from the same file in the page cache to arrays in memory.
+// Our readers beside those of three.js, VTK and laspy, from the same file in the page cache to arrays in memory.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, statSync } from 'node:fs';
@@ -147,7 +147,26 @@ const besideVtk: Suite = async ({ wanted, repeats = 5 }) => {
   return results;
 };
 
+/** laspy unpacks with laz-rs on all cores. Its time includes scaling the coordinates, as ours does. */
+const besideLaspy: Suite = async ({ wanted, repeats = 3 }) => {
+  const [job, TARGET] = ['LAZ', 2];
+  if (!wanted(job)) return [];
+  const print = table(['20M points', 16], ['MB', 5], ['ours ms', 8], ['laspy ms', 8], ['× laspy', 7], ['target', 9], ['processor ms', 14]);
+  const path = join(scratchFolder(), 'survey.laz');
+  const args = [join(__dirname, 'peers/survey.py'), path, String(repeats)];
+  const found = JSON.parse(execFileSync(peersPython(), args, { encoding: 'utf8' }));
+  const { mesh, ours } = await timeOpening(path, repeats);
+  assert.deepEqual([mesh.vertices, mesh.bounds.min, mesh.bounds.max], [found.count, found.min, found.max]);
+
+  const [bytes, laspy] = [statSync(path).size, medians(found.reading)];
+  const ratio = ours.clock / laspy.clock;
+  const processor = `${rounded(ours.processor)} / ${rounded(laspy.processor)}`;
+  print(job, ...[bytes / 1e6, ours.clock, laspy.clock, ratio].map(rounded), againstTarget(ratio, TARGET), processor);
+  rmSync(path);
+  return [{ job, bytes, ours, laspy, target: TARGET }];
+};
+
 export const readers: Suite = async (options) => [
   ...(await besideThree(options)),
-  ...(await besideVtk(options)),
+  ...(await besideVtk(options)), ...(await besideLaspy(options)),
 ];

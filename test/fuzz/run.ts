@@ -22,7 +22,7 @@ import { main, root, run, which } from '../../scripts/lib/shell';
 import { findToolchain } from '../../scripts/lib/toolchain';
 import { SAMPLES } from '../io/samples';
 
-/** The inputs of a short run. Those of VTK and Gmsh are longer, and slower to read. */
+/** The inputs of a short run. Those of simulations and scans are longer, and slower to read. */
 const SHORT_RUNS: Record<string, number> = {
   stl: 15_000,
   obj: 15_000,
@@ -30,7 +30,11 @@ const SHORT_RUNS: Record<string, number> = {
   off: 15_000,
   vtk: 3000,
   msh: 3000,
+  csv: 2000,
+  pcd: 2000,
+  laz: 1000,
 };
+const ALSO_READS: Record<string, string[]> = { csv: ['xyz', 'pts'], laz: ['las'] };
 const folder = path.join(root, 'build/fuzz');
 
 function build() {
@@ -55,8 +59,11 @@ function corpusFor(format: string, long: boolean) {
   const corpus = path.join(folder, `${format}-${long ? 'corpus' : 'short'}`);
   if (!long) rmSync(corpus, { recursive: true, force: true });
   mkdirSync(corpus, { recursive: true });
-  const isOfFormat = (name: string) => name.toLowerCase().endsWith(`.${format}`);
-  for (const cases of ['test/cases', 'test/cases/simulation'].map((name) => path.join(root, name))) {
+  const extensions = [format, ...(ALSO_READS[format] ?? [])];
+  const isOfFormat = (name: string) => extensions.some((end) => name.toLowerCase().endsWith(`.${end}`));
+  for (const cases of ['test/cases', 'test/cases/simulation', 'test/cases/scans'].map((name) =>
+    path.join(root, name),
+  )) {
     for (const name of readdirSync(cases).filter(isOfFormat))
       cpSync(path.join(cases, name), path.join(corpus, name));
   }
@@ -73,8 +80,9 @@ async function fuzz(format: string, seconds?: string) {
     artifact_prefix: path.join(folder, `${format}-`),
     // A Gmsh file that is cut short is refused before its cells are looked at.
     max_len: format === 'msh' ? 12_288 : 4096,
-    // No input this small has a reason to ask for more, whatever counts it declares.
-    malloc_limit_mb: 16,
+    // No input this small has a reason to ask for more, whatever counts it declares. But a byte of LAZ may hold
+    // 2,048 points.
+    malloc_limit_mb: format === 'laz' ? 256 : 16,
     timeout: 120,
     print_final_stats: 1,
     ...(seconds ? {} : { seed: 1, runs: SHORT_RUNS[format] }),

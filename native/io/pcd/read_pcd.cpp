@@ -31,7 +31,7 @@ PlyTable readCompressedPcd(const Job& job, const Source& source, const PcdHeader
     const size_t valueSize = sizeOf(element.properties[table.columns.size()].type);
     for (size_t k = 0; k < width; ++k) {
       const Array<uint8_t> values(element.count * valueSize);
-      if (width == 1) parallelCopy(job, values.data(), field, values.size());
+      if (width == 1) std::copy_n(field, values.size(), values.data());
       for (size_t row = 0; width > 1 && row < element.count; ++row)
         std::copy_n(field + (row * width + k) * valueSize, valueSize, &values[row * valueSize]);
       table.columns.push_back({&element.properties[table.columns.size()], values, 1, {}});

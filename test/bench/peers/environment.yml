@@ -8,6 +8,8 @@ dependencies:
   - meshoptimizer=1.0.1
   - pip
   - pip:
+      - laspy==2.7.0
+      - lazrs==0.8.2
       - libigl==2.6.3
       - manifold3d==4.0.0
       - meshlib==3.1.4.297
