@@ -6,7 +6,14 @@ import { isSameFile, replaceFile } from '../engine/files/replace-file';
 import type { RunOptions } from '../protocol/engine';
 import { at, EngineError, toFailure } from '../protocol/errors';
 import type { HostCalls, Shown } from '../protocol/messages';
-import { formatOfName, FORMATS, isWritable, MAP_EXTENSIONS, usualOutput, WRITABLE_EXTENSIONS } from '../protocol/formats';
+import {
+  formatOfName,
+  FORMATS,
+  isWritable,
+  MAP_EXTENSIONS,
+  usualOutput,
+  WRITABLE_EXTENSIONS,
+} from '../protocol/formats';
 import type { Inspection } from '../protocol/operations/inspect';
 import { type Verdict, verdictOf } from '../protocol/verdict';
 import { either } from '../protocol/words';
@@ -60,7 +67,10 @@ export async function announceSaved(
   if (!choice) return;
   // An exported report may be CSV, which is never written as points.
   const format = formatOfName(target.path);
-  await vscode.commands.executeCommand(format && isWritable(format) ? 'meshlens.open' : 'vscode.open', target);
+  await vscode.commands.executeCommand(
+    format && isWritable(format) ? 'meshlens.open' : 'vscode.open',
+    target,
+  );
 }
 
 /** A save goes on when its tab is closed, as a click on another file may do. */

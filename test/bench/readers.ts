@@ -151,7 +151,15 @@ const besideVtk: Suite = async ({ wanted, repeats = 5 }) => {
 const besideLaspy: Suite = async ({ wanted, repeats = 3 }) => {
   const [job, TARGET] = ['LAZ', 2];
   if (!wanted(job)) return [];
-  const print = table(['20M points', 16], ['MB', 5], ['ours ms', 8], ['laspy ms', 8], ['× laspy', 7], ['target', 9], ['processor ms', 14]);
+  const print = table(
+    ['20M points', 16],
+    ['MB', 5],
+    ['ours ms', 8],
+    ['laspy ms', 8],
+    ['× laspy', 7],
+    ['target', 9],
+    ['processor ms', 14],
+  );
   const path = join(scratchFolder(), 'survey.laz');
   const args = [join(__dirname, 'peers/survey.py'), path, String(repeats)];
   const found = JSON.parse(execFileSync(peersPython(), args, { encoding: 'utf8' }));
@@ -161,12 +169,18 @@ const besideLaspy: Suite = async ({ wanted, repeats = 3 }) => {
   const [bytes, laspy] = [statSync(path).size, medians(found.reading)];
   const ratio = ours.clock / laspy.clock;
   const processor = `${rounded(ours.processor)} / ${rounded(laspy.processor)}`;
-  print(job, ...[bytes / 1e6, ours.clock, laspy.clock, ratio].map(rounded), againstTarget(ratio, TARGET), processor);
+  print(
+    job,
+    ...[bytes / 1e6, ours.clock, laspy.clock, ratio].map(rounded),
+    againstTarget(ratio, TARGET),
+    processor,
+  );
   rmSync(path);
   return [{ job, bytes, ours, laspy, target: TARGET }];
 };
 
 export const readers: Suite = async (options) => [
   ...(await besideThree(options)),
-  ...(await besideVtk(options)), ...(await besideLaspy(options)),
+  ...(await besideVtk(options)),
+  ...(await besideLaspy(options)),
 ];

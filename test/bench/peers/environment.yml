@@ -16,3 +16,4 @@ dependencies:
       - open3d-cpu==0.20.0
       - pymeshfix==0.18.1
       - pymeshlab==2025.7.post1
+      - vtk==9.7.3
