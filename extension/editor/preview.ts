@@ -4,6 +4,7 @@ import { toFailure } from '../protocol/errors';
 import { isTessellated } from '../protocol/formats';
 import type { Bounds } from '../protocol/mesh';
 import type { HostEvent, HostMessage, OpenedFile, WebviewMessage } from '../protocol/messages';
+import { DEFAULT_TESSELLATION } from '../protocol/table/options';
 import type { Variables } from '../variables';
 import type { Variable } from '../variables/variable';
 import { type CallContext, type CallHandlers, CallServer } from './call-server';
@@ -172,7 +173,9 @@ export class Preview {
       this.stoppedBySetting = false;
       this.bounds = opened.mesh.bounds;
       this.partner?.announcePartner();
-      return opened;
+      return this.tessellated
+        ? { ...opened, tessellation: `${options.tessellation ?? DEFAULT_TESSELLATION}` }
+        : opened;
     } catch (error) {
       this.stoppedBySetting = !!toFailure(error).setting;
       throw error;

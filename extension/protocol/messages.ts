@@ -51,6 +51,8 @@ export interface OpenedFile {
   version?: Version;
   /** The property that a variable came with, to be coloured by. */
   colourBy?: string | null;
+  /** The tolerance that a CAD file was read to. */
+  tessellation?: string;
   mesh: MeshInfo;
   warnings: string[];
 }

@@ -28,12 +28,13 @@ describeThoroughly('CAD files and scenes in VS Code', () => {
     await window.screenshotThemes('step-assembly');
 
     window.writeFile('.vscode/settings.json', '{ "meshlens.tessellation": "0.01mm" }');
+    await panel.expectFigure('Tolerance', '0.01mm');
     await panel.expectFigure('Triangles', /^\d\d,\d{3}/);
   });
 
   it('shows the texture of an FBX file, and offers to save a result as GLB', async () => {
     await panel.open(window.copyFile(casePath('blender/scene.fbx')));
-    await panel.expectFigure('Size', /^914 × 348 × 404 cm/);
+    await panel.expectFigure('Size', '913.8 × 347.7 × 403.8 cm');
     await expectColours(isOrange, isGreen);
     await window.screenshotThemes('textured-fbx');
 

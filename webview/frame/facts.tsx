@@ -20,7 +20,7 @@ const ATTRIBUTE_NAMES = new Map([
 /** The counts and size of the mesh that the views work on. */
 export function Facts() {
   const { info, display, isPointCloud } = described.value!.model;
-  const { name, format, bytes, mesh } = file.value!;
+  const { name, format, bytes, tessellation, mesh } = file.value!;
   const stepsTaken = lineage.value.length - 1;
   const contents = [
     ...info.attributes.map(({ name }) => ATTRIBUTE_NAMES.get(name) ?? name),
@@ -37,6 +37,14 @@ export function Facts() {
         <Figure label={isVariable.value ? 'Variable' : 'File'}>{name}</Figure>
         {!isVariable.value && (
           <Figure label="Format">{`${format.toUpperCase()}, ${formatBytes(bytes)}`}</Figure>
+        )}
+        {tessellation && (
+          <Figure
+            label="Tolerance"
+            tip="How far triangles may stray from the exact surfaces. The setting meshlens.tessellation changes it"
+          >
+            {tessellation}
+          </Figure>
         )}
         {!isPointCloud && <Figure label="Triangles">{formatCount(info.triangles)}</Figure>}
         {info.faces !== info.triangles && <Figure label="Polygons">{formatCount(info.faces)}</Figure>}

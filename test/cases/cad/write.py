@@ -51,7 +51,9 @@ bolt = (
 bolts = cq.Assembly(name="bolts")
 one = cq.Assembly(bolt, name="bolt", color=cq.Color(1, 0.8, 0.2))
 for number, (x, y) in enumerate(corners):
-    bolts.add(one, name=f"bolt {number + 1}", loc=cq.Location((x, y, 0), (0, 0, 1), 15 * number))
+    bolts.add(
+        one, name=f"copy {number}" if number else "bolt", loc=cq.Location((x, y, 0), (0, 0, 1), 15 * number)
+    )
 mount = cq.Assembly(name="mount")
 mount.add(plate, name="plate", color=cq.Color(0.2, 0.4, 0.8))
 mount.add(bolts)

@@ -38,8 +38,11 @@ describe('reading STEP and IGES', () => {
       'misnamed.stl',
       `\ufeff${text.replaceAll("'ball'", "'球'").replaceAll('\n', '\r\n')}`,
     );
-    assert.deepEqual([mesh.format, ...new Set(mesh.parts)], ['step', 'plate', 'bolt 1', 'ø18', '球']);
-    const colours = ['plate', 'bolt 1', '球'].map((part) => [...new Set(paintOf(mesh, part))]);
+    assert.deepEqual(
+      [mesh.format, ...mesh.parts],
+      ['step', 'plate', 'bolt', 'bolt (2)', 'bolt (3)', 'bolt (4)', 'ø18', '球'],
+    );
+    const colours = ['plate', 'bolt (3)', '球'].map((part) => [...new Set(paintOf(mesh, part))]);
     assert.deepEqual(colours, [['#3366cc'], ['#ffcc33'], [undefined]]);
     assertClose(materialNamed(mesh, '#3366cc').color, [0.2, 0.4, 0.8, 1], 1e-3);
   });

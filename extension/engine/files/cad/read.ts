@@ -9,7 +9,7 @@ import { type CompiledLibrary, loadLibrary } from '../isolation/libraries';
 import type { TaskCall } from '../isolation/messages';
 import { plainMaterial } from '../materials';
 import { refuse } from '../refuse';
-import type { SceneMesh } from '../scenes/builder';
+import { type SceneMesh, toldApart } from '../scenes/builder';
 import { bufferOf } from '../scenes/values';
 import { igesHeader, stepHeader } from './header';
 import { orient } from './orient';
@@ -209,7 +209,7 @@ export async function readCad(call: TaskCall, input: CadInput): Promise<SceneMes
   return {
     positions: Float64Array.from(positions),
     corners,
-    parts: names,
+    parts: toldApart(names),
     faceParts: Uint32Array.from(faceParts),
     ...(solids.length > 1 && { partSolids: Uint32Array.from(partSolids) }),
     materials: palette.materials,

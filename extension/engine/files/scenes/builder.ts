@@ -23,6 +23,16 @@ export const unitOfMeters = (meters: number): UnitName | undefined =>
   // Files hold it as a float, or to six digits.
   (Object.keys(UNITS) as UnitName[]).find((name) => Math.abs(meters / UNITS[name].meters - 1) < 1e-5);
 
+/** Copies share a name, so the later ones get a number: "bolt", "bolt (2)". */
+export function toldApart(names: string[]): string[] {
+  const counts = new Map<string, number>();
+  return names.map((name) => {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count > 1 ? `${name} (${count})` : name;
+  });
+}
+
 export class SceneBuilder {
   readonly textures: TextureList;
   private readonly materials: SceneMaterial[] = [];
@@ -98,7 +108,7 @@ export class SceneBuilder {
     this.transformUvs(scene);
     return {
       ...scene,
-      parts: parts.map(({ name }) => name),
+      parts: toldApart(parts.map(({ name }) => name)),
       materials: this.materials.map(({ uvTransform: _, ...material }) => material),
       textures: this.textures.textures,
       unit: unit ?? 'meter',

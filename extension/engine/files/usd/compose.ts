@@ -65,10 +65,10 @@ export function listOf<Source extends { spec: Spec }>(sources: Source[], field: 
       return { ...target, source, key: `${target.asset}<${target.path}` };
     };
     return edit
-      ? Object.fromEntries(Object.entries(edit).map(([kind, items]) => [kind, items.map(entryOf)]))
+      ? [Object.fromEntries(Object.entries(edit).map(([kind, items]) => [kind, items.map(entryOf)]))]
       : [];
   });
-  return applyEdits(edits);
+  return applyEdits<Target & { source: Source; key: string }>(edits);
 }
 
 const membersOf = ({ specs }: Site, name: string) =>
