@@ -14,7 +14,7 @@ const packed = path.join(root, '.gpu');
 const stage = path.join(root, 'build/gpu');
 const meshes = path.resolve(process.env.MESHLENS_MESHES ?? path.join(root, '../shared/meshes'));
 const testFolders = ['test/ops', 'test/engine', 'test/cli'];
-const sizeLimit = 54e6;
+const sizeLimit = 58e6;
 
 function archive(file: string, folder: string, level: number): void {
   const env = { ...process.env, XZ_OPT: `-${level} -T0` };
@@ -47,7 +47,7 @@ main(async (args) => {
   // They use no GPU, and there is no room for them.
   rmSync(path.join(stage, 'dist/libraries'), { recursive: true });
   await bundleForStage({ entryPoints: [`${root}/test/bench/main.ts`], outfile: `${stage}/dist/bench.js` });
-  archive(path.join(packed, 'meshlens.tar.xz'), stage, 1);
+  archive(path.join(packed, 'meshlens.tar.xz'), stage, 3);
   copyFileSync(path.join(__dirname, 'gpu/run.sh'), path.join(packed, 'run.sh'));
 
   const node = process.execPath;
