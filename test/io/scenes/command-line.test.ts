@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 
-import { formatOfName, usualOutput } from '../../extension/protocol/formats';
-import { caseBytes } from '../io/scenes/support';
-import { assertClose } from '../support/vectors';
-import { Shell } from './support';
+import { formatOfName, usualOutput } from '../../../extension/protocol/formats';
+import { caseBytes } from './support';
+import { assertClose } from '../../support/vectors';
+import { Shell } from '../../cli/support';
 
 describe('the command line, on formats that it only reads', () => {
   const shell = new Shell();
