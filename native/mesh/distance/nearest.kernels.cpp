@@ -2,6 +2,8 @@
 // stretches the boxes above it.
 #include "mesh/distance/nearest.hpp"
 
+#include "core/bits.hpp"
+
 namespace meshlens::ML_BACKEND {
 namespace {
 

@@ -1,4 +1,5 @@
-// Every loop over the lanes here is free of branches, so that the compiler makes vector code of it.
+// Nearest::toBundle on a CPU. The loops over the lanes are free of branches, so that the compiler makes
+// vector code of it.
 #include "mesh/distance/nearest.hpp"
 
 namespace meshlens::cpu {
@@ -150,7 +151,7 @@ void Nearest::toBundle(const Vec3f* queries, Bvh::Closest* found) const {
     if (isSearched && isPlain(queries[lane]))
       found[lane] = {bundle.least[lane], leaf, bvh.leaves[leaf].closestTo(queries[lane])};
     else if (!std::isnan(queries[lane].x))
-      found[lane] = to(queries[lane]);
+      found[lane] = bvh.closestTo(queries[lane]);
   }
 }
 

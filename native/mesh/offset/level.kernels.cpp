@@ -3,7 +3,7 @@
 #include "mesh/offset/level.hpp"
 
 #include "core/bits.hpp"
-#include "mesh/distance/nearest.hpp"
+#include "mesh/distance/for_each_nearest.hpp"
 #include "mesh/rebuild/cube_cases.hpp"
 #include "mesh/winding/winding.hpp"
 

@@ -13,9 +13,6 @@ struct Axis {
   /// The most by which rounding moves a coordinate's `placeOf` from its index.
   float slack;
 
-  /// The centres of `cells` cells from `low` to `high`, as (value − origin) × scale.
-  static Axis of(Exec& exec, double low, double high, size_t cells, double origin = 0, double scale = 1);
-
   ML_SHARED Index size() const { return at.size(); }
 
   ML_SHARED float placeOf(float value) const { return (value - first) * cellsPerUnit; }
@@ -48,6 +45,7 @@ struct Lattice {
   static Lattice plane(Exec& exec, const Frame& frame, Vec3d corner, Vec3d u, Vec3d v, size_t width,
                        size_t height);
 
+  Lattice turnedBy(Rotation by) const { return {x, y, z, by, true}; }
   uint64_t rowCount() const { return uint64_t{x.size()} * y.size(); }
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "mesh/distance/tuning.hpp"
 #include "mesh/winding/lattice.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -25,7 +24,7 @@ class Packets {
         firstX_(rows.first / lattice.y.size()),
         firstY_(rows.first % lattice.y.size()),
         rowCount_(rows.count),
-        depth_(rows.count >= uint64_t{4} * lattice.y.size() ? tuning("ML_DEPTH", 4) : 1),
+        depth_(rows.count >= uint64_t{4} * lattice.y.size() ? 4 : 1),
         layerRows_(depth_ > 1 ? lattice.y.size() : rowCount_),
         tilesAcross_(divideUp(layerRows_, kTileRows / depth_)),
         perRow_(divideUp(lattice.z.size(), Packet::kCells)) {}

@@ -3,7 +3,6 @@
 #include "core/morton.hpp"
 #include "mesh/bulk.hpp"
 #include "mesh/winding/at_point.hpp"
-#include "mesh/winding/packets.hpp"
 #include "mesh/winding/voxels.hpp"
 #include "mesh/winding/winding.hpp"
 
@@ -22,8 +21,7 @@ void sortByPlace(Exec& exec, Buffer<Index>& order, const Buffer<Vec3f>& points, 
 
 /// Voxels cost about as much as a ray for every fourth triangle, and do not help near the surface.
 bool voxelsPay(const Job& job, const Mesh& mesh, size_t queries) {
-  return queries >= max<size_t>(mesh.triangleCount(), 1 << 16) && Voxels::suit(localBulkOf(job, mesh)) &&
-         tuning("ML_VOXELS", 1);
+  return queries >= max<size_t>(mesh.triangleCount(), 1 << 16) && Voxels::suit(localBulkOf(job, mesh));
 }
 
 Buffer<float> crossingsAt(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& points, Box3f box) {
@@ -37,8 +35,7 @@ Buffer<float> crossingsAt(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& poi
       values[i] = count;
       return count == Voxels::kUnknown;
     });
-    if (!rays.empty() && tuning("ML_RAYSORT", 1))
-      rays = exec.gather(rays, coherentOrder(exec, exec.gather(points, rays), box));
+    if (!rays.empty()) rays = exec.gather(rays, coherentOrder(exec, exec.gather(points, rays), box));
   } else {
     rays = coherentOrder(exec, points, box);
   }
@@ -53,10 +50,9 @@ Buffer<float> crossingsAt(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& poi
 void addBoundary(Exec& exec, const Boundary& boundary, bool exact, const Buffer<Vec3f>& points, Box3f box,
                  const Buffer<float>& values) {
   Buffer<Index> order = exec.tabulate<Index>(points.size(), [] ML_DEVICE(size_t i) { return i; });
-  // Edge by edge, every query takes the same way.
-  if (!exact && tuning("ML_BITS", 4))
-    sortByPlace(exec, order, points, {box, tuning("ML_BITS", 4)},
-                tuning("ML_TILE", kBackend == Backend::cuda ? 20 : 18));
+  // Edge by edge, every query takes the same way. Through the tree, sixteen cells a side keep
+  // neighbours together as well as more would, and take two passes of the sort.
+  if (!exact) sortByPlace(exec, order, points, {box, 4}, kBackend == Backend::cuda ? 20 : 18);
   addTurns(exec, boundary, exact, points, order, values);
 }
 

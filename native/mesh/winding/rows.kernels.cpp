@@ -30,16 +30,20 @@ struct Steps {
   /// Later, the values take their place.
   Buffer<uint32_t> ofCells;
   Buffer<uint32_t> ofGroups;
+  /// For each group. The cells of the others are zero, and need not be read.
+  Buffer<uint8_t> isMarked;
 
   ML_DEVICE void add(size_t cell, int step) const {
     fetchAdd(ofCells[cell], step);
     fetchAdd(ofGroups[cell / kGroup], step);
+    storeRelaxed(isMarked[cell / kGroup], 1);
   }
   ML_DEVICE Group& group(size_t index) const { return reinterpret_cast<Group*>(ofCells.data())[index]; }
 
   /// Once `ofGroups` is scanned.
   ML_DEVICE Group countsIn(size_t index) const {
-    Group counts = group(index);
+    Group counts{};
+    if (isMarked[index]) counts = group(index);
     uint32_t sum = ofGroups[index];
     for (float& value : counts.values) value = static_cast<int32_t>(sum += bitCast<uint32_t>(value));
     return counts;
@@ -55,6 +59,7 @@ struct Scatter {
   Span columns;
   Steps steps;
   /// A bit for each triangle that is left for `markLarge`, and then a word that says whether there is any.
+  /// Empty where none is left.
   Buffer<uint32_t> large;
 
   ML_DEVICE Triangle3f corners(size_t t) const {
@@ -109,7 +114,7 @@ struct Scatter {
     const Span under = columnsUnder(box);
     if (under.size() == 0) return;
     const Span span = rowsBetween(box.low.y, box.high.y);
-    if (uint64_t{under.size()} * span.size() > kRowsForOneThread) {
+    if (!large.empty() && uint64_t{under.size()} * span.size() > kRowsForOneThread) {
       fetchOr(large[t / 32], 1u << t % 32);
       storeRelaxed(large[large.size() - 1], 1);
     } else if (span.size() > 0) {
@@ -119,8 +124,8 @@ struct Scatter {
 };
 
 /// Most triangles of a scan lie between the rows. A thread sifts several first, so that their loads overlap.
-template <int kSifted>
 void markSmall(Exec& exec, const Scatter& scatter) {
+  constexpr int kSifted = 4;
   exec.forEach(divideUp(scatter.triangles.size(), kSifted), [=] ML_DEVICE(size_t i) {
     const size_t first = i * kSifted, last = scatter.triangles.size() - 1;
     uint64_t left = 0;
@@ -149,29 +154,50 @@ void markLarge(Exec& exec, const Scatter& scatter) {
   });
 }
 
+/// The longest diagonal of a triangle's box.
+struct WidestTriangle {
+  float width;
+
+  static WidestTriangle build(Exec& exec, const Mesh& mesh) {
+    const Surface& surface = derive<Surface>(exec, mesh);
+    return {exec.reduce(surface.triangles.size(), 0.0f, Max{},
+                        [=] ML_DEVICE(size_t t) { return surface.corners(t).box().diagonal(); })};
+  }
+};
+
+/// Only the time depends on it. To ask a GPU afterwards whether it met a large triangle takes an eighth of a
+/// whole grid's time, and to ask a CPU nothing.
+bool mayHaveLarge(Exec& exec, const Mesh& mesh, const Lattice& lattice) {
+  if (kBackend == Backend::cpu) return true;
+  const float width = derive<WidestTriangle>(exec, mesh).width;
+  const auto mostUnder = [&](const Axis& axis) { return width * axis.cellsPerUnit + 2 * axis.slack + 1; };
+  return mostUnder(lattice.x) * mostUnder(lattice.y) > 2 * kRowsForOneThread;
+}
+
 /// Over `points`, which are the Surface's in the lattice's frame.
 Steps stepsOf(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& points, const Lattice& lattice, Chunk rows) {
   const Buffer<Triangle>& triangles = derive<Surface>(exec, mesh).triangles;
   // The last row's marks may fall just past its end.
-  const size_t groups = rows.count * lattice.z.size() / kGroup + 1,
-               words = divideUp(triangles.size(), 32) + 1;
-  const Buffer<uint32_t> all = exec.zeroed<uint32_t>(groups * (kGroup + 1) + words);
-  const Steps steps{all.slice(0, groups * kGroup), all.slice(groups * kGroup, groups)};
+  const size_t groups = rows.count * lattice.z.size() / kGroup + 1, flagWords = divideUp(groups, 4);
+  const size_t words = mayHaveLarge(exec, mesh, lattice) ? divideUp(triangles.size(), 32) + 1 : 0;
+  const Buffer<uint32_t> all = exec.zeroed<uint32_t>(groups * (kGroup + 1) + flagWords + words);
+  const Steps steps{all.slice(0, groups * kGroup), all.slice(groups * kGroup, groups),
+                    all.slice(groups * (kGroup + 1), flagWords).as<uint8_t>()};
   const Span columns{static_cast<Index>(rows.first / lattice.y.size()),
                      static_cast<Index>(divideUp(rows.first + rows.count, lattice.y.size()))};
   const Scatter scatter{
       points, triangles, lattice, rows, columns, steps, all.slice(all.size() - words, words)};
-  const int sifted = tuning("ML_SIFT", 4);
-  if (sifted == 1) markSmall<1>(exec, scatter);
-  if (sifted == 4) markSmall<4>(exec, scatter);
-  if (sifted == 8) markSmall<8>(exec, scatter);
-  if (tuning("ML_SYNC", 1) && exec.last(scatter.large)) markLarge(exec, scatter);
+  markSmall(exec, scatter);
+  if (words > 0 && exec.last(scatter.large)) markLarge(exec, scatter);
   exec.scan(steps.ofGroups);
   return steps;
 }
 
 void sumUp(Exec& exec, const Steps& steps) {
-  exec.forEach(steps.ofGroups.size(), [=] ML_DEVICE(size_t i) { steps.group(i) = steps.countsIn(i); });
+  exec.forEach(steps.ofGroups.size(), [=] ML_DEVICE(size_t i) {
+    // Outside the mesh, the zeros are already there.
+    if (steps.isMarked[i] || steps.ofGroups[i] != 0) steps.group(i) = steps.countsIn(i);
+  });
 }
 
 ML_VECTORISED ML_DEVICE Group turnsIn(const Boundary& boundary, bool exact, const Axis& z,

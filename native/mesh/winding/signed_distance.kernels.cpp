@@ -1,5 +1,5 @@
 #include "mesh/bulk.hpp"
-#include "mesh/distance/nearest.hpp"
+#include "mesh/distance/for_each_nearest.hpp"
 #include "mesh/winding/packets.hpp"
 #include "mesh/winding/winding.hpp"
 
@@ -48,7 +48,7 @@ void toSignedDistance(Exec& exec, const Mesh& mesh, const Buffer<float>& values,
                       Chunk rows) {
   const float unit = derive<Surface>(exec, mesh).frame.toWorldLength(1);
   const Cells cells{{lattice, rows}};
-  forEachNearest<true>(
+  forEachNearest(
       exec, derive<Nearest>(exec, mesh), cells.packets.size() * Packet::kCells,
       [=] ML_DEVICE(size_t i) { return cells.pointOf(i); },
       [=] ML_DEVICE(size_t i, Bvh::Closest closest) {

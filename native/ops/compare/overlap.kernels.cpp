@@ -44,10 +44,7 @@ struct Tilted {
   }
 
   Lattice latticeIn(Exec& exec, Box3d bounds, size_t cells) const {
-    const auto axis = [&](int k) {
-      return Axis::of(exec, bounds.low[k], bounds.high[k], cells, origin[k], scale);
-    };
-    return {axis(0), axis(1), axis(2), tilt(), true};
+    return Lattice::grid(exec, Frame{origin, scale}, bounds, {cells, cells, cells}).turnedBy(tilt());
   }
 };
 

@@ -3,7 +3,7 @@
 #include "ops/hollow/drains.hpp"
 
 #include "mesh/arrangement/soup.hpp"
-#include "mesh/distance/nearest.hpp"
+#include "mesh/bvh.hpp"
 #include "mesh/distance/sampling.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/ray.hpp"
@@ -36,7 +36,7 @@ struct Fit {
 
 /// In the outer surface's frame.
 struct Prober {
-  Nearest outer;
+  Bvh outer;
   Bvh cavities;
   Buffer<Index> cavityOf;
   /// The centre, and then points of the unit circle.
@@ -57,11 +57,11 @@ struct Prober {
           cavityOf[cavities.triangleOf[inner.leaf]] != cavityOf[place.triangle])
         return {};
       // A longer way through the wall means that the drill would graze it.
-      const Ray::Hit exit = ray.cast(outer.bvh, 0, inner.distance + 1.6f * wall);
+      const Ray::Hit exit = ray.cast(outer, 0, inner.distance + 1.6f * wall);
       if (exit.leaf == kNone || exit.distance < inner.distance) return {};
       if (i == 0) mouth = exit.distance;
       lastExit = max(lastExit, exit.distance);
-      firstReturn = ray.cast(outer.bvh, exit.distance + wall / 64, firstReturn).distance;
+      firstReturn = ray.cast(outer, exit.distance + wall / 64, firstReturn).distance;
       behind = Ray(origin, -direction).cast(cavities, 0, behind).distance;
     }
     if (firstReturn < lastExit + wall / 4) return {};
@@ -71,7 +71,7 @@ struct Prober {
 
   /// Straight down where the wall is level enough, and else straight through it.
   ML_DEVICE Fit fitAt(Site place) const {
-    const Vec3f through = normalized(outer.to(place.point).point - place.point);
+    const Vec3f through = normalized(outer.closestTo(place.point).point - place.point);
     for (int slanting = dot(through, down) < 0.8f; slanting < 2; ++slanting) {
       for (int step = 0; step < 3; ++step) {
         const Fit fit = fitFrom(place, slanting ? through : down, wall / 8 + step * radius / 2);
@@ -108,7 +108,7 @@ std::vector<std::optional<Drain>> placeDrains(Exec& exec, const Mesh& outer, con
 
   const Array<Vec3f> offsets(1 + kSides / kSidesPerRay, {0, 0, 0});
   for (size_t i = 1; i < offsets.size(); ++i) offsets[i] = onUnitCircle(i * kSidesPerRay).as<float>();
-  Prober prober{derive<Nearest>(exec, outer),
+  Prober prober{derive<Bvh>(exec, outer),
                 Bvh::of(exec, surface.points, surface.triangles, derive<Surface>(exec, outer).box),
                 components.groupOf,
                 exec.upload(offsets),
