@@ -1,5 +1,6 @@
 #include "ops/enhance/high_boost.hpp"
 
+#include "exec/wide.hpp"
 #include "mesh/adjacency.hpp"
 #include "mesh/findings/sheets.hpp"
 #include "mesh/ordered_surface.hpp"
@@ -254,37 +255,71 @@ Buffer<Padded> boostedNormals(Exec& exec, const Relief& relief, float boost) {
   });
 }
 
-/// Descends the sum of area × |normal − wanted|², each vertex's step scaled by its stiffness.
-Buffer<Vec3f> fitted(Exec& exec, const Relief& relief, const Buffer<Padded>& wanted) {
+/// Each face's normal − wanted, and its stiffness, which is 1 / (2 × area).
+void findStrains(Exec& exec, const Buffer<Triangle>& triangles, const Buffer<Padded>& points,
+                 const Buffer<Padded>& wanted, const Buffer<Padded>& strains) {
+  forEachRun(exec, triangles.size(), [=] ML_DEVICE(size_t first, int size) {
+    Padded normals[kRun];
+    float stiffness[kRun];
+    const Triangle* own = &triangles[first];
+    const Triangle* ahead = first + 3 * kRun < triangles.size() ? own + 2 * kRun : own;
+    for (int i = 0; i < size; ++i) {
+      prefetch(&points[ahead[i].x]), prefetch(&points[ahead[i].y]), prefetch(&points[ahead[i].z]);
+      const Padded a = points[own[i].x];
+      normals[i] = (points[own[i].y] - a).unturnedCross(points[own[i].z] - a).turned();
+    }
+    for (int i = 0; i < size; ++i) stiffness[i] = 1 / (length(normals[i].stored()) + 1e-30f);
+    for (int i = 0; i < size; ++i) {
+      const Padded target = wanted[first + i];
+      strains[first + i] = (normals[i] + Padded::of({0, 0, 0}, 1)) * (stiffness[i] * target.lanes[3]) -
+                           target * Padded::of({1, 1, 1});
+    }
+  });
+}
+
+/// One step of every vertex.
+void relieve(Exec& exec, const Relief& relief, const Buffer<Padded>& strains, const Buffer<Padded>& before,
+             const Buffer<Padded>& after) {
   const float leastSquaredStep = kLeastStep * kLeastStep * relief.meanEdge * relief.meanEdge;
   const Buffer<Index> starts = relief.starts;
   const Buffer<Spoke> spokes = relief.spokes;
-  const Buffer<Triangle> triangles = relief.triangles;
+  forEachRun(exec, before.size(), [=] ML_DEVICE(size_t first, int size) {
+    constexpr size_t kAhead = 512;
+    Padded slopes[kRun], stiffness[kRun];
+    float rates[kRun];
+    for (int i = 0; i < size; ++i) {
+      const size_t vertex = first + i;
+      // There are about two faces to a vertex, in the same order.
+      prefetch(before.data() + min(vertex + kAhead, before.size()));
+      prefetch(strains.data() + min(2 * (vertex + kAhead), strains.size()));
+      Padded slope{}, stiff{};
+      for (Index at = starts[vertex], end = starts[vertex + 1]; at < end; ++at) {
+        const Spoke& spoke = spokes[at];
+        const Padded strain = strains[spoke.face], side = before[spoke.previous] - before[spoke.next];
+        slope = slope + strain.unturnedCross(side);
+        stiff = stiff + side * side * strain.fourth();
+      }
+      slopes[i] = slope.turned(), stiffness[i] = stiff;
+    }
+    for (int i = 0; i < size; ++i) {
+      const Vec3f stiff = stiffness[i].stored();
+      const float rate = -0.5f / (stiff.x + stiff.y + stiff.z + 1e-30f);
+      rates[i] = squaredLength(slopes[i].stored() * rate) > leastSquaredStep ? rate : 0;
+    }
+    for (int i = 0; i < size; ++i) after[first + i] = before[first + i] + slopes[i] * rates[i];
+  });
+}
+
+/// Descends the sum of area × |normal − wanted|², each vertex's step scaled by its stiffness.
+Buffer<Vec3f> fitted(Exec& exec, const Relief& relief, const Buffer<Padded>& wanted) {
   Buffer<Padded> before = exec.tabulate<Padded>(
       relief.points.size(), [=] ML_DEVICE(size_t v) { return Padded::of(relief.points[v]); });
-  // Each face's normal − wanted, and its stiffness, which is 1 / (2 × area).
-  const Buffer<Padded> strains(triangles.size());
+  const Buffer<Padded> strains(wanted.size());
   Buffer<Padded> after(before.size());
   for (int step = 0; step < kFittingSteps; ++step) {
     exec.job.progress("Moving vertices", static_cast<double>(step) / kFittingSteps);
-    exec.forEach(triangles.size(), [=] ML_DEVICE(size_t t) {
-      const Triangle& v = triangles[t];
-      const Padded normal = (before[v.y] - before[v.x]).unturnedCross(before[v.z] - before[v.x]).turned();
-      const Padded target = wanted[t];
-      const float stiffness = target.lanes[3] / (std::sqrt((normal * normal).sum()) + 1e-30f);
-      strains[t] = (normal + Padded::of({0, 0, 0}, 1)) * stiffness - target * Padded::of({1, 1, 1});
-    });
-    exec.forEach(before.size(), [=] ML_DEVICE(size_t vertex) {
-      Padded slope{}, stiffness{};
-      for (Index i = starts[vertex], end = starts[vertex + 1]; i < end; ++i) {
-        const Spoke& spoke = spokes[i];
-        const Padded strain = strains[spoke.face], side = before[spoke.previous] - before[spoke.next];
-        slope = slope + strain.unturnedCross(side);
-        stiffness = stiffness + side * side * strain.fourth();
-      }
-      const Padded move = slope.turned() * (-0.5f / (stiffness.sum() + 1e-30f)), point = before[vertex];
-      after[vertex] = (move * move).sum() > leastSquaredStep ? point + move : point;
-    });
+    findStrains(exec, relief.triangles, before, wanted, strains);
+    relieve(exec, relief, strains, before, after);
     std::swap(before, after);
   }
   return exec.tabulate<Vec3f>(before.size(), [=] ML_DEVICE(size_t v) { return before[v].vector(); });

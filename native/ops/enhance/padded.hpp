@@ -43,7 +43,11 @@ struct alignas(16) Padded {
     return {Lanes{vector.x, vector.y, vector.z, fourth}};
   }
   ML_DEVICE Vec3f vector() const { return {lanes[0], lanes[1], lanes[2]}; }
-  ML_DEVICE float sum() const { return lanes[0] + lanes[1] + lanes[2]; }
+  /// The same, read from memory, so that a loop over many becomes vector code.
+  ML_DEVICE Vec3f stored() const {
+    const float* values = reinterpret_cast<const float*>(this);
+    return {values[0], values[1], values[2]};
+  }
   ML_DEVICE Padded operator*(float scale) const { return *this * of({scale, scale, scale}, scale); }
   /// The fourth number, four times.
   ML_DEVICE Padded fourth() const { return shuffled<3, 3, 3, 3>(); }
