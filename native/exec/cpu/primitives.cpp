@@ -63,13 +63,16 @@ void Primitives::sortPairs(Buffer<Key>& keys, Buffer<Index>& values, int bits) {
 /// A counting sort in which each thread owns a range of keys and reads them all: no atomics, and stable.
 Groups Primitives::group(const Buffer<Index>& keys, size_t groupCount) {
   const size_t rangeSize = max<size_t>(divideUp(groupCount, threadCount()), 1 << 12);
-  const auto forEachKey = [&](const auto& visit) {
+  const auto forEachKey = [&](const auto& shared) {
     parallelBlocks(job, groupCount, rangeSize, [&](size_t lowest, size_t end) {
+      // Copies stay in registers, where what is captured would be read again after every store.
+      const auto visit = shared;
+      const Index* const all = keys.data();
       constexpr size_t kStretch = 1 << 20;
       for (size_t first = 0; first < keys.size(); first += kStretch) {
         job.throwIfCancelled();
         for (size_t i = first, last = min(keys.size(), first + kStretch); i < last; ++i) {
-          if (keys[i] - lowest < end - lowest) visit(keys[i], i);
+          if (all[i] - lowest < end - lowest) visit(all[i], i);
         }
       }
     });
@@ -77,10 +80,15 @@ Groups Primitives::group(const Buffer<Index>& keys, size_t groupCount) {
   // Each cursor ends at the start of the next group, so the cursors are `starts` shifted by one.
   const Buffer<Index> starts = zeroed<Index>(groupCount + 2);
   const Buffer<Index> cursors = starts.slice(1, groupCount + 1);
-  forEachKey([&](Index key, size_t) { ++cursors[key]; });
+  forEachKey([counts = cursors.data()](Index key, size_t) { ++counts[key]; });
   scan(cursors);
   const Buffer<Index> members(cursors[groupCount]);
-  forEachKey([&](Index key, size_t i) { members[cursors[key]++] = i; });
+  forEachKey([next = cursors.data(), out = members.data(), total = members.size()](Index key, size_t i) {
+    const Index place = next[key]++;
+    // Where keys come roughly in order, as a sorted mesh's do, this place is needed soon.
+    prefetch(out + min<size_t>(place + size_t{512}, total));
+    out[place] = i;
+  });
   return {starts.slice(0, groupCount + 1), members};
 }
 

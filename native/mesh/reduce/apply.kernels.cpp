@@ -194,7 +194,7 @@ Draft applyCollapses(Exec& exec, const Draft& draft, const Stars& stars, const B
       exec.select(vanishes.size(), [=] ML_DEVICE(size_t t) { return !vanishes[t]; });
   const Buffer<Triangle> triangles = draft.triangles;
   result.triangles = exec.tabulate<Triangle>(survivors.size(), [=] ML_DEVICE(size_t t) {
-    const Triangle v = triangles[survivors[t]];
+    const Triangle& v = triangles[survivors[t]];
     return Triangle{place[v.x], place[v.y], place[v.z]};
   });
   if (!draft.wedges.empty())

@@ -8,9 +8,7 @@ namespace meshlens::ML_BACKEND {
 class Reducer {
  public:
   Reducer(Exec& exec, Method method, size_t triangles, size_t target)
-      : exec_(exec),
-        workLeft_(kMostSweeps * (triangles + kCarefulBelow)),
-        roughAbove_(kRoughFactor * target) {
+      : exec_(exec), workLeft_(kMostSweeps * (triangles + kCarefulBelow)), target_(target) {
     plan.method = method;
   }
 
@@ -28,8 +26,7 @@ class Reducer {
     while (true) {
       ++plan.number;
       const bool careful = stalling_ || triangles < kCarefulBelow;
-      const bool rough = plan.method == Method::quadric && draft.triangleCount() > roughAbove_;
-      plan.pricing = careful ? Pricing::careful : rough ? Pricing::rough : Pricing::exact;
+      plan.pricing = careful ? Pricing::careful : pricingFor(draft);
       const Choice choice = chooseCollapses(exec_, draft, stars, plan);
       // A healthy round lets far more than one candidate in 32 win.
       stalling_ = !careful && choice.collapses.size() <= choice.candidates / 32;
@@ -60,10 +57,18 @@ class Reducer {
   static constexpr uint64_t kMostSweeps = 400;
   /// The error is inversely proportional to the number of triangles. So rounds that have this many times the
   /// target add little of it, and can be priced roughly.
-  static constexpr uint64_t kRoughFactor = 4;
+  static constexpr uint64_t kRoughFactor = 4, kHastyFactor = 8;
+
+  Pricing pricingFor(const Draft& draft) const {
+    const size_t triangles = draft.triangleCount();
+    if (plan.method != Method::quadric || triangles <= kRoughFactor * target_) return Pricing::exact;
+    // Without a target there is no telling which rounds are early. Haste blurs the outline of a colour.
+    const bool mayHasten = target_ > 0 && draft.wedges.empty();
+    return mayHasten && triangles > kHastyFactor * target_ ? Pricing::hasty : Pricing::rough;
+  }
 
   Exec& exec_;
-  uint64_t workLeft_, roughAbove_;
+  uint64_t workLeft_, target_;
   /// The cheapest edges are mostly not allowed, and keep the others from winning.
   bool stalling_ = false;
 };

@@ -47,6 +47,8 @@ struct Refusals {
 };
 
 enum class Pricing {
+  /// Rough, and each vertex offers only the cheaper of two of its edges.
+  hasty,
   /// Near enough for rounds so early that later ones dwarf their error.
   rough,
   exact,

@@ -1,6 +1,7 @@
 // Quadrics are memoryless (Lindstrom and Turk 1998): each round takes them from the current faces.
 #include "mesh/reduce/stars.hpp"
 
+#include "exec/wide.hpp"
 #include "mesh/reduce/kinks.hpp"
 #include "mesh/reduce/seams.hpp"
 
@@ -94,14 +95,33 @@ struct alignas(32) Facet {
   Index around[5];
 };
 
+Buffer<Facet> facetsOf(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles) {
+  const Buffer<Facet> facets(triangles.size());
+  forEachRun(exec, facets.size(), [=] ML_DEVICE(size_t first, int size) {
+    float x[kRun], y[kRun], z[kRun];
+    for (int i = 0; i < size; ++i) {
+      const Triangle& v = triangles[first + i];
+      const Vec3f normal = areaVector(points[v.x], points[v.y], points[v.z]);
+      x[i] = normal.x, y[i] = normal.y, z[i] = normal.z;
+    }
+    for (int i = 0; i < size; ++i) {
+      const float scale = 1 / std::sqrt(2 * length(Vec3f{x[i], y[i], z[i]}) + 1e-30f);
+      x[i] *= scale, y[i] *= scale, z[i] *= scale;
+    }
+    for (int i = 0; i < size; ++i) {
+      const Triangle& v = triangles[first + i];
+      facets[first + i] = {{x[i], y[i], z[i]}, {v.x, v.y, v.z, v.x, v.y}};
+    }
+  });
+  return facets;
+}
+
 template <bool HasWedges>
 void examine(Exec& exec, const Draft& draft, const Stars& stars) {
-  const Buffer<Facet> facets = exec.tabulate<Facet>(draft.triangles.size(), [=] ML_DEVICE(size_t t) {
-    const Vec3f normal = draft.corners(t).areaVector();
-    const Triangle v = draft.triangles[t];
-    return Facet{normal * (1 / std::sqrt(2 * length(normal) + 1e-30f)), {v.x, v.y, v.z, v.x, v.y}};
-  });
+  const Buffer<Facet> facets = facetsOf(exec, draft.points, draft.triangles);
   exec.forEach(draft.points.size(), [=] ML_DEVICE(size_t v) {
+    // There are about two faces to a vertex, in the same order.
+    prefetch(facets.data() + min(2 * v + 512, facets.size()));
     const Star star = stars[v];
     Vertex vertex{
         draft.points[v], draft.traits[v], star.size == 0 || star.size > Stars::kMostFaces, false, {}};
