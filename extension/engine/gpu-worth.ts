@@ -4,7 +4,7 @@ import type { MeshInfo } from '../protocol/mesh';
 import { gainOf, type Subject, workOf, type WorkParams } from './work';
 
 /** Starting CUDA, loading its kernels and leaving it again, on an H100. */
-const START_MILLISECONDS = 420;
+const START_MILLISECONDS = 250;
 
 /** A native call, on each of these subjects in turn. */
 export interface Calls {

@@ -46,9 +46,9 @@ export interface Work {
 }
 
 /** For each triangle. */
-const [WELDING, TREE, FINDINGS] = [0.05, 0.2, 1.1];
+const [WELDING, TREE, FINDINGS] = [0.05, 0.2, 0.75];
 /** For each point. A grid's cells share their searches. */
-const [DISTANCE_AT_POINT, DISTANCE_IN_GRID] = [5, 2];
+const [DISTANCE_AT_POINT, DISTANCE_IN_GRID] = [2.5, 2];
 
 /** A scan has about half the area of its box. */
 function areaOf({ bounds }: Subject): number {
@@ -105,8 +105,8 @@ const WORK: Record<string, (subject: Subject, params: WorkParams) => Work> = {
   transform: perTriangle(0.01),
   normals: perTriangle(0.1),
   normalLayer: perTriangle(0.1),
-  enhance: perTriangle(2.8, 4),
-  repair: perTriangle(1.2, 10),
+  enhance: perTriangle(2.1, 4),
+  repair: perTriangle(0.9, 10),
   solidify: perTriangle(1.5, 15),
   boolean: perTriangle(0.7, 15),
   cut: perTriangle(1, 15),
@@ -142,14 +142,14 @@ const WORK: Record<string, (subject: Subject, params: WorkParams) => Work> = {
     searches: width * height,
   }),
   simplify: ({ triangles }, { triangles: target, ratio = 0.1, maxError }) => ({
-    passes: (maxError === undefined ? 1.5 : 3) * triangles,
-    searches: (maxError === undefined ? 0.5 : 3) * triangles,
-    latency: maxError === undefined ? 12 : 100,
+    passes: (maxError === undefined ? 1.2 : 5) * triangles,
+    searches: (maxError === undefined ? 0.5 : 5) * triangles,
+    latency: maxError === undefined ? 12 : 90,
     leaves: Math.min(target ?? ratio * triangles, triangles),
   }),
   remesh(subject, { triangles, edge }) {
     const leaves = triangles ?? (edge ? (2.3 * areaOf(subject)) / edge ** 2 : subject.triangles);
-    return { passes: 3 * (subject.triangles + leaves), searches: 2 * leaves, latency: 40, leaves };
+    return { passes: 9 * (subject.triangles + leaves), searches: 6 * leaves, latency: 100, leaves };
   },
 };
 

@@ -108,7 +108,7 @@ describe('choosing a back end', () => {
   it('starts CUDA at once for a command that has more to do', async () => {
     const choice = (outlook: object) => machine([8]).choice(1e6, 'inspect', {}, { outlook });
     assert.equal(await choice({ next: [], times: 1 }), 'cpu');
-    assert.equal(await choice({ next: [], times: 10 }), 'cuda');
+    assert.equal(await choice({ next: [], times: 4 }), 'cuda');
     assert.equal(await choice({ next: ['remesh', 'inspect'], times: 1 }), 'cuda');
   });
 
