@@ -43,7 +43,7 @@ export const simplifyRow = (workload: Scan, rest: Partial<Row> = {}) =>
     ...rest,
   });
 
-/** How many times as long as a simplification to the same count it may take. */
+/** How many times as long as a simplification to the same count it may take on a CPU. */
 const COST_OF_BOUND = 4;
 
 const allowedError = (subject: Subject) => 1 / inThousandths(1, subject);
@@ -61,10 +61,9 @@ const boundedRow = row({
     // Stopping early would be quick too.
     assert.ok((await run('compare', { mesh: counted.mesh.id, other: mesh })).max > max);
     const cost = milliseconds / counted.milliseconds;
-    return (
-      `${triangles} triangles within ${inThousandths(max, subject).toFixed(3)}‰; ` +
-      `${rounded(cost)} times the time for that count, target ${againstTarget(cost, COST_OF_BOUND)}`
-    );
+    const verdict = subject.backend === 'cpu' ? `, target ${againstTarget(cost, COST_OF_BOUND)}` : '';
+    const within = `${triangles} triangles within ${inThousandths(max, subject).toFixed(3)}‰`;
+    return `${within}; ${rounded(cost)} times the time for that count${verdict}`;
   },
 });
 

@@ -59,6 +59,16 @@ export const SLIVER_CLIFFS = [
   }),
   cliff({
     ...CYLINDER,
+    name: 'largest error on a cylinder',
+    run: ({ run, mesh }) => run('simplify', { mesh, maxError: 1e-4, measure: false }),
+    async check(result, { run, mesh }) {
+      // A polygon of 222 sides is that near to the circle, which makes 888 triangles.
+      assert.ok(result.mesh.triangles < 2000, `${result.mesh.triangles} triangles`);
+      assert.ok((await run('compare', { mesh, other: result.mesh.id })).max <= 1e-4);
+    },
+  }),
+  cliff({
+    ...CYLINDER,
     name: 'compare cylinders',
     async run({ run, load, mesh, shape }) {
       const other = await load(moved(shape, (point) => scale(point, 1.001)));

@@ -63,6 +63,14 @@ describeOnBackends('normals', ({ run, load, open, shapeOf }) => {
     });
   }
 
+  it('match the reference on more faces than a CPU takes at once', async () => {
+    const shape = bumpy(
+      moved(torus(180, 100), (point) => scale(point, 30)),
+      8,
+    );
+    assertClose(await normals(await load(shape)), referenceVertexNormals(shape, 'angle').flat(), 2e-6);
+  });
+
   it('weigh a reflex corner by its inside angle', async () => {
     // An L in the plane z = 0, and an upright right angle at its reflex corner.
     const points: Point[] = [

@@ -231,6 +231,25 @@ describeOnBackends('simplify', (bound) => {
     });
   }
 
+  it('holds a largest error where a coarse face could pass over a hole, a pit or a second layer', async () => {
+    const holed = (shape: Shape) => {
+      const isInHole = ([x, y]: Point) =>
+        Math.hypot(x - 0.4, y - 0.5) < 0.2 || Math.hypot(x - 0.8, y - 0.3) < 0.05;
+      return { ...shape, faces: shape.faces.filter((face) => !face.some((v) => isInHole(shape.points[v]))) };
+    };
+    for (let seed = 1; seed <= 3; seed++) {
+      const random = seededRandom(seed);
+      const maxError = 0.004 * seed;
+      const pitted = sheet(50, (x, y) => 0.05 * Math.sin(5 * x * y) - (random() < 0.005 ? 2 * maxError : 0));
+      const above = moved(pitted, (p) => add(p, [0.3, 0, maxError / 2]));
+      for (const shape of [holed(pitted), merge(holed(pitted), above)]) {
+        const { before, after } = await simplify(bound, shape, { maxError });
+        assert.ok(after.faces.length < before.faces.length / 4);
+        assert.ok(twoWayDistance(before, after, 4000).max <= maxError, `seed ${seed}`);
+      }
+    }
+  });
+
   it('holds a largest error on flawed meshes, and at the extremes', async () => {
     for (let seed = 1; seed <= 6; seed++) {
       const { before, after } = await simplify(bound, flawedRing(seed), { maxError: 0.02 * seed });

@@ -6,6 +6,18 @@
 
 namespace meshlens::ML_BACKEND {
 
+/// A flat cylinder around some triangles.
+struct alignas(16) Disc {
+  Vec3f centre, normal;
+  /// The thickness is to either side.
+  float radius, thickness;
+
+  /// The farthest that it gets from a plane, given how far its centre is.
+  ML_DEVICE float farthestFrom(Vec3f planeNormal, float centreHeight) const {
+    return std::fabs(centreHeight) + thickness + radius * length(cross(normal, planeNormal));
+  }
+};
+
 /// A fine surface in clusters: the largest subtrees of its tree that have at most kLeaves leaves.
 struct Clusters {
   static constexpr Index kLeaves = 16;
@@ -17,6 +29,8 @@ struct Clusters {
   Buffer<Index> clusterOf;
   /// For each leaf, whether an odd number of faces meet at one of its edges.
   Buffer<uint8_t> isOnRim;
+  /// For each cluster. One with a leaf on a rim is infinitely thick.
+  Buffer<Disc> discs;
 
   /// The mesh must have faces.
   static Clusters of(Exec& exec, const Mesh& mesh);
@@ -54,7 +68,8 @@ struct Suspects {
   Buffer<uint32_t> masks;
 
   static Suspects none(Exec& exec, const Clusters& clusters);
-  static Suspects all(Exec& exec, const Clusters& clusters);
+  /// With a `stride`, those of only one cluster in so many.
+  static Suspects all(Exec& exec, const Clusters& clusters, Index stride = 1);
 
   ML_DEVICE void add(Index leaf) const {
     const Index cluster = clusters.clusterOf[leaf];
@@ -65,12 +80,7 @@ struct Suspects {
   Buffer<Patch> patches(Exec& exec) const;
 };
 
-/// A point of a leaf that is out of reach.
-struct Miss {
-  Vec3f point;
-  Index leaf;
-};
-
+/// The owners are the leaves.
 struct Sifted {
   Buffer<Miss> misses;
   /// Neither proven nor found to miss.

@@ -149,6 +149,25 @@ ML_VECTORISED ML_DEVICE Remainder siftCluster(const Triangle3f* leaves, uint32_t
   return remainder;
 }
 
+ML_DEVICE Disc discAround(const Triangle3f* leaves, const uint8_t* isOnRim, Index count) {
+  Box3f box = Box3f::empty();
+  Vec3f sum{0, 0, 0};
+  bool hasRim = false;
+  for (Index i = 0; i < count; ++i)
+    box = box.merged(leaves[i].box()), sum += leaves[i].areaVector(), hasRim |= isOnRim[i] != 0;
+  const Vec3f normal = normalized(sum), middle = box.centre();
+  if (hasRim || !(squaredLength(normal) > 0.5f)) return {middle, {0, 0, 1}, 0, kInfinity};
+  float low = kInfinity, high = -kInfinity, squaredRadius = 0;
+  for (Index i = 0; i < count; ++i) {
+    for (int k = 0; k < 3; ++k) {
+      const Vec3f offset = leaves[i][k] - middle;
+      low = min(low, dot(offset, normal)), high = max(high, dot(offset, normal));
+      squaredRadius = max(squaredRadius, squaredLength(offset));
+    }
+  }
+  return {middle + normal * ((low + high) / 2), normal, std::sqrt(squaredRadius), (high - low) / 2};
+}
+
 /// The leaves of the `picked` clusters that have a bit in maskOf(i).
 template <class MaskOf>
 Buffer<Index> leavesIn(Exec& exec, const Buffer<Index>& starts, const Buffer<Index>& picked, MaskOf maskOf) {
@@ -169,7 +188,7 @@ Buffer<Index> clustersOf(Exec& exec, const Buffer<uint32_t>& masks) {
 
 Buffer<Patch> patchesAt(Exec& exec, const Buffer<Triangle3f>& triangles, const Buffer<Index>& leaves) {
   return exec.tabulate<Patch>(leaves.size(),
-                              [=] ML_DEVICE(size_t i) { return Patch{triangles[leaves[i]], 0}; });
+                              [=] ML_DEVICE(size_t i) { return Patch{triangles[leaves[i]], leaves[i]}; });
 }
 
 }  // namespace
@@ -192,17 +211,22 @@ Clusters Clusters::of(Exec& exec, const Mesh& mesh) {
   exec.forEach(starts.size() - 1, [=] ML_DEVICE(size_t cluster) {
     for (Index leaf = starts[cluster]; leaf < starts[cluster + 1]; ++leaf) clusterOf[leaf] = cluster;
   });
-  return {bvh, starts, clusterOf, exec.gather(hasOddEdge, bvh.triangleOf)};
+  const Buffer<uint8_t> isOnRim = exec.gather(hasOddEdge, bvh.triangleOf);
+  const Buffer<Disc> discs = exec.tabulate<Disc>(starts.size() - 1, [=] ML_DEVICE(size_t cluster) {
+    const Index first = starts[cluster];
+    return discAround(&bvh.leaves[first], &isOnRim[first], starts[cluster + 1] - first);
+  });
+  return {bvh, starts, clusterOf, isOnRim, discs};
 }
 
 Suspects Suspects::none(Exec& exec, const Clusters& clusters) {
   return {clusters, exec.zeroed<uint32_t>(clusters.size())};
 }
 
-Suspects Suspects::all(Exec& exec, const Clusters& clusters) {
+Suspects Suspects::all(Exec& exec, const Clusters& clusters, Index stride) {
   const Buffer<Index> starts = clusters.starts;
   return {clusters, exec.tabulate<uint32_t>(clusters.size(), [=] ML_DEVICE(size_t cluster) {
-            return (1u << (starts[cluster + 1] - starts[cluster])) - 1;
+            return cluster % stride ? 0 : (1u << (starts[cluster + 1] - starts[cluster])) - 1;
           })};
 }
 

@@ -14,11 +14,18 @@ struct Patch {
   Index owner;
 };
 
-/// The pieces of `patches` that may be further than `reach` from the surface. All the rest is proven not to
-/// be, up to float32's rounding.
-Buffer<Patch> uncovered(Exec& exec, const Buffer<Patch>& patches, const Bvh& surface, float reach);
+/// A point that may be out of reach.
+struct Miss {
+  Vec3f point;
+  Index owner;
+};
 
-/// For each owner, whether it has any such piece. This is quicker, as one is enough.
+/// At least one point of each owner that may be further than `reach` from the surface. All other owners are
+/// proven not to be, up to float32's rounding.
+Buffer<Miss> uncovered(Exec& exec, const Buffer<Patch>& patches, size_t owners, const Bvh& surface,
+                       float reach);
+
+/// For each owner, whether it has such a point. This is for large patches near a fine surface.
 Buffer<uint8_t> uncoveredOwners(Exec& exec, const Buffer<Patch>& patches, size_t owners,
                                 const Clusters& surface, float reach);
 

@@ -9,12 +9,10 @@ namespace {
 
 /// A patch that is still in doubt at this size against the reach, or after this many cuts, is given up.
 constexpr float kFinest = 0.1f;
-constexpr int kMostCuts = 48;
+constexpr Index kMostCuts = 48;
 /// So is one with a point this far off, as a share of the reach, beside a face that goes out of reach.
 /// Cutting would seldom save it.
 constexpr float kNearly = 0.97f;
-/// A patch with a radius of more faces than this is halved first, so that no thread has too many to look at.
-constexpr float kWidestSpan = 32;
 /// Bounds the memory of one step. On the CPU, small steps stay in cache and meet a failure sooner.
 constexpr size_t kBatch = kBackend == Backend::cpu ? 1 << 14 : 1 << 21;
 
@@ -55,11 +53,17 @@ ML_DEVICE Verdict cutting(const Triangle3f& patch, const Triangle3f& face, int s
 }
 
 /// `clusters` may have its tree alone.
-ML_DEVICE Verdict judge(const Triangle3f& patch, const Clusters& clusters, float reach, bool mayCut) {
+ML_DEVICE Verdict judge(const Triangle3f& patch, const Clusters& clusters, float reach, Index cuts) {
   const Bvh& surface = clusters.bvh;
   const Vec3f centre = patch.centroid();
   const float radius = std::sqrt(largestComponent(Vec3f{
       squaredLength(patch.a - centre), squaredLength(patch.b - centre), squaredLength(patch.c - centre)}));
+  // A whole face of a coarse mesh is seldom settled any other way.
+  const bool maySpan = !clusters.starts.empty(), spansFirst = maySpan && cuts == 0 && radius > 2 * reach;
+  if (spansFirst) {
+    const Span span = spanOf(clusters, patch, reach, kNearly * reach);
+    if (span != Span::unknown) return {0, span == Span::strays};
+  }
   const Bvh::Closest closest = surface.closestTo(centre, reach * reach);
   if (closest.leaf == kNone) return {0, true};
   if (std::sqrt(closest.squaredDistance) + radius <= reach) return {};
@@ -68,11 +72,11 @@ ML_DEVICE Verdict judge(const Triangle3f& patch, const Clusters& clusters, float
   const Vec3f gaps{gapTo(patch.a), gapTo(patch.b), gapTo(patch.c)};
   if (largestComponent(gaps) <= reach) return {};
   const float faceSize = face.box().diagonal();
-  if (!clusters.starts.empty() && 2 * radius > faceSize && radius < kWidestSpan * faceSize) {
+  if (maySpan && !spansFirst && radius > (cuts == 0 ? 0.5f : 2) * faceSize) {
     const Span span = spanOf(clusters, patch, reach, kNearly * reach);
     if (span != Span::unknown) return {0, span == Span::strays};
   }
-  if (!mayCut || radius < kFinest * reach) return {0, true};
+  if (cuts >= kMostCuts || radius < kFinest * reach) return {0, true};
   return radius > 2 * faceSize ? halving(patch) : cutting(patch, face, largestAxis(gaps), reach);
 }
 
@@ -95,22 +99,29 @@ Buffer<Patch> cut(Exec& exec, const Buffer<Patch>& patches, const Buffer<Verdict
   return pieces;
 }
 
-Buffer<Patch> joined(Exec& exec, const Buffer<Patch>& first, const Buffer<Patch>& second) {
+struct Failure {
+  Miss miss;
+  Index cuts;
+};
+
+Buffer<Failure> joined(Exec& exec, const Buffer<Failure>& first, const Buffer<Failure>& second) {
   if (second.empty()) return first;
-  return exec.tabulate<Patch>(first.size() + second.size(), [=] ML_DEVICE(size_t i) {
+  return exec.tabulate<Failure>(first.size() + second.size(), [=] ML_DEVICE(size_t i) {
     return i < first.size() ? first[i] : second[i - first.size()];
   });
 }
 
-/// Where `failedOwners` is not empty, an owner's first failure is marked there and ends its search.
-Buffer<Patch> search(Exec& exec, const Buffer<Patch>& patches, const Clusters& surface, float reach,
-                     const Buffer<uint8_t>& failedOwners) {
+/// Lowers each owner's `failsAt` to the cuts after which a piece of it failed, and cuts it no further: that
+/// would trace the whole outline of what is out of reach. With `listsAll`, it returns all the failures of
+/// that many cuts, and some of more. Otherwise an owner's first failure ends its search.
+Buffer<Failure> search(Exec& exec, const Buffer<Patch>& patches, const Clusters& surface, float reach,
+                       const Buffer<Index>& failsAt, bool listsAll) {
   struct Pending {
     Buffer<Patch> patches;
-    int cuts;
+    Index cuts;
   };
   std::vector<Pending> pending{{patches, 0}};
-  Buffer<Patch> failed;
+  Buffer<Failure> failures;
   while (!pending.empty()) {
     const Pending top = pending.back();
     pending.pop_back();
@@ -119,33 +130,45 @@ Buffer<Patch> search(Exec& exec, const Buffer<Patch>& patches, const Clusters& s
     pending.push_back({top.patches.slice(count, top.patches.size() - count), top.cuts});
 
     const Buffer<Patch> batch = top.patches.slice(0, count);
-    const Buffer<Verdict> verdicts(count);
-    const bool mayCut = top.cuts < kMostCuts;
-    exec.forEach(count, [=] ML_DEVICE(size_t i) {
-      const bool isSettled = !failedOwners.empty() && loadRelaxed(failedOwners[batch[i].owner]);
-      verdicts[i] = isSettled ? Verdict{} : judge(batch[i].corners, surface, reach, mayCut);
-      if (verdicts[i].fails && !failedOwners.empty()) storeRelaxed(failedOwners[batch[i].owner], 1);
+    const Index cuts = top.cuts;
+    const Buffer<Verdict> verdicts = exec.tabulate<Verdict>(count, [=] ML_DEVICE(size_t i) {
+      Index& known = failsAt[batch[i].owner];
+      if (loadRelaxed(known) < (listsAll ? cuts : Index{kNone})) return Verdict{};
+      const Verdict verdict = judge(batch[i].corners, surface, reach, cuts);
+      if (verdict.fails) fetchMin(known, cuts);
+      return verdict;
     });
-    if (failedOwners.empty()) {
+    if (listsAll) {
       const Buffer<Index> failing = exec.select(count, [=] ML_DEVICE(size_t i) { return verdicts[i].fails; });
-      failed = joined(exec, failed, exec.gather(batch, failing));
+      failures = joined(exec, failures, exec.tabulate<Failure>(failing.size(), [=] ML_DEVICE(size_t i) {
+        const Patch& patch = batch[failing[i]];
+        return Failure{{patch.corners.centroid(), patch.owner}, cuts};
+      }));
     }
-    pending.push_back({cut(exec, batch, verdicts), top.cuts + 1});
+    pending.push_back({cut(exec, batch, verdicts), cuts + 1});
   }
-  return failed;
+  return failures;
 }
 
 }  // namespace
 
-Buffer<Patch> uncovered(Exec& exec, const Buffer<Patch>& patches, const Bvh& surface, float reach) {
-  return search(exec, patches, {surface}, reach, {});
+Buffer<Miss> uncovered(Exec& exec, const Buffer<Patch>& patches, size_t owners, const Bvh& surface,
+                       float reach) {
+  if (patches.empty()) return {};
+  const Buffer<Index> failsAt = exec.filled<Index>(owners, kNone);
+  const Buffer<Failure> failures = search(exec, patches, {surface}, reach, failsAt, true);
+  // Which of the later ones were met depends on the order of the search.
+  const Buffer<Index> earliest = exec.select(failures.size(), [=] ML_DEVICE(size_t i) {
+    return failures[i].cuts == failsAt[failures[i].miss.owner];
+  });
+  return exec.tabulate<Miss>(earliest.size(), [=] ML_DEVICE(size_t i) { return failures[earliest[i]].miss; });
 }
 
 Buffer<uint8_t> uncoveredOwners(Exec& exec, const Buffer<Patch>& patches, size_t owners,
                                 const Clusters& surface, float reach) {
-  const Buffer<uint8_t> failed = exec.zeroed<uint8_t>(owners);
-  search(exec, patches, surface, reach, failed);
-  return failed;
+  const Buffer<Index> failsAt = exec.filled<Index>(owners, kNone);
+  search(exec, patches, surface, reach, failsAt, false);
+  return exec.tabulate<uint8_t>(owners, [=] ML_DEVICE(size_t owner) { return failsAt[owner] != kNone; });
 }
 
 }  // namespace meshlens::ML_BACKEND

@@ -68,17 +68,24 @@ ML_DEVICE inline Span spanOf(const Clusters& surface, const Triangle3f& triangle
   const Prism prism(triangle, reach, 0);
   const Buffer<Triangle3f>& leaves = surface.bvh.leaves;
   const Footprint& footprint = prism.footprint;
+  // So that no thread has too much to do. The caller cuts such a triangle up.
+  constexpr int kMostClusters = 1024;
+  int seen = 0;
   Index intruder = kNone;
-  surface.forEachCluster([&](const auto& box) { return intruder == kNone && prism.mayMeet(box); },
-                         [&](Index first, Index end, const Box3f&) {
-                           for (Index leaf = first; intruder == kNone && leaf < end; ++leaf) {
-                             const Triangle3f& face = leaves[leaf];
-                             const Vec3f heights = footprint.heightsOf(face);
-                             if ((largestComponent(absolute(heights)) < reach) & !surface.isOnRim[leaf])
-                               continue;
-                             if (!staysClear(prism, leaves[leaf], surface.isOnRim[leaf])) intruder = leaf;
-                           }
-                         });
+  const auto mayIntrude = [&](const auto& box) {
+    return intruder == kNone && seen <= kMostClusters && prism.mayMeet(box);
+  };
+  surface.forEachCluster(mayIntrude, [&](Index first, Index end, const Box3f&) {
+    ++seen;
+    const Disc& disc = surface.discs[surface.clusterOf[first]];
+    if (disc.farthestFrom(footprint.zAxis, footprint.heightOf(disc.centre)) < nearly) return;
+    for (Index leaf = first; intruder == kNone && leaf < end; ++leaf) {
+      const Vec3f heights = footprint.heightsOf(leaves[leaf]);
+      if ((largestComponent(absolute(heights)) < reach) & !surface.isOnRim[leaf]) continue;
+      if (!staysClear(prism, leaves[leaf], surface.isOnRim[leaf])) intruder = leaf;
+    }
+  });
+  if (seen > kMostClusters) return Span::unknown;
   if (intruder == kNone) return isCrossedOddly(surface.bvh, prism, triangle) ? Span::proven : Span::unknown;
   const Triangle3f face = leaves[intruder];
   const Vec3f heights = footprint.heightsOf(face);

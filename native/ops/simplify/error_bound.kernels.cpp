@@ -42,7 +42,7 @@ struct Neighbourhoods {
     const Vec3f centre = triangle.centroid();
     const float radius = reach + max(length(triangle.a - centre),
                                      max(length(triangle.b - centre), length(triangle.c - centre)));
-    bvh.forEachLeaf([&](const Box3f& other) { return box.overlaps(other); },
+    bvh.forEachLeaf([&](const auto& other) { return other.overlaps(box); },
                     [&](Index leaf) {
                       if (length(bvh.leaves[leaf].closestTo(centre) - centre) <= radius)
                         visit(patches[bvh.triangleOf[leaf]].owner);
@@ -84,9 +84,15 @@ struct Bound {
 
   Bvh bvhOf(const Draft& draft) const { return Bvh::of(exec, draft.points, draft.triangles, original.box); }
 
+  Buffer<Miss> missesAmong(const Buffer<Patch>& doubtful, const Bvh& bvh) const {
+    return uncovered(exec, doubtful, clusters.bvh.leaves.size(), bvh, reach);
+  }
+
   bool holdsShape(const Bvh& bvh) const {
+    // Most drafts that fail do so in many places, and a sample finds one.
+    if (!sift(exec, Suspects::all(exec, clusters, 16), bvh, reach).misses.empty()) return false;
     const Sifted sifted = sift(exec, Suspects::all(exec, clusters), bvh, reach);
-    return sifted.misses.empty() && uncovered(exec, sifted.doubtful, bvh, reach).empty() &&
+    return sifted.misses.empty() && missesAmong(sifted.doubtful, bvh).empty() &&
            !exec.read(uncoveredOwners(exec, patchesOf(exec, bvh), 1, clusters, reach), 0);
   }
 
@@ -124,18 +130,16 @@ Parted withdraw(Exec& exec, const Draft& draft, const Buffer<Collapse>& collapse
 
 /// Marks the collapses whose `old` faces may have covered what is now bare. A miss is only one point of its
 /// triangle, so that triangle becomes a suspect again.
-void blameBare(Exec& exec, const Neighbourhoods& old, const Buffer<Patch>& bare, const Buffer<Miss>& misses,
-               float reach, const Buffer<uint8_t>& blamed, const Suspects& next) {
-  exec.forEach(bare.size() + misses.size(), [=] ML_DEVICE(size_t i) {
+void blameBare(Exec& exec, const Neighbourhoods& old, const Buffer<Miss>& misses, float reach,
+               const Buffer<uint8_t>& blamed, const Suspects& next) {
+  exec.forEach(misses.size(), [=] ML_DEVICE(size_t i) {
     bool found = false;
     const auto blame = [&](Index collapse) { storeRelaxed(blamed[collapse], 1), found = true; };
-    if (i < bare.size()) return old.forEachNear(bare[i].corners, reach, blame);
-    const Miss miss = misses[i - bare.size()];
-    next.add(miss.leaf);
+    const Miss miss = misses[i];
+    next.add(miss.owner);
     old.forEachNear({miss.point, miss.point, miss.point}, reach, blame);
-    // The point was then out of reach before, by rounding alone, and says nothing of the rest of its
-    // triangle.
-    if (!found) old.forEachNear(next.clusters.bvh.leaves[miss.leaf], reach, blame);
+    // The point was then at the limit before, and says nothing of the rest of its triangle.
+    if (!found) old.forEachNear(next.clusters.bvh.leaves[miss.owner], reach, blame);
   });
 }
 
@@ -160,14 +164,15 @@ Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Bu
     const Draft trial = applyCollapses(exec, draft, stars, collapses);
     const Bvh bvh = bound.bvhOf(trial);
     const Sifted sifted = sift(exec, suspects, bvh, reach);
-    const Buffer<Patch> bare = uncovered(exec, sifted.doubtful, bvh, reach);
+    const Buffer<Miss> bare = bound.missesAmong(sifted.doubtful, bvh);
     const std::vector<Buffer<Vec3f>> faults = bound.appearance.faultsOf(trial, bvh, suspects, reach);
     if (sifted.misses.empty() && bare.empty() && faults.empty()) return trial;
 
     const Neighbourhoods old = neighbourhoods(false);
     const Buffer<uint8_t> blamed = exec.zeroed<uint8_t>(collapses.size());
     suspects = Suspects::none(exec, bound.clusters);
-    blameBare(exec, old, bare, sifted.misses, reach, blamed, suspects);
+    for (const Buffer<Miss>& misses : {sifted.misses, bare})
+      blameBare(exec, old, misses, reach, blamed, suspects);
     if (!faults.empty()) {
       const Neighbourhoods fresh = neighbourhoods(true);
       for (const Buffer<Vec3f>& places : faults) {
@@ -194,19 +199,34 @@ float sampledError(const Bound& bound, const Draft& draft) {
   }));
 }
 
-/// The smallest draft found to pass among those with a half, a quarter, … of the triangles.
+/// Whole rounds, until at most half of the triangles are left or none can go. `last` is the count that the
+/// whole simplification is expected to end at.
+Draft halved(Exec& exec, Draft draft, Method method, size_t last) {
+  const size_t before = draft.triangleCount();
+  Reducer reducer(exec, method, before, last);
+  while (2 * draft.triangleCount() > before) {
+    const Stars stars = Stars::of(exec, draft);
+    const Buffer<Collapse> collapses = reducer.choose(draft, stars, 0);
+    if (collapses.empty()) break;
+    draft = applyCollapses(exec, draft, stars, collapses);
+  }
+  return draft;
+}
+
+/// The smallest draft found to pass among those with about a half, a quarter, … of the triangles.
 Draft reduceUnchecked(const Bound& bound, Method method, const Draft& first) {
   std::vector<Draft> drafts{first};
   // The error is inversely proportional to the triangles, which foretells how many will be left, and so how
   // roughly a round may be priced. The first halving has nothing to go by.
-  size_t foretold = first.triangleCount() / 8;
-  for (size_t target = first.triangleCount() / 2; target > 0; target /= 2) {
-    const Draft half = Reducer(bound.exec, method, 2 * target, foretold).reduce(drafts.back(), target);
+  for (size_t foretold = first.triangleCount() / 16;;) {
+    const size_t before = drafts.back().triangleCount();
+    bound.exec.job.progress("Simplifying", 1 - static_cast<double>(before) / first.triangleCount());
+    const Draft half = halved(bound.exec, drafts.back(), method, max<size_t>(foretold, 1));
     const float error = half.triangles.empty() ? 1 : sampledError(bound, half);
     if (error >= 1) break;
     drafts.push_back(half);
-    if (half.triangleCount() > target) break;
-    foretold = error * target;
+    if (2 * half.triangleCount() > before) break;
+    foretold = error * half.triangleCount();
   }
   // From the coarsest, since those fail soonest.
   while (drafts.size() > 1 && !bound.holdsFor(drafts.back())) drafts.pop_back();
