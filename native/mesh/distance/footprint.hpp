@@ -66,7 +66,8 @@ struct Footprint {
     const float toRight = right > 0 ? out.y * out.y + past.y * past.y : kInfinity;
     const float toLeft = left > 0 ? out.z * out.z + past.z * past.z : kInfinity;
     const float beside = min(out.x * out.x + past.x * past.x, min(toLeft, toRight));
-    return (max(largestComponent(out), past.x) > 0 ? beside : 0) + p.z * p.z;
+    const bool isOutside = (max(largestComponent(out), past.x) > 0) | (base == 0);
+    return (isOutside ? beside : 0) + p.z * p.z;
   }
 };
 

@@ -13,10 +13,6 @@ struct alignas(16) Padded {
     ML_DEVICE float operator[](int lane) const { return lane == 0 ? x : lane == 1 ? y : lane == 2 ? z : w; }
   } lanes;
 
-  template <int A, int B, int C, int D>
-  ML_DEVICE Padded shuffled() const {
-    return {{lanes[A], lanes[B], lanes[C], lanes[D]}};
-  }
   ML_DEVICE Padded operator+(Padded b) const {
     return {{lanes[0] + b.lanes[0], lanes[1] + b.lanes[1], lanes[2] + b.lanes[2], lanes[3] + b.lanes[3]}};
   }
@@ -30,10 +26,6 @@ struct alignas(16) Padded {
   using Lanes = float __attribute__((vector_size(16)));
   Lanes lanes;
 
-  template <int A, int B, int C, int D>
-  Padded shuffled() const {
-    return {__builtin_shufflevector(lanes, lanes, A, B, C, D)};
-  }
   Padded operator+(Padded b) const { return {lanes + b.lanes}; }
   Padded operator-(Padded b) const { return {lanes - b.lanes}; }
   Padded operator*(Padded b) const { return {lanes * b.lanes}; }
@@ -49,6 +41,10 @@ struct alignas(16) Padded {
     return {values[0], values[1], values[2]};
   }
   ML_DEVICE Padded operator*(float scale) const { return *this * of({scale, scale, scale}, scale); }
+  template <int A, int B, int C, int D>
+  ML_DEVICE Padded shuffled() const {
+    return {Lanes{lanes[A], lanes[B], lanes[C], lanes[D]}};
+  }
   /// The fourth number, four times.
   ML_DEVICE Padded fourth() const { return shuffled<3, 3, 3, 3>(); }
   /// (y, z, x)
