@@ -18,14 +18,11 @@ struct Crowding {
   /// Slivers and stacked triangles, and about how many boxes theirs overlap, if the mesh has so many.
   uint64_t loose, overlaps;
 
-  ML_SHARED Crowding merged(Crowding other) const {
-    return {crowds + other.crowds, loose + other.loose, overlaps + other.overlaps};
-  }
-
   /// A few such overlaps for each triangle of the mesh cost as much as it does to avoid them.
-  bool isLoose(size_t count) const {
+  ML_SHARED bool isLoose(size_t count) const {
     return min(overlaps, loose * loose * kStride) * kStride > 4 * uint64_t{count};
   }
+  ML_SHARED bool isOrdinary(size_t count) const { return crowds == 0 && !isLoose(count); }
 };
 
 /// About how many boxes that of `triangle` overlaps, given the box a stride further on. Zero for an ordinary
@@ -41,16 +38,23 @@ ML_DEVICE float overlapsOf(const Triangle3f& triangle, Box3f later) {
   return strides > 2 ? strides * Crowding::kStride : 0;
 }
 
-Crowding crowdingOf(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles,
-                    const LeafOrder& order) {
-  const size_t samples = (triangles.size() - 1) / Crowding::kStride;
-  return exec.reduce(samples, Crowding{0, 0, 0}, Merge{}, [=] ML_DEVICE(size_t i) {
-    const size_t leaf = i * Crowding::kStride, later = leaf + Crowding::kStride;
-    const bool isCrowd = !order.codes.empty() && order.codes[leaf] == order.codes[later];
-    const float overlaps = overlapsOf(cornersOf(points, triangles[order.triangleOf[leaf]]),
-                                      cornersOf(points, triangles[order.triangleOf[later]]).box());
-    return Crowding{isCrowd, overlaps > 0, static_cast<uint64_t>(min(overlaps, 1e6f))};
+/// Puts the triangles into `leaves` in that order, and samples them. The one tally stays on the device.
+Buffer<Crowding> arrange(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& triangles,
+                         const LeafOrder& order, const Buffer<Triangle3f>& leaves) {
+  const Buffer<Crowding> tally(1);
+  exec.forEach(leaves.size(), [=] ML_DEVICE(size_t leaf) {
+    leaves[leaf] = cornersOf(points, triangles[order.triangleOf[leaf]]);
+    if (leaf == 0) tally[0] = {0, 0, 0};
   });
+  exec.forEach((leaves.size() - 1) / Crowding::kStride, [=] ML_DEVICE(size_t i) {
+    const size_t leaf = i * Crowding::kStride, later = leaf + Crowding::kStride;
+    if (!order.codes.empty() && order.codes[leaf] == order.codes[later]) fetchAdd(tally[0].crowds, 1);
+    if (const float overlaps = overlapsOf(leaves[leaf], leaves[later].box()); overlaps > 0) {
+      fetchAdd(tally[0].loose, 1);
+      fetchAdd(tally[0].overlaps, static_cast<uint64_t>(min(overlaps, 1e6f)));
+    }
+  });
+  return tally;
 }
 
 /// Whether leaves a and a + 1 are more alike than leaves b and b + 1. Indices tell equal gaps apart.
@@ -64,13 +68,19 @@ struct Top {
 };
 
 /// Each leaf climbs. The first of two children to reach a node stops there, and the second goes on.
+/// Given a `tally` that is not ordinary, it links nothing and the root is kNone. So an ordinary build waits
+/// for the device only once.
 Top linkNodes(Exec& exec, const Buffer<Triangle3f>& leaves, const LeafOrder& order,
-              const Buffer<Bvh::Node>& nodes) {
+              const Buffer<Bvh::Node>& nodes, const Buffer<Crowding>& tally = {}) {
   const Index count = leaves.size();
   // The first child leaves the height that it gives its parent.
   const Buffer<Index> arrivals = exec.zeroed<Index>(count);
   const Buffer<Top> top(1);
   exec.forEach(count, [=] ML_DEVICE(size_t leaf) {
+    if (!tally.empty() && !tally[0].isOrdinary(count)) {
+      if (leaf == 0) top[0] = {kNone, 0};
+      return;
+    }
     Index at = leaf | Bvh::kLeaf, first = leaf, last = leaf, height = 0;
     Box3f around = leaves[leaf].box();
     while (first > 0 || last < count - 1) {
@@ -105,21 +115,25 @@ Bvh Bvh::of(Exec& exec, const Buffer<Vec3f>& points, const Buffer<Triangle>& tri
   // A surface fills about 4^bits cells. A model on a wide ground needs all the bits that one sort takes, and
   // one with a stray vertex needs more.
   LeafOrder order = LeafOrder::quick(exec, points, triangles, {box, min(bitsFor(count) / 2 + 3, 16)});
-  Crowding crowding = crowdingOf(exec, points, triangles, order);
-  if (crowding.crowds > 0 && !crowding.isLoose(count)) {
-    order = LeafOrder::quick(exec, points, triangles, {box, 21});
-    crowding = crowdingOf(exec, points, triangles, order);
-  }
-  bool loose = crowding.isLoose(count);
-  if (loose || crowding.crowds > 0) {
-    order = LeafOrder::thorough(exec, points, triangles);
-    loose = loose || crowdingOf(exec, points, triangles, order).isLoose(count);
+  const Buffer<Triangle3f> leaves(count);
+  const Buffer<Crowding> tally = arrange(exec, points, triangles, order, leaves);
+  const Buffer<Node> nodes(count - 1);
+  Top top = linkNodes(exec, leaves, order, nodes, tally);
+  bool loose = false;
+  if (top.root == kNone) {
+    Crowding crowding = exec.read(tally, 0);
+    if (!crowding.isLoose(count)) {
+      order = LeafOrder::quick(exec, points, triangles, {box, 21});
+      crowding = exec.read(arrange(exec, points, triangles, order, leaves), 0);
+    }
+    if (!crowding.isOrdinary(count)) {
+      order = LeafOrder::thorough(exec, points, triangles);
+      const Crowding after = exec.read(arrange(exec, points, triangles, order, leaves), 0);
+      loose = crowding.isLoose(count) || after.isLoose(count);
+    }
+    top = linkNodes(exec, leaves, order, nodes);
   }
   const Buffer<Index> triangleOf = order.triangleOf;
-  const Buffer<Triangle3f> leaves = exec.tabulate<Triangle3f>(
-      count, [=] ML_DEVICE(size_t leaf) { return cornersOf(points, triangles[triangleOf[leaf]]); });
-  const Buffer<Node> nodes(count - 1);
-  Top top = linkNodes(exec, leaves, order, nodes);
   // Only detail at every scale gets so deep. With no gaps to go by, the same order is halved evenly.
   if (top.height > kDepth)
     top = linkNodes(exec, leaves, {triangleOf, {}, exec.zeroed<uint64_t>(count)}, nodes);
