@@ -57,18 +57,18 @@ struct PairFinder {
     return !shadowsApartAlong(axis, shared, p, q) && meetExactly(shared, p, q);
   }
 
+  ML_SHARED bool hasFarPoint() const { return surface.rough.slack >= 0x1p-20f; }
+
   /// The surface's slack is that of its worst point. Where that one lies far out, most pairs need far less.
   ML_DEVICE RoughSigns roughFor(Index a, Index b) const {
-    if (surface.rough.slack < 0x1p-20f) [[likely]]
-      return surface.rough;
+    if (!hasFarPoint()) return surface.rough;
     const Box3f box = bvh.leaves[a].box().merged(bvh.leaves[b].box());
     return {min(surface.rough.slack, magnitudeOf(box) * 0x1p-24f + 0x1p-39f)};
   }
 
   /// Neighbours on a smooth or flat surface are told apart by their shadows along `axis`, and most other
   /// pairs by their planes. Few are left for double precision.
-  ML_DEVICE bool meet(int shared, Turned a, Turned b, int axis) const {
-    const RoughSigns rough = roughFor(a.leaf, b.leaf);
+  ML_DEVICE bool meet(int shared, Turned a, Turned b, int axis, RoughSigns rough) const {
     const float* x = &bvh.leaves[0].a.x + nextCorner(axis);
     const float* y = &bvh.leaves[0].a.x + previousCorner(axis);
     const auto shadow = [&](size_t corner) { return Vec2<float>{x[3 * corner], y[3 * corner]}; };
@@ -90,14 +90,15 @@ struct PairFinder {
     return inB(a.x) | inB(a.y) << 1 | inB(a.z) << 2;
   }
 
-  ML_DEVICE void test(Index leaf, Index other, int axis) const {
+  ML_DEVICE void test(Index leaf, Index other, int axis, RoughSigns rough) const {
     const Triangle a = verticesOf[leaf], b = verticesOf[other];
     if (b.x == kNone) return;
     if (!solidOf.empty() && solidOf[bvh.triangleOf[leaf]] != solidOf[bvh.triangleOf[other]]) return;
     const int inA = sharedCorners(a, b), inB = sharedCorners(b, a);
     // Two bits for each mask: how many it has set, and the corner at which their run starts.
     constexpr int kCounts = 0b11'10'10'01'10'01'01'00, kStarts = 0b00'01'10'10'00'01'00'00;
-    if (!meet(kCounts >> 2 * inA & 3, {leaf, kStarts >> 2 * inA & 3}, {other, kStarts >> 2 * inB & 3}, axis))
+    if (!meet(kCounts >> 2 * inA & 3, {leaf, kStarts >> 2 * inA & 3}, {other, kStarts >> 2 * inB & 3}, axis,
+              rough))
       return;
     const Index s = bvh.triangleOf[leaf], t = bvh.triangleOf[other];
     fetchMin(found.partner[s], t);
@@ -109,15 +110,15 @@ struct PairFinder {
   }
 
   /// Returns the last leaf that it has dealt with. Node i parts leaf i from leaf i + 1, so the subtrees that
-  /// follow a leaf are reached without a walk down from the root. The sieve is compiled out for an ordinary
-  /// tree, where its registers would leave a GPU room for fewer threads.
-  template <bool kLoose>
+  /// follow a leaf are reached without a walk down from the root. What only a loose tree or a far point
+  /// needs is compiled out for an ordinary mesh.
+  template <bool kAwkward>
   ML_VECTORISED ML_DEVICE Index advance(Search search) const {
     if (verticesOf[search.leaf].x == kNone) return search.last;
     const Triangle3f triangle = bvh.leaves[search.leaf];
     const Box3f box = triangle.box();
     const int axis = largestAxis(absolute(triangle.areaVector()));
-    [[maybe_unused]] const Prober prober(triangle);
+    const Prober prober(triangle);
 
     // Gathering first keeps a warp's threads together through the tests.
     constexpr int kBatch = 16;
@@ -139,16 +140,15 @@ struct PairFinder {
           batch[count++] = at & ~Bvh::kLeaf;
           continue;
         }
-        if constexpr (kLoose) {
-          if (!sieve.mayMeet(bvh, search.leaf, prober, at)) continue;
-        }
+        if (kAwkward && bvh.isLoose() && !sieve.mayMeet(bvh, search.leaf, prober, at)) continue;
         const Bvh::Node& node = bvh.nodes[at];
         pending[depth] = node.children[1];
         depth += (at < search.last) & box.overlaps(node.boxes[1]);
         pending[depth] = node.children[0];
         depth += box.overlaps(node.boxes[0]);
       }
-      for (int i = 0; i < count; ++i) test(search.leaf, batch[i], axis);
+      for (int i = 0; i < count; ++i)
+        test(search.leaf, batch[i], axis, kAwkward ? roughFor(search.leaf, batch[i]) : surface.rough);
       if (count < kBatch) return search.last;
       if (tested + kBatch >= kTestsPerSearch) return batch[kBatch - 1];
     }
@@ -157,7 +157,7 @@ struct PairFinder {
 
 /// Advances each search, and returns what is left of them.
 Buffer<Search> advanceAll(Exec& exec, const PairFinder& finder, const Buffer<Search>& searches) {
-  if (finder.bvh.isLoose()) {
+  if (finder.bvh.isLoose() || finder.hasFarPoint()) {
     exec.forEach(searches.size(),
                  [=] ML_DEVICE(size_t i) { searches[i].done = finder.advance<true>(searches[i]); });
   } else {
