@@ -26,7 +26,8 @@ export const isArray = ({ name }: Element) => name === 'DataArray' || name === '
 export function parseElements(bytes: Buffer): VtkFile {
   const top: Element = { name: '', attributes: {}, children: [], start: 0, content: [] };
   const open = [top];
-  let [at, count, inMarkup] = [0, 0, false];
+  let [at, count] = [0, 0];
+  let inMarkup: boolean;
   const parser = new SaxesParser();
   parser.on('error', (error) =>
     refuse(`byte ${at}: the XML is not valid: ${briefCause(error).replace(/^\d+:\d+: |\.$/g, '')}`),
