@@ -153,7 +153,7 @@ Bvh regrouped(Exec& exec, const Bvh& bvh, const Buffer<Index>& groupOf, size_t g
   exec.sortPairs(keys, before, bitsFor(groups));
   // The groups are parted first. Within one, the order that the leaves had is halved evenly.
   const Buffer<uint64_t> gaps = exec.tabulate<uint64_t>(
-      count, [=] ML_DEVICE(size_t leaf) { return leaf + 1 < count && keys[leaf] != keys[leaf + 1]; });
+      count, [=] ML_DEVICE(size_t leaf) { return leaf + 1 < count ? keys[leaf] ^ keys[leaf + 1] : 0; });
   Bvh result{Buffer<Bvh::Node>(count - 1), exec.gather(bvh.leaves, before),
              exec.gather(bvh.triangleOf, before)};
   result.root = linkNodes(exec, result.leaves, {result.triangleOf, {}, gaps}, result.nodes).root;

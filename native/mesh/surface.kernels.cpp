@@ -1,7 +1,7 @@
 #include "mesh/surface.hpp"
 
 #include "core/bits.hpp"
-#include "mesh/bulk.hpp"
+#include "mesh/drawn_in.hpp"
 #include "mesh/same_place.hpp"
 #include "mesh/separate_solids.hpp"
 #include "mesh/triangulation.hpp"
@@ -13,18 +13,6 @@ ML_DEVICE uint64_t hashOf(Vec3d position) {
   // Adding zero turns −0 into 0.
   const auto bits = [](double value) { return bitCast<uint64_t>(value + 0.0); };
   return mix(mix(mix(bits(position.x)) ^ bits(position.y)) ^ bits(position.z));
-}
-
-/// A point beyond kFarthestPoint comes that near in its own direction, which leaves its faces as they are
-/// near the bulk. A coordinate within the bulk's range stays, as the height of a ground plane must.
-ML_DEVICE Vec3f drawnIn(Frame frame, Vec3d position) {
-  Vec3d local = (position - frame.origin) * frame.scale;
-  const double share = kFarthestPoint / largestComponent(absolute(local));
-  for (int axis = 0; axis < 3; ++axis) {
-    const double kept = clamp(local[axis], -8.0, 8.0);
-    local[axis] = kept + (local[axis] - kept) * share;
-  }
-  return snapped(local.as<float>());
 }
 
 }  // namespace
@@ -79,21 +67,10 @@ Surface Surface::build(Exec& exec, const Mesh& mesh) {
   const Buffer<Index> fileVertex =
       exec.select(used.size(), [=] ML_DEVICE(size_t vertex) { return used[vertex] != 0; });
 
-  const Box3f box{frame.toLocal(bounds.low), frame.toLocal(bounds.high)};
-  const Vec3f farthest{kFarthestPoint, kFarthestPoint, kFarthestPoint};
-  const bool fits = largestComponent(highest(-box.low, box.high)) <= kFarthestPoint;
-  if (!fits) {
-    exec.job.warn(
-        "Some vertices are over 10¹³ times as far out as the rest of the mesh is wide. Distances, samples and "
-        "pictures take them to be nearer.");
-  }
-
   const Buffer<Index> weldedVertex(first.size());
   const Buffer<Vec3f> points = exec.tabulate<Vec3f>(fileVertex.size(), [=] ML_DEVICE(size_t point) {
     weldedVertex[fileVertex[point]] = point;
-    const Vec3d position = source.position(fileVertex[point]);
-    const Vec3f local = frame.toLocal(position);
-    return fits || largestComponent(absolute(local)) <= kFarthestPoint ? local : drawnIn(frame, position);
+    return drawnIn(frame, source.position(fileVertex[point]));
   });
   Buffer<Triangle> triangles = source.triangles;
   if (fileVertex.size() < first.size()) {
@@ -102,7 +79,7 @@ Surface Surface::build(Exec& exec, const Mesh& mesh) {
     });
     triangles = exec.gather(weldedVertex, corners).as<Triangle>();
   }
-  return {frame, {highest(box.low, -farthest), lowest(box.high, farthest)}, points, triangles, weldedVertex, fileVertex};
+  return {frame, drawnIn(exec.job, frame, bounds), points, triangles, weldedVertex, fileVertex};
 }
 
 }  // namespace meshlens::ML_BACKEND

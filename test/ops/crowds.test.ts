@@ -56,6 +56,7 @@ function windingAtFaces(shape: Shape) {
 const OUTLIERS: [string, (shape: Shape) => Shape][] = [
   ['a vertex at 1e5', (shape) => withStray(shape, 1e5)],
   ['a vertex at 1e9', (shape) => withStray(shape, 1e9)],
+  ['a vertex at 1e13', (shape) => withStray(shape, 1e13)],
   ['a vertex at 1e30', (shape) => withStray(shape, 1e30)],
   ['a ground of 1e3', (shape) => onGround(shape, 1e3)],
   ['a ground of 1e9', (shape) => onGround(shape, 1e9)],
@@ -148,6 +149,14 @@ describeOnBackends('crowded meshes', ({ run, load, shapeOf }) => {
       assert.ok(holed.points.slice(1).every((point) => kept.has(String(point))));
     });
   }
+
+  it('finds the nearest point of a cloud that has one at 1e38', async () => {
+    const { points } = moved(sphere(3), (point) => scale(point, 0.01));
+    const other = await load({ points: [...points, [1e38, 0, 0]], faces: [] });
+    const mesh = await load({ points: points.map((point) => scale(point, 2)), faces: [] });
+    const { layer } = await run('distanceMap', { mesh, other });
+    assertClose(layer.values, Array<number>(points.length).fill(0.01), 1e-8);
+  });
 
   it('drops a large shell that is buried, and keeps one that shows', async () => {
     const beside = (shift: number) => moved(sphere(5), (point) => add(scale(point, 0.5), [shift, 0, 0]));

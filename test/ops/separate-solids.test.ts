@@ -7,9 +7,10 @@ import { verdictOf } from '../../extension/protocol/verdict';
 import { ball, box, objectsOf } from '../io/3mf/projects';
 import { folderWith } from '../io/support';
 import { intersectionsOf } from '../references/intersections';
+import { withStray } from '../support/crowded-shapes';
 import { describeOnBackends } from '../support/engine';
 import { casePath } from '../support/files';
-import { cube, keepFaces, merge, moved, reversed, type Shape } from '../support/shapes';
+import { cube, keepFaces, merge, moved, reversed, type Shape, sphere } from '../support/shapes';
 import { assertClose, type Point, seededRandom } from '../support/vectors';
 import { latticeSoup } from './flawed';
 
@@ -52,6 +53,13 @@ describeOnBackends('separate solids', ({ run, open, load }) => {
     );
     const copies = await inspect(await openObjects(...Array.from({ length: 60 }, () => cube())));
     assert.deepEqual([copies.overlappingObjects, copies.selfIntersections, copies.buriedFaces], [60, 0, 0]);
+  });
+
+  it('overlap or not, whether or not one has a stray vertex', async () => {
+    const spiked = withStray(sphere(3), 1e6);
+    const overlaps = async (corner: Point) =>
+      (await inspect(await openObjects(spiked, cube(corner, 0.1)))).overlappingObjects;
+    assert.deepEqual([await overlaps([0.2, 0.2, 0.2]), await overlaps([0.8, 0.8, 0.8])], [2, 0]);
   });
 
   it('are each mended and simplified alone', async () => {

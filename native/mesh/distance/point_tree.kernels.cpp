@@ -1,5 +1,5 @@
-#include "mesh/bulk.hpp"
 #include "mesh/distance/point_tree.hpp"
+#include "mesh/drawn_in.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -12,9 +12,9 @@ struct CloudTree {
     const Box3d bounds = boundsOf(exec.job, mesh);
     const Frame frame = frameOf(exec.job, mesh);
     const Buffer<Vec3f> points = exec.tabulate<Vec3f>(source.vertexCount(), [=] ML_DEVICE(size_t vertex) {
-      return frame.toLocal(source.position(vertex));
+      return drawnIn(frame, source.position(vertex));
     });
-    return {treeOfPoints(exec, points, {frame.toLocal(bounds.low), frame.toLocal(bounds.high)})};
+    return {treeOfPoints(exec, points, drawnIn(exec.job, frame, bounds))};
   }
 };
 

@@ -8,11 +8,13 @@
 
 namespace meshlens::ML_BACKEND {
 
-/// The length of which margins at a face are a share: the mesh's diagonal, but for a face of the bulk not that
-/// of far outliers. A bulk is under 4 across in its frame.
+/// The length of which margins at a face are a share. It is the mesh's diagonal, which is under 4 in a frame
+/// around all of it. In a frame around the bulk, it follows the face's own coordinates.
 ML_DEVICE inline float spanAt(const Surface& surface, Index triangle) {
+  const float diagonal = surface.box.diagonal();
+  if (diagonal < 4) return diagonal;
   const Box3f box = surface.corners(triangle).box();
-  return min(surface.box.diagonal(), 4 * max(1.0f, largestComponent(highest(-box.low, box.high))));
+  return min(diagonal, 4 * max(0x1p-16f, largestComponent(highest(-box.low, box.high))));
 }
 
 /// Far enough off the surface to be past a face that lies on it up to rounding.

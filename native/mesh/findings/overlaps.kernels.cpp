@@ -5,6 +5,7 @@
 
 #include "mesh/bvh.hpp"
 #include "mesh/bvh/touching.hpp"
+#include "mesh/drawn_in.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/cracks.hpp"
 #include "mesh/findings/crossing_line.hpp"
@@ -80,9 +81,8 @@ std::vector<Index> trianglesWithin(Exec& exec, const Mesh& mesh, Index solid,
                                    const std::vector<Index>& others, double tolerance) {
   const SeparateSolids& solids = separateSolidsOf(exec.job, mesh);
   const Triangulation& cut = triangulationOf(exec.job, mesh);
-  const Frame frame = Frame::around(solids.boxes[solid]);
   std::vector<Index> tried, within;
-  std::vector<Vec3f> probes;
+  std::vector<Vec3d> probes;
   for (const Index other : others) {
     exec.job.throwIfCancelled();
     for (const Index t : solids.triangles[other]) {
@@ -91,13 +91,15 @@ std::vector<Index> trianglesWithin(Exec& exec, const Mesh& mesh, Index solid,
       const Vec3d probe = face.centroid() - normalized(face.areaVector()) * (2 * tolerance);
       if (!solids.boxes[solid].overlaps(Box3d::around(probe))) continue;
       tried.push_back(t);
-      probes.push_back(frame.toLocal(probe));
+      probes.push_back(probe);
     }
   }
   if (tried.empty()) return within;
 
   const MeshRef alone = meshOfTriangles(exec.job, mesh, solids.triangles[solid]);
-  const Array<Vec3f> all = Array<Vec3f>::adopt(std::move(probes));
+  const Frame frame = frameOf(exec.job, *alone);
+  const Array<Vec3f> all(probes.size());
+  for (size_t i = 0; i < all.size(); ++i) all[i] = drawnIn(frame, probes[i]);
   const WindingMethod method = WindingMethod::choose(exec, *alone, all.size());
   exec.forEachLaunch("Looking for overlaps", all.size(), method.mostQueries, [&](Chunk chunk) {
     const Buffer<Vec3f> points = exec.upload(all.slice(chunk.first, chunk.count));

@@ -1,6 +1,8 @@
 // Covers are made on the host, a hole to a thread, and tried against the mesh with the exact tests.
 #include "exec/threads.hpp"
 #include "mesh/bvh.hpp"
+#include "mesh/bvh/touching.hpp"
+#include "mesh/drawn_in.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/solid.hpp"
@@ -49,15 +51,25 @@ std::vector<Hole> holesToCover(Exec& exec, const Mesh& mesh, uint64_t mostEdges,
   return holes;
 }
 
+/// The boxes of tilted slivers are mostly empty, so a loose tree's oriented boxes are asked too.
+struct NearTriangle {
+  Triangle3f triangle;
+  Box3f box;
+
+  ML_DEVICE bool operator()(const Box3f& other) const { return other.overlaps(box); }
+  ML_DEVICE bool operator()(const OrientedBox& other) const { return mayTouch(triangle, other); }
+};
+
 /// The mesh's triangles that these may touch.
 Buffer<Index> surroundingsOf(Exec& exec, const Mesh& mesh, const Buffer<Triangle3d>& covers) {
   const ExactSurface& surface = derive<ExactSurface>(exec, mesh);
   const Bvh& bvh = derive<Bvh>(exec, mesh);
   const Buffer<uint8_t> touched = exec.zeroed<uint8_t>(mesh.triangleCount());
   exec.forEach(covers.size(), [=] ML_DEVICE(size_t i) {
-    const Box3d exact = covers[i].box();
-    const Box3f box{surface.frame.toLocal(exact.low), surface.frame.toLocal(exact.high)};
-    bvh.forEachLeaf([&](const Box3f& other) { return other.overlaps(box); },
+    const Frame frame = surface.frame;
+    const Triangle3f cover{drawnIn(frame, covers[i].a), drawnIn(frame, covers[i].b),
+                           drawnIn(frame, covers[i].c)};
+    bvh.forEachLeaf(NearTriangle{cover, cover.box()},
                     [&](Index leaf) { storeRelaxed(touched[bvh.triangleOf[leaf]], 1); });
   });
   return exec.select(touched.size(), [=] ML_DEVICE(size_t t) { return touched[t] != 0; });
