@@ -3,6 +3,8 @@
 // one.
 #include "mesh/findings/overlaps.hpp"
 
+#include <set>
+
 #include "mesh/bvh.hpp"
 #include "mesh/bvh/touching.hpp"
 #include "mesh/drawn_in.hpp"
@@ -131,19 +133,30 @@ Overlaps Overlaps::build(Exec& exec, const Mesh& mesh) {
   std::vector<bool> marked(mesh.triangleCount()), overlapping(solids.size());
   std::vector<size_t> unmarked;
   for (const std::vector<Index>& triangles : solids.triangles) unmarked.push_back(triangles.size());
-  size_t allUnmarked = marked.size();
+  std::set<Index> undecided;
+  for (Index solid = 0; solid < solids.size(); ++solid) {
+    if (unmarked[solid] > 0) undecided.insert(solid);
+  }
   const auto mark = [&](Index t) {
-    allUnmarked -= !marked[t];
-    unmarked[solids.ofTriangle[t]] -= !marked[t];
+    const Index solid = solids.ofTriangle[t];
+    if (!marked[t] && --unmarked[solid] == 0) undecided.erase(solid);
     marked[t] = true;
-    overlapping[solids.ofTriangle[t]] = true;
+    overlapping[solid] = true;
+  };
+  // Among many copies in one place, all is known after the first two, and then few solids are left to ask.
+  const auto toAskOf = [&](Index solid) {
+    constexpr size_t kFew = 64;
+    if (unmarked[solid] > 0 || undecided.size() > kFew) return neighboursOf(solids, tree, solid, -tolerance);
+    const Box3d inner = solids.boxes[solid].grown({-tolerance, -tolerance, -tolerance});
+    std::vector<Index> others(undecided.begin(), undecided.end());
+    std::erase_if(others, [&](Index other) { return !solids.boxes[other].overlaps(inner); });
+    return others;
   };
 
   std::vector<Index> crowded;
-  for (Index solid = 0; solid < solids.size() && allUnmarked > 0; ++solid) {
-    std::vector<Index> others = neighboursOf(solids, tree, solid, -tolerance);
+  for (Index solid = 0; solid < solids.size(); ++solid) {
+    std::vector<Index> others = toAskOf(solid);
     if (others.empty()) continue;
-    // Among many copies in one place, all is known after the first two.
     if (overlapping[solid]) std::erase_if(others, [&](Index other) { return unmarked[other] == 0; });
     crowded.insert(crowded.end(), solids.triangles[solid].begin(), solids.triangles[solid].end());
     for (const Index t : trianglesWithin(exec, mesh, solid, others, tolerance)) {
