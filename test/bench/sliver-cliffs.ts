@@ -60,6 +60,8 @@ export const SLIVER_CLIFFS = [
   cliff({
     ...CYLINDER,
     name: 'largest error on a cylinder',
+    // Beside a stray vertex, rounding leaves so small an error no room, and the mesh is kept whole.
+    variants: { tilted },
     run: ({ run, mesh }) => run('simplify', { mesh, maxError: 1e-4, measure: false }),
     async check(result, { run, mesh }) {
       // A polygon of 222 sides is that near to the circle, which makes 888 triangles.
