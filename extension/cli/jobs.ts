@@ -4,6 +4,7 @@ import { type Job, planJobs } from '../engine/outputs';
 import { makeFolderFor } from '../engine/steps';
 import type { MeshInfo } from '../protocol/mesh';
 import type { Params } from '../protocol/operations';
+import { warnOfGltfAxis } from '../protocol/steps';
 import { count } from '../protocol/table/options';
 import type { OutputOptions } from './common-options';
 import { about } from './errors';
@@ -62,6 +63,7 @@ export function saveMesh(
 ) {
   return about(job.output, async () => {
     await makeFolderFor(job);
+    for (const warning of warnOfGltfAxis(job.input, mesh, job.output)) task.warnings.add(warning);
     return task.run('save', { mesh: mesh.id, path: job.output, assumeUnit: task.assumeUnit, ...options });
   });
 }

@@ -13,10 +13,7 @@ import { fileName, folderOf } from './files';
 import { type Follower, joinTrails, PACE, type Trail, trailFrom, trailOf } from './follower';
 import type { PanelEngine } from './panel-engine';
 import { commitOf, locate, locateCommitted, type Located } from './revision';
-import { lacksFinalLineEnd, writerOf, writesTo } from './writers';
-
-/** Half of such a file is a valid one. Every other format announces its size. */
-const UNCOUNTED = /\.(obj|stl|xyz|pts|csv)$/i;
+import { lacksFinalLineEnd, writerToWaitFor, writesTo } from './writers';
 
 /** In an untrusted workspace, a mesh may name side files only in its own folder or the workspace. */
 export function sideFileRoots(uri: vscode.Uri): string[] | undefined {
@@ -56,7 +53,7 @@ class Reading {
   async fromDisk(uri: vscode.Uri): Promise<OpenedFile> {
     const file = uri.fsPath;
     this.trails.push(await trailFrom(() => new DiskStore().stamps([file]), PACE.disk));
-    const writer = UNCOUNTED.test(file) ? await writerOf(file).catch(() => undefined) : undefined;
+    const writer = await writerToWaitFor(file);
     if (writer) {
       const look = async () => `${writesTo(writer.descriptor, writer.file)}`;
       this.trails.push({ seen: 'true', look, milliseconds: PACE.disk });

@@ -3,18 +3,13 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { isSameFile, replaceFile } from '../engine/files/replace-file';
+import { isSavedMesh } from '../engine/mesh-files';
 import type { RunOptions } from '../protocol/engine';
 import { at, EngineError, toFailure } from '../protocol/errors';
 import type { HostCalls, Shown } from '../protocol/messages';
-import {
-  formatOfName,
-  FORMATS,
-  isWritable,
-  MAP_EXTENSIONS,
-  usualOutput,
-  WRITABLE_EXTENSIONS,
-} from '../protocol/formats';
+import { formatOfName, FORMATS, MAP_EXTENSIONS, usualOutput, WRITABLE_EXTENSIONS } from '../protocol/formats';
 import type { Inspection } from '../protocol/operations/inspect';
+import { warnOfGltfAxis } from '../protocol/steps';
 import { type Verdict, verdictOf } from '../protocol/verdict';
 import { either } from '../protocol/words';
 import { type CallContext, PANEL_GONE } from './call-server';
@@ -65,12 +60,7 @@ export async function announceSaved(
     ? vscode.window.showWarningMessage(text, 'Open')
     : vscode.window.showInformationMessage(text, 'Open'));
   if (!choice) return;
-  // An exported report may be CSV, which is never written as points.
-  const format = formatOfName(target.path);
-  await vscode.commands.executeCommand(
-    format && isWritable(format) ? 'meshlens.open' : 'vscode.open',
-    target,
-  );
+  await vscode.commands.executeCommand(isSavedMesh(target.path) ? 'meshlens.open' : 'vscode.open', target);
 }
 
 /** A save goes on when its tab is closed, as a click on another file may do. */
@@ -86,15 +76,6 @@ function onlyWhenCancelled(signal: AbortSignal): AbortSignal {
 function unitOfFile(target: vscode.Uri, written: Inspection, { unit, assumedUnit }: Shown): string | null {
   const converted = FORMATS[formatOfName(target.path)!].forSlicers && unit !== assumedUnit;
   return written.unit ?? (converted ? 'millimeter' : unit);
-}
-
-/** A scene's file says which axis is up, which glTF has no way to. */
-function uprightNotes(source: string, target: string, { up }: Shown): string[] {
-  const [from, to] = [source, target]
-    .map((file) => formatOfName(file))
-    .map((format) => format && FORMATS[format]);
-  if (from?.savedAs !== 'glb' || to?.name !== 'glTF' || up === to.up) return [];
-  return [`It has ${up.toUpperCase()} up and glTF has Y, so it will lie on its side. Transform can turn it.`];
 }
 
 async function refuseInputs(target: vscode.Uri, origin: SaveOrigin, alsoRead: string[]): Promise<void> {
@@ -148,7 +129,7 @@ export async function saveMeshAs(
       : undefined;
     const notes = [
       ...slicerNotes(target.path, shown),
-      ...uprightNotes(origin.source.path, target.path, shown),
+      ...warnOfGltfAxis(origin.source.path, shown, target.path),
     ];
     void announceSaved(target, [...warnings, ...notes], files.slice(1), verdict);
   } catch (error) {

@@ -6,6 +6,9 @@ import { setImmediate } from 'node:timers/promises';
 /** Nobody pauses this long in the middle of a file, so older ones are spared the search. */
 const RECENT_MILLISECONDS = 10 * 60_000;
 
+/** Half of such a file can be a valid one. Every other format announces its size, or marks its end. */
+const UNCOUNTED = /\.(obj|stl|xyz|pts|csv|vtk|msh|usda?)$/i;
+
 function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
@@ -35,6 +38,10 @@ export async function writerOf(link: string): Promise<{ descriptor: string; file
     await setImmediate();
   }
 }
+
+/** The writer of a file that would be read without complaint before it is whole. */
+export const writerToWaitFor = async (file: string) =>
+  UNCOUNTED.test(file) ? writerOf(file).catch(() => undefined) : undefined;
 
 export async function lacksFinalLineEnd(file: string, size: number): Promise<boolean> {
   const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK); // A named pipe would block.

@@ -5,10 +5,27 @@ import { type Length, resolveLength } from '../protocol/length';
 import type { MeshId, MeshInfo } from '../protocol/mesh';
 import { OPERATIONS, type OptionsOf, type Params, type Result } from '../protocol/operations';
 import { conversionBetween } from '../protocol/operations/compare';
+import { unitNamed } from '../protocol/units';
 import type { HostCall } from './host-call';
 import { completeParams } from './params';
 
 type Prepared = Params<'compare'> & { toleranceAsWritten?: Length };
+
+/** Less than the ten between millimetres and centimetres, since a scan may cover only some of a part. */
+const SUSPECT_RATIO = 5;
+
+/** Where only one mesh has a unit, the other's numbers are taken in it. Their sizes may show that to be wrong. */
+function warnOfMissingUnit(call: HostCall, pair: MeshInfo[], units: (string | null)[]): void {
+  const symbol = unitNamed(units[0] ?? units[1])?.symbol;
+  const sizes = pair.map(({ bounds: { min, max } }) =>
+    Math.hypot(...max.map((most, axis) => most - min[axis])),
+  );
+  const ratio = Math.max(...sizes) / Math.min(...sizes);
+  if (!symbol || !units.includes(null) || !Number.isFinite(ratio) || ratio < SUSPECT_RATIO) return;
+  call.warn(
+    `The ${units[0] ? 'second' : 'first'} mesh has no unit, so it is given the other's (${symbol}), and one is then ${Math.round(ratio)} times the size of the other. If that is wrong, assume a unit for it.`,
+  );
+}
 
 /** Compares in the first mesh's unit. The moved copy of it, and the converted one of the other, last only for the request. */
 export async function compare(
@@ -29,6 +46,8 @@ export async function compare(
   const unit = unitOf(mesh) ?? unitOf(other);
   const second = converted ? await transformed(other, { unit: converted.to }) : meshes.get(other);
   if (!second) throw new EngineError('usage', `there is no mesh ${other}`);
+  if (!ignoreUnits && !fitScale)
+    warnOfMissingUnit(call, [meshes.get(mesh) ?? second, second], [unitOf(mesh), unitOf(other)]);
   const reference = { bounds: second.bounds, unit };
   const tolerance = toleranceAsWritten && resolveLength(toleranceAsWritten, reference);
   other = second.id;

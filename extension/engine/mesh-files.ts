@@ -1,10 +1,16 @@
 import { readdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { formatOfName, FORMATS } from '../protocol/formats';
+import { formatOfName, FORMATS, isWritable } from '../protocol/formats';
 import { realPathOf } from './files/reach';
 
 export function isMeshFile(file: string): boolean {
   return formatOfName(file) !== undefined;
+}
+
+/** Of a file that Mesh Lens wrote. An exported report may be CSV, which is never written as points. */
+export function isSavedMesh(file: string): boolean {
+  const format = formatOfName(file);
+  return format !== undefined && isWritable(format);
 }
 
 function isLikelyMesh(file: string): boolean {
@@ -20,7 +26,11 @@ const naturalOrder = (a: string, b: string) => a.localeCompare(b, 'en', { numeri
  * node_modules are left out, and a folder that links lead back to is listed once. A path that cannot be read
  * stays in the list, so that opening it reports the cause.
  */
-export async function findMeshFiles(paths: string[], signal?: AbortSignal): Promise<string[]> {
+export async function findMeshFiles(
+  paths: string[],
+  signal?: AbortSignal,
+  isWanted = isLikelyMesh,
+): Promise<string[]> {
   const files = new Set<string>();
   const folders = new Set<string>();
 
@@ -29,7 +39,7 @@ export async function findMeshFiles(paths: string[], signal?: AbortSignal): Prom
     const stats = await stat(entry).catch(() => undefined);
     if (stats?.isDirectory()) return walk(entry);
     // Opening a pipe or a device that happens to be named like a mesh would hang.
-    if (named || (isLikelyMesh(entry) && (stats?.isFile() ?? true))) files.add(entry);
+    if (named || (isWanted(entry) && (stats?.isFile() ?? true))) files.add(entry);
   }
 
   async function walk(folder: string): Promise<void> {
@@ -40,7 +50,7 @@ export async function findMeshFiles(paths: string[], signal?: AbortSignal): Prom
     for (const entry of entries?.sort((a, b) => naturalOrder(a.name, b.name)) ?? []) {
       if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
       // A folder that cannot be entered is listed, as if it were named.
-      if (!entry.isFile() || isLikelyMesh(entry.name))
+      if (!entry.isFile() || isWanted(entry.name))
         await visit(path.join(folder, entry.name), entry.isDirectory());
     }
   }

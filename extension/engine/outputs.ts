@@ -4,7 +4,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { EngineError } from '../protocol/errors';
-import { findMeshFiles } from './mesh-files';
+import { findMeshFiles, isMeshFile } from './mesh-files';
 import { expandWildcards } from './wildcards';
 
 export interface Input {
@@ -30,6 +30,8 @@ const PLACEHOLDER = /\{(name|path|level)\}/g;
 
 export const isPattern = (output: string): boolean => output.search(PLACEHOLDER) >= 0;
 
+const withoutExtension = (file: string) => file.slice(0, file.length - path.extname(file).length);
+
 const refuse = (message: string): never => {
   throw new EngineError('usage', message);
 };
@@ -37,7 +39,8 @@ const refuse = (message: string): never => {
 /** The files among `paths`, and the meshes under its folders. Each comes once. */
 export async function findInputs(paths: string[], signal?: AbortSignal): Promise<Input[]> {
   const inputs = new Map<string, Input>();
-  for (const given of (await Promise.all(paths.map(expandWildcards))).flat()) {
+  const named = (await Promise.all(paths.map(expandWildcards))).flat();
+  for (const given of named) {
     for (const file of await findMeshFiles([given], signal)) {
       const found = file !== given;
       const { dir, name } = path.parse(found ? path.relative(given, file) : path.basename(file));
@@ -45,8 +48,12 @@ export async function findInputs(paths: string[], signal?: AbortSignal): Promise
         inputs.set(path.resolve(file), { file, key: path.join(dir, name), found });
     }
   }
-  if (inputs.size === 0) refuse(`${paths.join(', ')} holds no mesh files`);
-  return [...inputs.values()];
+  if (inputs.size > 0) return [...inputs.values()];
+  const [passedOver] = await findMeshFiles(named, signal, isMeshFile);
+  const way = passedOver
+    ? `. A ${path.extname(passedOver)} file, such as ${passedOver}, is read only when it is named`
+    : '';
+  return refuse(`${paths.join(', ')} holds no mesh files${way}`);
 }
 
 /** The same for two paths that lead to one file, whether by a link or, on Windows and macOS, by letter case. */
@@ -112,8 +119,9 @@ export async function planJobs(paths: string[], pattern: string, options: PlanOp
     }
     const earlier = writers.get(to.id);
     if (earlier) {
+      const differsOnlyInFormat = withoutExtension(earlier) === withoutExtension(file);
       const way = /\{(name|path)\}/.test(pattern)
-        ? 'Run them apart, or put {path} in the output'
+        ? `Run them apart${differsOnlyInFormat ? '' : ', or put {path} in the output'}`
         : 'Put {name} or {path} in the output';
       refuse(`${earlier} and ${file} would both be written to ${output}. ${way}`);
     }

@@ -15,6 +15,7 @@ import {
   type StepName,
   endsSolid,
   unitForSaving,
+  warnOfGltfAxis,
   warnOfLyingDown,
 } from '../protocol/steps';
 import { checkOptions } from '../protocol/table/check';
@@ -188,7 +189,10 @@ export async function applySteps(
       return engine.run('save', params, options);
     });
     const warnings = [opened, ...done.map(({ outcome }) => outcome), saved].flatMap((info) => info.warnings);
-    warnings.push(...warnOfLyingDown(stepOptions, mesh, job.output));
+    warnings.push(
+      ...warnOfLyingDown(stepOptions, mesh, job.output),
+      ...warnOfGltfAxis(job.input, mesh, job.output),
+    );
     const { files, triangles, inspection: after } = saved;
     warnings.push(
       ...(await warnOfNewDefects(after, () => engine.run('inspect', { mesh: opened.mesh.id }, options))),

@@ -30,7 +30,7 @@ export const meshInfo = z.object({
   triangles: count().describe('An n-gon counts n − 2.'),
   bounds: box().describe('The least and the greatest coordinates.'),
   unit: z.string().nullable().describe('Such as `millimeter`. Null where the format has none.'),
-  up: z.enum(AXES).describe("Its format's usual up axis, until `transform` turns it."),
+  up: z.enum(AXES).describe("Its file's up axis, or its format's usual one, until `transform` turns it."),
   parts: z.array(z.string()).describe('Their names, where the file has them.'),
   materials: z.array(z.string()).describe('Their names.'),
 });
@@ -41,8 +41,6 @@ const engine = new EngineClient({ script: path.join(__dirname, '..', 'engine.js'
 const forgotten = new FinalizationRegistry<MeshId>((id) => engine.release(id));
 
 interface State extends Held {
-  /** What messages call the mesh. */
-  name: string;
   compute: ComputeOptions;
 }
 

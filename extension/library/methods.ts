@@ -8,7 +8,7 @@ import type { MeshInfo } from '../protocol/mesh';
 import { OPERATIONS, type Params } from '../protocol/operations';
 import { type FindingKind, place } from '../protocol/operations/inspect';
 import { fieldOptions } from '../protocol/operations/winding';
-import { type Step, type StepName, warnOfLyingDown } from '../protocol/steps';
+import { type Step, type StepName, warnOfGltfAxis, warnOfLyingDown } from '../protocol/steps';
 import { noOptions, type Operation, typedArray } from '../protocol/table/define';
 import { choice, count } from '../protocol/table/options';
 import { findingFields, withVerdict } from '../protocol/verdict';
@@ -16,6 +16,8 @@ import { coordinatesFrom, pathFrom } from './arguments';
 
 /** A mesh in the engine, and how it came to be. */
 export interface Held {
+  /** What messages call the mesh: its file, where it has one. */
+  name: string;
   info: MeshInfo;
   steps: { operation: StepName; options: object }[];
   assumeUnit?: string;
@@ -133,12 +135,13 @@ const save: Method = {
   result: z.object({
     files: z.array(z.string()).describe("The mesh's file, and then any side files, such as textures."),
   }),
-  async perform({ run, info, steps, assumeUnit, argument, options }) {
+  async perform({ run, name, info, steps, assumeUnit, argument, options }) {
     const path = pathFrom(argument);
     const params = { ...options, ...savingAfter(steps, assumeUnit), mesh: info.id, path };
     const { files, warnings } = await at(path, () => run('save', params));
     const stepOptions = steps.map((step) => step.options);
-    return { files, warnings: [...warnings, ...warnOfLyingDown(stepOptions, info, path)] };
+    const onItsSide = [...warnOfLyingDown(stepOptions, info, path), ...warnOfGltfAxis(name, info, path)];
+    return { files, warnings: [...warnings, ...onItsSide] };
   },
 };
 

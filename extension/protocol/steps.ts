@@ -112,6 +112,14 @@ export function warnOfLyingDown(steps: readonly object[], { up }: MeshInfo, outp
   ];
 }
 
+/** A scene or a CAD model has a known up axis, which glTF has no way to name. */
+export function warnOfGltfAxis(source: string, { up }: { up: string }, output: string): string[] {
+  const [from, to] = [source, output].map(formatOfName).map((format) => format && FORMATS[format]);
+  const isKnown = from?.savedAs === 'glb' || from?.tessellated;
+  if (!isKnown || to?.name !== 'glTF' || up === to.up) return [];
+  return [`It has ${up.toUpperCase()} up and glTF has Y, so it will lie on its side. Transform can turn it.`];
+}
+
 /** Whether the steps made a solid, and none since has reshaped it. Saving is then to keep it sound. */
 export function endsSolid(steps: readonly { operation: StepName }[]): boolean {
   const last = steps.findLast(({ operation }) => operation !== 'transform' && operation !== 'normals');

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Follower, trailOf } from '../../extension/editor/follower';
-import { writerOf } from '../../extension/editor/writers';
+import { writerOf, writerToWaitFor } from '../../extension/editor/writers';
 import { toFailure } from '../../extension/protocol/errors';
 import { halfWritten } from '../../webview/state/freshness';
 import { engine } from '../support/engine';
@@ -142,5 +142,20 @@ describe('a half-written OBJ', () => {
       const writer = await writerOf(file).finally(() => closeSync(descriptor));
       assert.equal(!!writer, expected);
     }
+  });
+});
+
+describe('a file that a program still has open', () => {
+  it('is waited for on Linux if half of it would be read, as a text of points would', async function () {
+    if (process.platform !== 'linux') this.skip();
+    const folder = scratchFolder();
+    const waitedFor = [];
+    for (const name of ['a.xyz', 'a.PTS', 'a.csv', 'a.msh', 'a.usda', 'a.las']) {
+      const file = join(folder, name);
+      const descriptor = openSync(file, 'w');
+      if (await writerToWaitFor(file).finally(() => closeSync(descriptor))) waitedFor.push(name);
+      assert.equal(await writerToWaitFor(file), undefined);
+    }
+    assert.deepEqual(waitedFor, ['a.xyz', 'a.PTS', 'a.csv', 'a.msh', 'a.usda']);
   });
 });

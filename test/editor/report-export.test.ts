@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { exportReport } from '../../extension/editor/report-export';
+import { isSavedMesh } from '../../extension/engine/mesh-files';
 import { engine } from '../support/engine';
 import { casePath } from '../support/files';
 
@@ -30,6 +31,11 @@ describe("the report's export", () => {
       assert.ok(line.startsWith(`"'${start}SUM(A1).stl","unread",,"'${start}1"`), line);
     }
     assert.ok(csvLines([{ file: 'a,"b";=c\n.stl' }])[1].startsWith('"a,""b"";=c\n.stl","unchecked"'));
+  });
+
+  it('opens as text once it is saved, where a saved cloud or mesh opens in a panel', () => {
+    const saved = ['report.csv', 'REPORT.CSV', 'report.json', 'cloud.xyz', 'part.STL'];
+    assert.deepEqual(saved.filter(isSavedMesh), ['cloud.xyz', 'part.STL']);
   });
 
   it('keeps names as they are in JSON', () => {

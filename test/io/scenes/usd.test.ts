@@ -72,6 +72,34 @@ describe('reading USD', () => {
     );
   });
 
+  it('gives each copy of a mesh the colour of its nearest ancestor that has one', async () => {
+    const group = (name: string, colour: string, body: string) =>
+      `def Xform "${name}" { color3f[] primvars:displayColor = [(${colour})]\n ${body} }`;
+    const copy = 'def "copy" (references = </shape>) {}';
+    const scene = `class Mesh "shape" { ${TRIANGLE} }\n${group('red', '1, 0, 0', `def "deep" { ${copy} } ${group('blue', '0, 0, 1', copy)}`)}`;
+    const colours = atCorners(await read('a.usda', usda(scene)), 'color');
+    assert.deepEqual(
+      [colours.slice(0, 4), colours.slice(-4)],
+      [
+        [1, 0, 0, 1],
+        [0, 0, 1, 1],
+      ],
+    );
+  });
+
+  for (const [things, scene] of Object.entries({
+    'relocations of prims': '(relocates = { </a/b>: </a/c> })\ndef Cube "a" {}',
+    'materials that are bound to collections':
+      'def Cube "a" { rel material:binding:collection:all = [</a.collection:all>, </look>] }',
+    'colours of single instances': `def PointInstancer "a" {
+      rel prototypes = <b>; int[] protoIndices = [0, 0]; point3f[] positions = [(0, 0, 0), (3, 0, 0)]
+      color3f[] primvars:displayColor = [(1, 0, 0), (0, 0, 1)] (interpolation = "vertex")
+      def Cube "b" {}
+    }`,
+  }))
+    it(`says that it leaves out ${things}`, async () =>
+      assert.deepEqual((await read('a.usda', usda(scene))).warnings, [`Left out: ${things}.`]));
+
   it('reads points as a cloud', async () => {
     const cloud = (name: string) =>
       `def Points "${name}" { point3f[] points = [(1, 2, 3)]; color3f[] primvars:displayColor = [(1, 0, 0)] }`;

@@ -33,7 +33,9 @@ function uvNameOf(scene: SceneBuilder, prim: Prim, wanted: string | undefined): 
   );
   if (sets.length > 1) scene.leaveOut('further sets of UVs or colours');
   return (
-    [`primvars:${wanted}`, 'primvars:st'].find((name) => sets.includes(name)) ?? sets[0] ?? 'primvars:st'
+    [`primvars:${wanted}`, 'primvars:st'].find((name) => sets.includes(name)) ??
+    sets[0] ??
+    `primvars:${wanted ?? 'st'}`
   );
 }
 
@@ -93,18 +95,23 @@ export function shapeOf(
     ['faceVarying', (corner: number) => corner],
   ]);
   const channel = (name: Channel, property: string, stride: number): AttributeData[] => {
-    const [given, rows] = [prim.numbers(property), prim.numbers(`${property}:indices`)];
+    const holder = property === 'normals' ? prim : prim.holderOf(property);
+    const [given, rows] = [holder.numbers(property), holder.numbers(`${property}:indices`)];
     if (!given?.length) return [];
     const values = name === 'color' ? given.map((value) => toSrgb(value, 0)) : given;
     const spread =
-      asText(prim.field('interpolation', property)) ?? (property === 'normals' ? 'vertex' : 'constant');
+      asText(holder.field('interpolation', property)) ?? (property === 'normals' ? 'vertex' : 'constant');
     const placeOf = places.get(spread) ?? refuse(`its ${property} is interpolated ${quoted(spread)}`);
     const rowOf = rows ? (corner: number) => rows[placeOf(corner)] : placeOf;
     const count = isCloud ? positions.length / 3 : corners.length;
     return [{ ...gathered(name, count, rowOf, values, stride), domain: isCloud ? 'vertex' : 'corner' }];
   };
   const attributes = [
-    ...channel('normal', prim.sourceOf('primvars:normals') ? 'primvars:normals' : 'normals', 3),
+    ...channel(
+      'normal',
+      prim.holderOf('primvars:normals').sourceOf('primvars:normals') ? 'primvars:normals' : 'normals',
+      3,
+    ),
     ...channel('uv', uvNameOf(scene, prim, uvSet), 2),
     ...(isBare ? channel('color', 'primvars:displayColor', 3) : []),
   ];

@@ -33,10 +33,12 @@ export class Prim {
 
   /** Classes, and prims that are only ever overridden, are not in the scene until something refers to them. */
   get isDefined(): boolean {
-    return (
-      this.opinions.map(({ spec }) => spec.field('specifier')).find((word) => word && word !== 'over') ===
-      'def'
-    );
+    const words = this.opinions.map(({ spec, isInherited }) => {
+      const word = spec.field('specifier');
+      // Inheriting from a class does not make one.
+      return isInherited && word === 'class' ? undefined : word;
+    });
+    return words.find((word) => word && word !== 'over') === 'def';
   }
 
   get properties(): string[] {
@@ -75,6 +77,14 @@ export class Prim {
     return this.opinionsOn(property).find(
       ({ spec }) => spec.fields.has('timeSamples') || spec.fields.has('default'),
     );
+  }
+
+  /** The prim whose primvar counts for this one. An ancestor's does, if it has one value throughout. */
+  holderOf(primvar: string): Prim {
+    if (this.sourceOf(primvar) || !this.parent) return this;
+    const holder = this.parent.holderOf(primvar);
+    const isConstant = (holder.field('interpolation', primvar) ?? 'constant') === 'constant';
+    return holder.sourceOf(primvar) && isConstant ? holder : this;
   }
 
   /** The first, where it changes with time. */

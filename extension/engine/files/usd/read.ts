@@ -49,7 +49,10 @@ export async function readUsd(call: TaskCall, bytes: Uint8Array): Promise<SceneM
       uvSet: slots.find(({ uvSet }) => uvSet)?.uvSet,
       isBare: slots.every(({ index }) => index === NO_MATERIAL),
     };
-    const key = `${prim.key} ${dress.isBare} ${dress.uvSet}`;
+    const holders = ['displayColor', 'normals', dress.uvSet ?? 'st'].map(
+      (primvar) => prim.holderOf(`primvars:${primvar}`).key,
+    );
+    const key = [prim.key, ...holders, dress.isBare, dress.uvSet].join(' ');
     if (!shapes.has(key))
       shapes.set(
         key,
@@ -72,8 +75,12 @@ export async function readUsd(call: TaskCall, bytes: Uint8Array): Promise<SceneM
     if (['guide', 'proxy'].includes(prim.text('purpose') ?? '')) return scene.leaveOut('guides and proxies');
     for (const [things, types] of LEFT_OUT) if (types.test(prim.type)) scene.leaveOut(things);
     if (prim.isAnimated || prim.field('clips') !== undefined) scene.leaveOut('animations');
+    if (prim.properties.some((name) => name.startsWith('material:binding:collection:')))
+      scene.leaveOut('materials that are bound to collections');
     const transform = at(quoted(prim.path), () => transformOf(prim, outer));
     if (prim.type === 'PointInstancer') {
+      if ((prim.numbers('primvars:displayColor')?.length ?? 0) > 3)
+        scene.leaveOut('colours of single instances');
       for (const instance of instancesOf(prim))
         await visit(await prim.find(instance.prototype), product(transform, instance.transform), depth + 1);
       return;
