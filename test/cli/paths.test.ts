@@ -133,4 +133,24 @@ describe('on Windows', () => {
     assert.ok(existsSync(join(shell.folder, 'sólido.stl')));
     assert.equal(launch('inspect missing.obj').status, 2);
   });
+
+  it('a console that is open for writing only, as under Electron, becomes a terminal, and a file stays one', () => {
+    const shell = new Shell();
+    shell.write(
+      'spy.cjs',
+      `if (process.env.AS_ELECTRON) process.versions.electron = '30.0.0';
+      process.on('exit', () => (process.exitCode = 10 * !!process.stdout.isTTY + !!process.stderr.isTTY));`,
+    );
+    const terminals = (redirections: string, AS_ELECTRON?: string) =>
+      spawnSync(`"${process.execPath}" --require ./spy.cjs "${CLI}" --help ${redirections}`, {
+        shell: true,
+        windowsHide: true, // which gives the shell a console of its own
+        cwd: shell.folder,
+        env: { ...process.env, AS_ELECTRON },
+      }).status;
+    assert.equal(terminals('>CONOUT$ 2>&1'), 0);
+    assert.equal(terminals('>CONOUT$ 2>&1', 'yes'), 11);
+    assert.equal(terminals('>help.txt 2>CONOUT$', 'yes'), 1);
+    assert.match(shell.read('help.txt').toString(), /solidify/);
+  });
 });
