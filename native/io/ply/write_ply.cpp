@@ -29,7 +29,7 @@ PlyType typeOfScalar(const Attribute& attribute) {
     return std::is_floating_point_v<T> || !attribute.exact.empty() ||
            std::ranges::all_of(attribute.values, [](double value) {
              return value == std::floor(value) && value >= std::numeric_limits<T>::lowest() &&
-                    value <= std::numeric_limits<T>::max();
+                    value < static_cast<double>(std::numeric_limits<T>::max()) + 1;
            });
   });
   return fits ? stored : PlyType::float32;
