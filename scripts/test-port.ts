@@ -13,7 +13,6 @@ import type { Port } from './ports/port';
 import { wine } from './ports/wine';
 
 const ports: Record<string, () => Port> = { wine, arm };
-const usual = ['test/engine', 'test/io', 'test/cli', 'test/wasm'];
 
 /** Shows the output by way of a file, since Node under wine cannot write to a Linux pipe. */
 async function runShowing([program, ...args]: string[], cwd: string, env: NodeJS.ProcessEnv, log: string) {
@@ -35,7 +34,7 @@ async function runShowing([program, ...args]: string[], cwd: string, env: NodeJS
 main(async ([name, ...args]) => {
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options: TEST_OPTIONS });
   if (!existsSync(path.join(root, 'dist/wasm'))) throw new Error('Run `npm run build:wasm` first.');
-  const { command, env, testArguments } = ports[name]();
+  const { command, env, usual } = ports[name]();
   const files = (positionals.length > 0 ? positionals : usual).flatMap((entry) =>
     statSync(entry).isDirectory() ? filesUnder([entry], /\.test\.ts$/) : entry,
   );
@@ -51,9 +50,10 @@ main(async ([name, ...args]) => {
   const flags = Object.entries(values).map(
     ([flag, value]) => `--${flag}${value === true ? '' : `=${value}`}`,
   );
-  const meshes = path.resolve(process.env.MESHLENS_MESHES ?? path.join(root, '../shared/meshes'));
+  // The public models take long, so they are used only where they are asked for.
+  const meshes = path.resolve(process.env.MESHLENS_MESHES ?? path.join(stage, 'no-meshes'));
   process.exitCode = await runShowing(
-    [...command, 'dist/tests.js', ...testArguments, ...flags],
+    [...command, 'dist/tests.js', '--no-timeouts', ...flags],
     stage,
     // Relative, so that it holds whatever the platform calls the root.
     { ...env, MESHLENS_ENGINE: 'wasm', MESHLENS_MESHES: path.relative(stage, meshes) },

@@ -32,6 +32,8 @@ export interface Addon {
   /** Of one mesh, or of all. */
   dropCaches(backend: Place, mesh?: MeshId): void;
   threads: number;
+  /** What a job may take when the system has `free` bytes, for a build with a heap of its own. */
+  usableMemory?(free: number): number;
   /** Set on the WebAssembly build: why it runs in place of the native one, and that it has no CUDA. */
   whyWasm?: string;
 }
@@ -43,8 +45,10 @@ export async function callNative<Result>(
   onProgress?: (progress: Progress) => void,
 ): Promise<NativeReply<Result>> {
   if (signal?.aborted) throw cancelled();
-  const job = addon.start({ ...request, freeHostMemory: freeHostMemory() }, (stage, fraction) =>
-    onProgress?.({ stage, fraction }),
+  const free = freeHostMemory();
+  const job = addon.start(
+    { ...request, freeHostMemory: addon.usableMemory?.(free) ?? free },
+    (stage, fraction) => onProgress?.({ stage, fraction }),
   );
   const cancel = (): void => job.cancel();
   signal?.addEventListener('abort', cancel);

@@ -50,12 +50,9 @@ export function loadWasm(script: string): Addon {
   const addon = emscripten.emnapiInit({ context: getDefaultContext() });
   return {
     ...addon,
+    usableMemory: (free) => Math.min(free + emscripten._heapFreed(), emscripten._heapLeft()),
     start(request, onProgress) {
-      const freeHostMemory = Math.min(
-        request.freeHostMemory + emscripten._heapFreed(),
-        emscripten._heapLeft(),
-      );
-      const { reply, cancel } = addon.start({ ...request, freeHostMemory }, onProgress);
+      const { reply, cancel } = addon.start(request, onProgress);
       const advise = (answer: Awaited<typeof reply>) => {
         if ('failure' in answer && answer.failure.kind === 'memory' && !request.memoryLimit)
           answer.failure.message = `${answer.failure.message.replace(/\.$/, '')}. ${MEMORY_ADVICE}`;

@@ -4,6 +4,13 @@ import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { filesUnder, root } from './shell';
 
+/** What the tests' libraries look for in the folder of the file that they are in. */
+const BESIDE_THE_BUNDLE = [
+  'gltfpack/library.wasm',
+  'draco3dgltf/draco_decoder_gltf.wasm',
+  'draco3dgltf/draco_encoder.wasm',
+];
+
 /** Gives each bundled source file the __dirname that it has in a checkout at the working directory. */
 const keepDirname: Plugin = {
   name: 'keep-dirname',
@@ -36,8 +43,8 @@ export async function stageTests(stage: string, testFiles: string[]): Promise<vo
   const loaders = testFiles.map((file) => `'${file}': () => require('./${file}')`);
   const contents = `require('./scripts/lib/run-bundled-tests').runTests({ ${loaders.join(', ')} });`;
   await bundleForStage({ stdin: { contents, resolveDir: root }, outfile: `${stage}/dist/tests.js` });
-  // It looks for this beside the bundle that it is in.
-  copyFileSync(path.join(root, 'node_modules/gltfpack/library.wasm'), `${stage}/dist/library.wasm`);
+  for (const file of BESIDE_THE_BUNDLE)
+    copyFileSync(path.join(root, 'node_modules', file), path.join(stage, 'dist', path.basename(file)));
   const engine = 'test/support/instrumented-process';
   await bundleForStage({ entryPoints: [`${root}/${engine}.ts`], outfile: `${stage}/${engine}.cjs` });
 }

@@ -1,10 +1,25 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { run, userCache } from '../lib/shell';
-import { type Port, requirePrograms } from './port';
+import { type Port, requirePrograms, testFiles } from './port';
 
 /** The first Debian release that has Node 20. */
 const RELEASE = 'trixie';
+
+/** Tests that start no process and have small meshes. Open CASCADE is too slow here for a reader's time limit. */
+const usual = [
+  ...testFiles('test/engine', ['backend-choice', 'chunks', 'file-faults', 'memory', 'mesh-files', 'queue']),
+  ...testFiles('test/io', [
+    'native-formats',
+    'side-files',
+    'expected',
+    'formats',
+    'gltf/read',
+    '3mf/helper-parts',
+  ]),
+  'test/io/scans',
+  ...testFiles('test/io/scenes', ['isolation', 'scenes', 'usd']),
+];
 
 /** Debian's Node for Arm and the libraries that it needs, unpacked on first use. */
 function armSystem(): string {
@@ -29,6 +44,6 @@ export function arm(): Port {
   return {
     command: [path.join(__dirname, 'arm-node.sh')],
     env: { ...process.env, QEMU_LD_PREFIX: armSystem() },
-    testArguments: ['--no-timeouts'],
+    usual,
   };
 }

@@ -4,9 +4,12 @@ import { which } from '../lib/shell';
 export interface Port {
   command: string[];
   env: NodeJS.ProcessEnv;
-  /** For the tests, before the user's own. */
-  testArguments: string[];
+  /** The test files and folders that run where none is named. */
+  usual: string[];
 }
+
+export const testFiles = (folder: string, names: string[]) =>
+  names.map((name) => `${folder}/${name}.test.ts`);
 
 export function requirePrograms(debianPackages: string, ...programs: string[]): void {
   const missing = programs.find((program) => !which(program));

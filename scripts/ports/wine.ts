@@ -4,6 +4,9 @@ import { condaEnvironment } from '../lib/conda';
 import { run, userCache } from '../lib/shell';
 import { type Port, requirePrograms } from './port';
 
+/** Each start of the command line takes a second, so only its tests of paths are here. */
+const usual = ['test/engine', 'test/io', 'test/wasm', 'test/cli/paths.test.ts'];
+
 /** Windows' own Node under wine. The checkout is on drive Z:, and temporary files are on C:. */
 export function wine(): Port {
   requirePrograms('wine wine64', 'wine', 'wineserver');
@@ -27,5 +30,5 @@ export function wine(): Port {
     run('wineserver', ['--wait'], fresh);
     renameSync(`${prefix}.part`, prefix);
   }
-  return { command: ['wine', path.join(node, 'node.exe')], env, testArguments: [] };
+  return { command: ['wine', path.join(node, 'node.exe')], env, usual };
 }

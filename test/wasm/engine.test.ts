@@ -31,7 +31,8 @@ describe('the WebAssembly engine', function () {
     ['missing', undefined, /no native engine for \w+-\w+, so the WebAssembly/],
     ['unloadable', 'for another processor', /did not load on this .*\(.+\), so the WebAssembly/],
   ] as const) {
-    it(`takes over where the native addon is ${kind}, and says so`, () => {
+    it(`takes over where the native addon is ${kind}, and says so`, function () {
+      if (addon && process.platform !== 'linux') this.skip(); // Only Linux tries it.
       const dist = join(folder, kind);
       cpSync('dist', dist, { recursive: true, filter: (file) => !file.endsWith('.node') });
       if (addon) {
@@ -59,8 +60,9 @@ describe('the WebAssembly engine', function () {
     const script = resolve('dist/wasm/meshlens.cjs');
     const emscripten = createRequire(script)(script)();
     mendFileAccess(emscripten, '\\');
-    const { fd } = emscripten.FS.open([...names, 'mesh.stl'].join('\\'), 0);
-    assert.equal(emscripten.FS.fstat(fd).size, 'found'.length);
+    const stream = emscripten.FS.open([...names, 'mesh.stl'].join('\\'), 0);
+    assert.equal(emscripten.FS.fstat(stream.fd).size, 'found'.length);
+    emscripten.FS.close(stream);
   });
 
   // Windows gives UNKNOWN for a file of a cloud drive that is offline.
@@ -68,14 +70,13 @@ describe('the WebAssembly engine', function () {
     it(`does not take an unknown error of ${call} for success`, async () => {
       const [mesh, path] = [await load(cube()), join(folder, 'cube.stl')];
       await run('save', { mesh, path });
-      mock.method(
-        fs,
-        call,
-        () => {
-          throw Object.assign(new Error('unknown error'), { code: 'UNKNOWN' });
-        },
-        { times: 1 },
-      );
+      const { closeSync } = fs;
+      const fail = (descriptor) => {
+        if (call === 'closeSync') closeSync(descriptor); // Windows would hold the file otherwise.
+        throw Object.assign(new Error('unknown error'), { code: 'UNKNOWN' });
+      };
+      // The first fstat is part of Emscripten's open.
+      mock.method(fs, call).mock.mockImplementationOnce(fail, call === 'fstatSync' ? 1 : 0);
       const work = /write|close/.test(call) ? run('save', { mesh, path }) : open(path);
       await assert.rejects(work, { kind: 'input', message: /^cannot be (read|written): I\/O error/ });
     });

@@ -27,13 +27,15 @@ describe("a reader's thread", () => {
     assertRefused(run('throw Error("bang")'), /^the reader failed on it \(bang\)/));
   it('or exits', () => assertRefused(run('process.exit(3)'), /ended with code 3/));
   it('or hangs', () => assertRefused(run('for (;;);', { seconds: 0.2 }), /made no progress/));
-  it('or takes memory without end', () =>
-    assertRefused(
+  it('or takes memory without end', function () {
+    if (process.memoryUsage.rss() === 0) this.skip(); // qemu-user does not tell.
+    return assertRefused(
       run('const all = []; setInterval(() => all.push(Buffer.alloc(2 ** 23, 1)), 10)', {
         memoryBytes: 2 ** 26,
       }),
       /^needs more memory than the reader may take/,
-    ));
+    );
+  });
   it('can be cancelled in an endless loop', () =>
     assert.rejects(run('parentPort.postMessage({ type: "progress" }); for (;;);'), { kind: 'cancelled' }));
 });

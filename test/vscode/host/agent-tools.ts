@@ -27,12 +27,13 @@ describe('the language-model tools', () => {
     assert.deepEqual([findings.holes.count, findings.holes.places[0].centre.length], [1, 3]);
   });
 
-  it('give a picture of it as an image', async () => {
-    const [, { mimeType, data }] = await invoke('render', {
+  it('give a picture of it as an image, or say that this VS Code is too old for one', async () => {
+    const [, { mimeType, data, value }] = await invoke('render', {
       path: 'teapot.ply',
       defect: 'holes',
       size: '200x150',
     });
+    if (/^1\.(9\d|10[0-5])\./.test(vscode.version)) return assert.match(value, /needs VS Code 1\.106/);
     const png = Buffer.from(data);
     assert.deepEqual(
       [mimeType, png.toString('latin1', 1, 4), png.readUInt32BE(16)],
