@@ -55,7 +55,7 @@ export function warnOfLostMaterials(call: HostCall, names: string[]): void {
 /** Of a mesh's size: the least distance that a proof in floats can hold. */
 const RESOLUTION = 1e-6;
 
-function warnOfTinyError(call: HostCall, { bounds }: MeshInfo, maxError = 0): void {
+function warnOfTinyError(call: HostCall, { bounds }: MeshInfo, { maxError = 0 }: SimplifyOptions): void {
   if (maxError > 0 && maxError < RESOLUTION * Math.hypot(...sidesOf(bounds)))
     call.warn(
       "Nothing was removed: the largest error is under a millionth of the mesh's size. If a stray vertex makes it that large, remove that first.",
@@ -72,7 +72,7 @@ export async function simplify(call: HostCall, params: Params<'simplify'>): Prom
     after: mesh.triangles,
     target: targetOf(params, before),
   });
-  if (mesh.triangles === before) warnOfTinyError(call, mesh, params.maxError);
+  if (mesh.triangles === before) warnOfTinyError(call, mesh, params as SimplifyOptions);
   warnOfLostMaterials(call, lostMaterials);
   return {
     mesh: needsBaking ? await bakeTextures(call, params.mesh, mesh) : mesh,
