@@ -30,7 +30,8 @@ struct Core {
     std::vector<Vec3d> sample(min(places.size(), kSamples));
     for (size_t i = 0; i < sample.size(); ++i)
       sample[i] = places[places.size() > kSamples ? mix(i + 1) % places.size() : i];
-    const auto middle = sample.begin() + sample.size() / 2, last = sample.begin() + (3 * sample.size() - 1) / 4;
+    const auto middle = sample.begin() + sample.size() / 2,
+               last = sample.begin() + (3 * sample.size() - 1) / 4;
     for (int axis = 0; axis < 3; ++axis) {
       std::ranges::nth_element(sample, middle, {}, [&](Vec3d place) { return place[axis]; });
       centre[axis] = (*middle)[axis];
@@ -80,7 +81,8 @@ Box3d findBulk(const Job& job, const Mesh& mesh) {
 
   const Octaves octaves = Octaves::around(job, places, core);
   Box3d bulk = octaves.boxes[0];
-  for (int i = 1; i < Octaves::kCount && std::ldexp(core.reach, i) < kGap * largestComponent(bulk.size()); ++i)
+  for (int i = 1; i < Octaves::kCount && std::ldexp(core.reach, i) < kGap * largestComponent(bulk.size());
+       ++i)
     bulk = bulk.merged(octaves.boxes[i]);
   return bulk;
 }

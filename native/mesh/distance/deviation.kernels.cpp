@@ -101,8 +101,9 @@ Deviation deviationOf(Exec& exec, const Mesh& input, const Mesh& result, double 
   // What is nearer than this is the rounding of single precision, whether it was buried or not.
   constexpr double kNoise = 1e-6;
   const Surface& surface = derive<Surface>(exec, input);
-  const Buffer<Index> moved =
-      exec.select(sites.size(), [=] ML_DEVICE(size_t i) { return distances[i] > kNoise * surface.frame.toWorldLength(spanAt(surface, sites[i].triangle)); });
+  const Buffer<Index> moved = exec.select(sites.size(), [=] ML_DEVICE(size_t i) {
+    return distances[i] > kNoise * surface.frame.toWorldLength(spanAt(surface, sites[i].triangle));
+  });
   const Buffer<uint8_t> buried = buriedAmong(exec, input, result, exec.gather(sites, moved));
   deviation.max = exec.reduce(moved.size(), 0.0, Max{},
                               [=] ML_DEVICE(size_t i) { return buried[i] ? 0 : distances[moved[i]]; });

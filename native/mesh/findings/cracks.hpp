@@ -23,7 +23,9 @@ struct Rounding {
 
   static Rounding of(const Job& job, const Mesh& mesh);
 
-  ML_DEVICE float at(Vec3f point) const { return clamp(1e-5f * largestComponent(absolute(point)), least, most); }
+  ML_DEVICE float at(Vec3f point) const {
+    return clamp(1e-5f * largestComponent(absolute(point)), least, most);
+  }
 };
 
 /// Gaps no wider than the rounding of a coordinate to six digits, and far narrower than the faces beside

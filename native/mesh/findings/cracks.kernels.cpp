@@ -139,7 +139,9 @@ double roundingOf(const Job& job, const Mesh& mesh) { return roundingIn(bulkOf(j
 
 Rounding Rounding::of(const Job& job, const Mesh& mesh) {
   const Frame frame = frameOf(job, mesh);
-  const auto local = [&](double length) { return static_cast<float>(min(frame.toLocalLength(length), 1e30)); };
+  const auto local = [&](double length) {
+    return static_cast<float>(min(frame.toLocalLength(length), 1e30));
+  };
   return {local(roundingOf(job, mesh)), local(roundingIn(boundsOf(job, mesh)))};
 }
 

@@ -79,7 +79,9 @@ class Outline {
     Index nearest = kNone;
     sides_.search(
         least,
-        [&](const Box3d& box) { return box.high.x < tip.x ? kInfinity : box.squaredDistanceTo({tip.x, tip.y, 0}); },
+        [&](const Box3d& box) {
+          return box.high.x < tip.x ? kInfinity : box.squaredDistanceTo({tip.x, tip.y, 0});
+        },
         [&](Index i) {
           const Stop& stop = stops_[i];
           const double squared = squaredLength(Vec3d{stop.at.x - tip.x, stop.at.y - tip.y, 0});

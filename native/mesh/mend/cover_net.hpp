@@ -10,8 +10,8 @@ namespace meshlens {
 /// A cover's triangles as half-edges, to be flipped and split millions of times. Unlike an Editor, it keeps
 /// no values and no history, and finds a neighbour without a search.
 ///
-/// Edge e has the halves 2e and 2e + 1, and keeps its number while its neighbours change. An edge that does not
-/// have just one triangle each way is a *border* of each that it has.
+/// Edge e has the halves 2e and 2e + 1, and keeps its number while its neighbours change. An edge that does
+/// not have just one triangle each way is a *border* of each that it has.
 class CoverNet {
  public:
   explicit CoverNet(std::span<const Triangle> triangles);

@@ -22,12 +22,13 @@ class Host {
     double least = kInfinity;
     Index nearest = 0;
     treeOver(inSpace_, [](Vec3d place) { return place; })
-        .search(least, [&](const Box3d& box) { return box.squaredDistanceTo(point); },
-                [&](Index i) {
-                  const double squared =
-                      squaredLength(closestOnSegment(point, rim.edges[i].start, rim.edges[i].end) - point);
-                  if (squared < least || (squared == least && i < nearest)) least = squared, nearest = i;
-                });
+        .search(
+            least, [&](const Box3d& box) { return box.squaredDistanceTo(point); },
+            [&](Index i) {
+              const double squared =
+                  squaredLength(closestOnSegment(point, rim.edges[i].start, rim.edges[i].end) - point);
+              if (squared < least || (squared == least && i < nearest)) least = squared, nearest = i;
+            });
     return rim.edges[nearest];
   }
 

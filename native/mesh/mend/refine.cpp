@@ -26,7 +26,12 @@ std::vector<double> spacingOn(const Rim& rim) {
 class Refiner {
  public:
   Refiner(const Job& job, const Rim& rim, const Chords& chords, Cover& cover)
-      : job_(job), rim_(rim), chords_(chords), cover_(cover), net_(cover.triangles), spacing_(spacingOn(rim)) {
+      : job_(job),
+        rim_(rim),
+        chords_(chords),
+        cover_(cover),
+        net_(cover.triangles),
+        spacing_(spacingOn(rim)) {
     for (const auto [a, b] : cover.parents) addSpacing(a, b);
   }
 
@@ -57,7 +62,9 @@ class Refiner {
   double distance(Index a, Index b) const { return length(cover_.points[a] - cover_.points[b]); }
 
   /// It grows away from the rim, so that a hole takes points by its outline and not by its area.
-  void addSpacing(Index a, Index b) { spacing_.push_back((spacing_[a] + spacing_[b]) / 2 + 0.04 * distance(a, b)); }
+  void addSpacing(Index a, Index b) {
+    spacing_.push_back((spacing_[a] + spacing_[b]) / 2 + 0.04 * distance(a, b));
+  }
 
   /// The longest first.
   std::vector<LongEdge> longEdges() const {
@@ -73,7 +80,8 @@ class Refiner {
 
   /// False where it has been flipped away since it was listed.
   bool halve(const LongEdge& edge) {
-    if (endsOf(edge.edge) != edge.ends || cover_.points.size() > kMostPointsAnEdge * rim_.size()) return false;
+    if (endsOf(edge.edge) != edge.ends || cover_.points.size() > kMostPointsAnEdge * rim_.size())
+      return false;
     const auto [a, b] = edge.ends;
     net_.listAround(edge.edge, pending_);
     net_.split(edge.edge, cover_.points.size());

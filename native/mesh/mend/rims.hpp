@@ -74,7 +74,8 @@ struct Rim {
 /// Edges that are in no loop, as where faces are misoriented, are left out.
 std::vector<Rim> traceRims(const Job& job, std::span<const RimEdge> edges);
 
-/// Joins islands to the single loop around them, and empties them. Those that no bridge reaches stay as they are.
+/// Joins islands to the single loop around them, and empties them. Those that no bridge reaches stay as they
+/// are.
 void bridge(const Job& job, Rim& host, std::vector<Rim*> islands);
 
 /// Joins the loops that nest or face each other. One of the `loners` may be joined to one of `rims`, and then

@@ -1,6 +1,6 @@
 // Cholesky's factorisation as L D Lᵀ, a row at a time (Liu, "The role of elimination trees in sparse
-// factorization", 1990), in the order of a nested dissection (George 1973). A cover's triangles grow away from
-// its rim, so a cut across it is short, and the work is close to linear.
+// factorization", 1990), in the order of a nested dissection (George 1973). A cover's triangles grow away
+// from its rim, so a cut across it is short, and the work is close to linear.
 #include "mesh/mend/sparse_solver.hpp"
 
 #include <algorithm>
@@ -32,7 +32,8 @@ class Dissector {
     const Index mark = cuts_++;
     for (const Index row : rows.first(half)) marks_[row] = mark;
     const auto between = std::ranges::partition(rows.subspan(half), [&](Index row) {
-      return std::ranges::none_of(matrix_[row], [&](const auto& entry) { return marks_[entry.column] == mark; });
+      return std::ranges::none_of(matrix_[row],
+                                  [&](const auto& entry) { return marks_[entry.column] == mark; });
     });
     std::ranges::sort(between);
     arrange(rows.first(half));
@@ -50,8 +51,13 @@ class Dissector {
 class Factors {
  public:
   Factors(const Job& job, const SparseMatrix& matrix, std::span<const Index> order)
-      : job_(job), matrix_(matrix), order_(order), rank_(order.size()), parents_(order.size(), kNone),
-        starts_(order.size() + 1, 0), diagonal_(order.size()) {
+      : job_(job),
+        matrix_(matrix),
+        order_(order),
+        rank_(order.size()),
+        parents_(order.size(), kNone),
+        starts_(order.size() + 1, 0),
+        diagonal_(order.size()) {
     for (Index k = 0; k < order.size(); ++k) rank_[order[k]] = k;
     planColumns();
   }
@@ -134,8 +140,8 @@ class Factors {
 
 }  // namespace
 
-std::optional<std::vector<Vec3d>> solve(const Job& job, const SparseMatrix& matrix, std::span<const Vec3d> places,
-                                        std::span<const Vec3d> right) {
+std::optional<std::vector<Vec3d>> solve(const Job& job, const SparseMatrix& matrix,
+                                        std::span<const Vec3d> places, std::span<const Vec3d> right) {
   std::vector<Index> order(matrix.size());
   std::iota(order.begin(), order.end(), 0);
   Dissector(matrix, places).arrange(order);

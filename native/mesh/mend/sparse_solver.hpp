@@ -27,7 +27,7 @@ struct SparseMatrix {
 
 /// The x for which matrix × x = right, or nothing where the matrix is not positive definite. `places` has a
 /// point for each row, such that rows which share an entry lie near each other.
-std::optional<std::vector<Vec3d>> solve(const Job& job, const SparseMatrix& matrix, std::span<const Vec3d> places,
-                                        std::span<const Vec3d> right);
+std::optional<std::vector<Vec3d>> solve(const Job& job, const SparseMatrix& matrix,
+                                        std::span<const Vec3d> places, std::span<const Vec3d> right);
 
 }  // namespace meshlens

@@ -143,7 +143,8 @@ Nests Nests::of(Exec& exec, const Mesh& mesh) {
         values[t] = patches.frontOf(t) + 0.5f;
       } else if (!redundancy.isDuplicate(t)) {
         int sum = 0;
-        for (float side = -1; side <= 1; side += 2) sum += patches.windingAt(flanks.at(surface.corners(t), side));
+        for (float side = -1; side <= 1; side += 2)
+          sum += patches.windingAt(flanks.at(surface.corners(t), side));
         values[t] = sum / 2.0f;
       }
     });

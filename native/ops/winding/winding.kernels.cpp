@@ -1,6 +1,6 @@
 // The three requests of extension/protocol/operations/winding.ts: their checks, chunks and results.
-#include "mesh/bulk.hpp"
 #include "mesh/winding/winding.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/layer.hpp"
 #include "mesh/winding/grid_box.hpp"
 #include "mesh/winding/misleading.hpp"
