@@ -42,11 +42,21 @@ describe('the size of a saved mesh', () => {
   }
 
   const unscaled: [string, string, Partial<Params<'save'>>, RegExp][] = [
-    [MILLIMETRES, 'glb', {}, /^glTF is in metres .* millimetres, so it opens 1,000 times too large\.$/],
+    [
+      MILLIMETRES,
+      'glb',
+      {},
+      /^glTF is in metres .* millimetres, so it opens 1,000 times too large\. Transform converts units\.$/,
+    ],
     [INCH, 'glb', {}, /39\.37 times too large/],
     [PLATE, 'glb', { unit: 'centimeter' }, /100 times too large/],
     [PLATE, 'glb', { keepSize: true }, /has no unit, so it opens \d+ m long/],
-    [INCH, 'stl', {}, /^Slicers read STL in millimetres .* 25\.4 times too small\.$/],
+    [
+      INCH,
+      'stl',
+      {},
+      /^Slicers read STL in millimetres .* 25\.4 times too small\. Transform converts units\.$/,
+    ],
     [PLATE, 'stl', { unit: 'inch', keepSize: true }, /25\.4 times too small/],
     [INCH, 'obj', { keepSize: true }, /^OBJ cannot hold the mesh's unit \(inch\)\.$/],
     [PLATE, 'ply', { unit: 'inch', keepSize: true }, /^$/],

@@ -65,6 +65,6 @@ export function planSize(
   return {
     scale: 1,
     unit: null,
-    note: `${rule} and the mesh's unit is ${PLURALS[unit]}, so it opens ${error}.`,
+    note: `${rule} and the mesh's unit is ${PLURALS[unit]}, so it opens ${error}. Transform converts units.`,
   };
 }
