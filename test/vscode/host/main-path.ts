@@ -5,12 +5,13 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { eventually } from '../rig/eventually';
 
-/** The extension's log has a line for each request that the engine has answered. */
+/** The extension's log has a line for each request that the engine has answered. Other windows have their own. */
 function log() {
   const logs = join(process.env.MESHLENS_TEST_HOME, 'user/logs');
   return readdirSync(logs, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('Mesh Lens.log'))
     .map((file) => readFileSync(join(logs, file), 'utf8'))
+    .filter((text) => text.includes('Ma théière.ply'))
     .join('');
 }
 
