@@ -2,7 +2,7 @@ import { rampOf } from '../protocol/color-scale';
 import { deviationScale, usualReach } from '../protocol/deviation-colors';
 import { EngineError } from '../protocol/errors';
 import { type Length, resolveLength } from '../protocol/length';
-import type { MeshId, MeshInfo } from '../protocol/mesh';
+import { type MeshId, type MeshInfo, sidesOf } from '../protocol/mesh';
 import { OPERATIONS, type OptionsOf, type Params, type Result } from '../protocol/operations';
 import { conversionBetween } from '../protocol/operations/compare';
 import { unitNamed } from '../protocol/units';
@@ -17,9 +17,7 @@ const SUSPECT_RATIO = 5;
 /** Where only one mesh has a unit, the other's numbers are taken in it. Their sizes may show that to be wrong. */
 function warnOfMissingUnit(call: HostCall, pair: MeshInfo[], units: (string | null)[]): void {
   const symbol = unitNamed(units[0] ?? units[1])?.symbol;
-  const sizes = pair.map(({ bounds: { min, max } }) =>
-    Math.hypot(...max.map((most, axis) => most - min[axis])),
-  );
+  const sizes = pair.map(({ bounds }) => Math.hypot(...sidesOf(bounds)));
   const ratio = Math.max(...sizes) / Math.min(...sizes);
   if (!symbol || !units.includes(null) || !Number.isFinite(ratio) || ratio < SUSPECT_RATIO) return;
   call.warn(

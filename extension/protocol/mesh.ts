@@ -8,6 +8,18 @@ export interface Bounds {
   max: Vec3;
 }
 
+/** Each array has three coordinates for each point. */
+export function boundsAround(arrays: (number[] | Float32Array | Float64Array)[]): Bounds {
+  const [min, max] = [Infinity, -Infinity].map((far): Vec3 => [far, far, far]);
+  for (const positions of arrays) {
+    positions.forEach((value, at) => {
+      min[at % 3] = Math.min(min[at % 3], value);
+      max[at % 3] = Math.max(max[at % 3], value);
+    });
+  }
+  return { min, max };
+}
+
 export const sidesOf = ({ min, max }: Bounds): number[] => max.map((high, axis) => high - min[axis]);
 
 export const centreOf = ({ min, max }: Bounds) => min.map((low, axis) => (low + max[axis]) / 2) as Vec3;

@@ -5,6 +5,12 @@ export function refuse(message: string): never {
   throw new EngineError('input', message);
 }
 
+export const TRUNCATED = 'Is it truncated, or still being written?';
+
+export function truncated(where: string): never {
+  refuse(`ends ${where}. ${TRUNCATED}`);
+}
+
 /** Text from a file, on one line, and cut to about the width of one. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 120)}...` : text);

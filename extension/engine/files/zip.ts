@@ -2,7 +2,7 @@
 // slicers leave without sizes, so the parts are found here and inflated by Node.
 import { createInflateRaw } from 'node:zlib';
 import { checkLimit, LIMITS } from './limits';
-import { quoted, refuse } from './refuse';
+import { quoted, refuse, truncated } from './refuse';
 
 export interface ZipEntry {
   name: string;
@@ -22,9 +22,7 @@ const ELSEWHERE = 0xffffffff;
 function findDirectory(zip: Buffer): { count: number; offset: number } {
   const end = zip.lastIndexOf('PK\x05\x06', -22, 'latin1');
   if (end < 0 || end < zip.length - 22 - 0xffff) {
-    refuse(
-      `ends at byte ${zip.length}, before the directory of its ZIP archive. Is it truncated, or still being written?`,
-    );
+    truncated(`at byte ${zip.length}, before the directory of its ZIP archive`);
   }
   if (end < 20 || zip.toString('latin1', end - 20, end - 16) !== 'PK\x06\x07') {
     return { count: zip.readUInt16LE(end + 10), offset: zip.readUInt32LE(end + 16) };

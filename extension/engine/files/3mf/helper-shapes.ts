@@ -1,5 +1,5 @@
 // Helper parts as the panel draws them.
-import type { Bounds, Vec3 } from '../../../protocol/mesh';
+import { type Bounds, boundsAround, type Vec3 } from '../../../protocol/mesh';
 import type { Highlight } from '../../../protocol/operations/inspect';
 import { flatten, type Geometry, type Placement } from '../scene';
 
@@ -11,14 +11,7 @@ const SHARP_COSINE = Math.cos(Math.PI / 6);
 const placed = ({ geometry, transform }: Placement): Geometry =>
   flatten([{ geometry: { ...geometry, attributes: [] }, transform, part: 0 }]);
 
-export function boundsOf(placement: Placement): Bounds {
-  const [min, max] = [Infinity, -Infinity].map((far): Vec3 => [far, far, far]);
-  placed(placement).positions.forEach((value, at) => {
-    min[at % 3] = Math.min(min[at % 3], value);
-    max[at % 3] = Math.max(max[at % 3], value);
-  });
-  return { min, max };
-}
+export const boundsOf = (placement: Placement): Bounds => boundsAround([placed(placement).positions]);
 
 /** `triangles` has nine values for each. */
 function normalOf(triangles: Float32Array, face: number): number[] {

@@ -1,8 +1,8 @@
 // What Open CASCADE does not tell of a STEP or IGES file: whether it is whole, its unit, and what it has beside faces.
 import { type UnitName, UNITS } from '../../../protocol/units';
-import { refuse } from '../refuse';
+import { refuse, truncated } from '../refuse';
 import { unitOfMeters } from '../scenes/builder';
-import { lineAt, truncated } from '../scenes/values';
+import { lineAt } from '../scenes/values';
 
 export interface CadHeader {
   /** Absent where we have no name for it. */

@@ -1,6 +1,6 @@
 // STEP and IGES, tessellated by Open CASCADE.
 import { type Length, parseLength, resolveLength } from '../../../protocol/length';
-import type { Bounds } from '../../../protocol/mesh';
+import { type Bounds, boundsAround } from '../../../protocol/mesh';
 import { type MaterialData, NO_MATERIAL } from '../../../protocol/mesh-data';
 import { UNITS, unitScale } from '../../../protocol/units';
 import { counted } from '../../../protocol/words';
@@ -88,17 +88,6 @@ async function tessellate(
   return meshes;
 }
 
-function boundsOf(surfaces: Patchwork[]): Bounds {
-  const bounds: Bounds = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
-  for (const { positions } of surfaces) {
-    positions.forEach((value, at) => {
-      bounds.min[at % 3] = Math.min(bounds.min[at % 3], value);
-      bounds.max[at % 3] = Math.max(bounds.max[at % 3], value);
-    });
-  }
-  return bounds;
-}
-
 function joined(surfaces: Patchwork[]): Patchwork {
   let vertices = 0;
   const corners = surfaces.flatMap((surface) => {
@@ -175,7 +164,7 @@ export async function readCad(call: TaskCall, input: CadInput): Promise<SceneMes
 
   const surfaces = bodies.map(({ surface }) => surface);
   const inUnit = (values: number[]) => values.map((value) => value / millimetres) as Bounds['min'];
-  const { min, max } = boundsOf(surfaces);
+  const { min, max } = boundsAround(surfaces.map(({ positions }) => positions));
   const tessellation = resolveLength(input.tessellation, {
     bounds: { min: inUnit(min), max: inUnit(max) },
     unit,

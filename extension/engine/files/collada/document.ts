@@ -1,8 +1,8 @@
 // A Collada file as a tree of elements.
 import { SaxesParser } from 'saxes';
 import { checkLimit, LIMITS } from '../limits';
-import { briefCause, quoted, refuse } from '../refuse';
-import { numbersIn, truncated } from '../scenes/values';
+import { briefCause, quoted, refuse, truncated } from '../refuse';
+import { numbersIn } from '../scenes/values';
 
 export class Element {
   readonly children: Element[] = [];

@@ -2,8 +2,8 @@
 import { inflateSync } from 'node:zlib';
 import { at as within } from '../../../protocol/errors';
 import { checkLimit, LIMITS } from '../limits';
-import { briefCause, quoted, refuse } from '../refuse';
-import { bufferOf, lineAt, numbersIn, truncated } from '../scenes/values';
+import { briefCause, quoted, refuse, truncated } from '../refuse';
+import { bufferOf, lineAt, numbersIn } from '../scenes/values';
 
 /** Ids have 64 bits, so whole numbers past 2⁵³ are text. An array is unpacked only if it is asked for. */
 export type Value = number | string | Uint8Array | (() => ArrayLike<number>);

@@ -2,7 +2,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { EngineError } from '../../../protocol/errors';
 import { checkLimit, LIMITS } from '../limits';
-import { briefCause, quoted, refuse } from '../refuse';
+import { briefCause, quoted, refuse, truncated } from '../refuse';
 import type { SideFiles } from '../side-files';
 import { boundsOf, componentTypeOf, type Values } from './components';
 import type { Draco } from './draco';
@@ -23,8 +23,7 @@ const ONLY_LOOKS =
   /^[A-Z\d]+_(materials?|textures?|lights?|techniques|animation|audio|xmp|node|interactivity|structural|mesh_features|instance_features)|^CESIUM_RTC$/;
 
 function splitGlb(file: Buffer): { text: Uint8Array; binary?: Uint8Array } {
-  const cutShort = (length: number) =>
-    refuse(`ends at byte ${file.length} of ${length}. Is it truncated, or still being written?`);
+  const cutShort = (length: number) => truncated(`at byte ${file.length} of ${length}`);
   if (file.length < 20) cutShort(20);
   if (file.readUInt32LE(4) !== 2)
     refuse(`is GLB version ${file.readUInt32LE(4)}, and only version 2 is read`);
@@ -62,8 +61,7 @@ function parseJson(bytes: Uint8Array): GLTF.IGLTF {
     const { message } = error as SyntaxError;
     const position = positionOf(message, text);
     const line = `line ${text.slice(0, position).split('\n').length}`;
-    if (position >= text.trimEnd().length)
-      refuse(`ends on ${line}, inside its JSON. Is it truncated, or still being written?`);
+    if (position >= text.trimEnd().length) truncated(`on ${line}, inside its JSON`);
     const cause = message.replace(/(, (\.\.\.)?"| in JSON at ).*/s, '').replace(/\p{Cc}/gu, '?');
     return refuse(`${line}: the JSON is not valid: ${cause}`);
   }

@@ -4,7 +4,7 @@ import { getFloat16 } from '@petamoriken/float16';
 import { Zip, ZipPassThrough } from 'fflate';
 import { EngineError } from '../../../protocol/errors';
 import { checkLimit, LIMITS } from '../limits';
-import { quoted, refuse } from '../refuse';
+import { quoted, refuse, truncated } from '../refuse';
 import { type Header, npyHeader, parseHeader } from './header';
 
 const STORED_AS = {
@@ -84,7 +84,7 @@ export function parseNpy(bytes: Uint8Array): ReadArray {
   const present = Math.floor((bytes.length - offset) / size);
   if (present < count) {
     const [some, all] = [present, count].map((n) => n.toLocaleString('en'));
-    refuse(`ends after ${some} of ${all} values. Is it truncated, or still being written?`);
+    truncated(`after ${some} of ${all} values`);
   }
   checkLimit(count, LIMITS.arrayValues, 'values');
   // A copy, since the values need not be aligned.

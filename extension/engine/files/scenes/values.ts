@@ -5,9 +5,6 @@ import { quoted, refuse } from '../refuse';
 export const WIDTHS = { normal: 3, uv: 2, color: 4 };
 export type Channel = keyof typeof WIDTHS;
 
-export const truncated = (where: string): never =>
-  refuse(`ends ${where}. Is it truncated, or still being written?`);
-
 export const bufferOf = (bytes: Uint8Array): Buffer =>
   Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 

@@ -1,7 +1,6 @@
 // A layer in USD's binary form, which is called a crate: tables of names, paths and fields, and specs that use them.
 import { checkLimit, LIMITS } from '../limits';
-import { refuse } from '../refuse';
-import { truncated } from '../scenes/values';
+import { refuse, truncated } from '../refuse';
 import { type Tables, valueOf } from './crate-values';
 import { Cursor } from './cursor';
 import { Spec } from './layer';

@@ -1,8 +1,8 @@
 // A layer in USD's text form.
 import { posix } from 'node:path';
 import { checkLimit, LIMITS } from '../limits';
-import { quoted, refuse } from '../refuse';
-import { lineAt, numbersIn, truncated } from '../scenes/values';
+import { quoted, refuse, truncated } from '../refuse';
+import { lineAt, numbersIn } from '../scenes/values';
 import { asEdit, asNumbers, type Item, type ListEdit, Spec, type Value } from './layer';
 
 const BLANK = /\s+|(?:#|\/\/).*|\/\*[^]*?\*\//y;

@@ -2,7 +2,7 @@
 // appended data is not XML at all.
 import { SaxesParser } from 'saxes';
 import { checkLimit, LIMITS } from '../limits';
-import { briefCause, refuse } from '../refuse';
+import { briefCause, refuse, truncated } from '../refuse';
 
 export interface Element {
   name: string;
@@ -18,8 +18,6 @@ export interface VtkFile {
   root: Element;
   appended?: { bytes: Buffer; base64: boolean };
 }
-
-export const TRUNCATED = 'Is it truncated, or still being written?';
 
 export const isArray = ({ name }: Element) => name === 'DataArray' || name === 'Array';
 
@@ -65,5 +63,5 @@ export function parseElements(bytes: Buffer): VtkFile {
     if (at < 0) break;
     if (isArray(current)) current.content.push(bytes.subarray(end, at));
   }
-  return refuse(`ends within <${open.at(-1)!.name || 'VTKFile'}> (byte ${bytes.length}). ${TRUNCATED}`);
+  return truncated(`within <${open.at(-1)!.name || 'VTKFile'}> (byte ${bytes.length})`);
 }

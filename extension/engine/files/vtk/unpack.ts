@@ -3,8 +3,8 @@ import { setImmediate } from 'node:timers/promises';
 import zlib from 'node:zlib';
 import type { HostCall } from '../../host-call';
 import { checkLimit, LIMITS } from '../limits';
-import { briefCause, quoted, refuse, throwIfCancelled } from '../refuse';
-import { type Element, TRUNCATED } from './elements';
+import { briefCause, quoted, refuse, throwIfCancelled, TRUNCATED } from '../refuse';
+import { type Element } from './elements';
 
 /** Fills `target`, and returns how many bytes the block holds. */
 type Decompressor = (block: Buffer, target: Buffer) => number | Promise<number>;
