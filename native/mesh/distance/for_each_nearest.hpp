@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "mesh/distance/nearest.hpp"
 #ifdef __CUDACC__
 #include "mesh/distance/nearest_warp.hpp"
@@ -16,13 +18,20 @@ template <class QueryAt, class Take>
 void forEachNearest(Exec& exec, const Nearest& nearest, size_t count, QueryAt queryAt, Take take) {
   constexpr size_t kBundle = Nearest::kBundle, kRun = kBundle * kBundlesInRun;
 #ifdef __CUDACC__
-  exec.forEach(divideUp(count, kRun) * kBundle, [=] ML_DEVICE(size_t thread) {
-    const size_t first = thread / kBundle * kRun + thread % kBundle;
+  // A warp walks the ways of all its queries, one after another. Few queries lie far apart and would leave
+  // the GPU idle, so they are spread over this many warps, whose spare threads repeat a neighbour's.
+  constexpr size_t kWarps = 8192;
+  const size_t perWarp = std::bit_floor(clamp<size_t>(count / kWarps, 1, kRun));
+  const size_t width = min(perWarp, kBundle), copies = kBundle / width;
+  exec.forEach(divideUp(count, perWarp) * kBundle, [=] ML_DEVICE(size_t thread) {
+    const size_t first = thread / kBundle * perWarp + thread % kBundle / copies;
     Index hint = 0;
-    for (size_t i = first; i < first + kRun; i += kBundle) {
+    for (size_t i = first; i < first + perWarp; i += width) {
       const Vec3f query = i < count ? queryAt(i) : Vec3f{NAN, 0, 0};
       const Bvh::Closest closest = nearest.toBundle(query, hint);
-      if (!std::isnan(query.x)) take(i, closest), hint = closest.leaf;
+      if (std::isnan(query.x)) continue;
+      hint = closest.leaf;
+      if (thread % copies == 0) take(i, closest);
     }
   });
 #else
