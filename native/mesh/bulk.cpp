@@ -9,9 +9,6 @@
 namespace meshlens {
 namespace {
 
-/// Outliers are at least this many times as far out as the bulk is wide, with no vertex in between.
-constexpr double kGap = 64;
-
 /// The vertices of all corners, or of a point cloud.
 struct Places {
   const Mesh& mesh;
@@ -77,12 +74,12 @@ Box3d findBulk(const Job& job, const Mesh& mesh) {
   const Places places{mesh};
   if (places.size() == 0) return bounds;
   const Core core(places);
-  if (core.reach == 0 || largestComponent(bounds.size()) < kGap * core.reach) return bounds;
+  if (core.reach == 0 || largestComponent(bounds.size()) < kOutlierGap * core.reach) return bounds;
 
   const Octaves octaves = Octaves::around(job, places, core);
   Box3d bulk = octaves.boxes[0];
-  for (int i = 1; i < Octaves::kCount && std::ldexp(core.reach, i) < kGap * largestComponent(bulk.size());
-       ++i)
+  for (int i = 1;
+       i < Octaves::kCount && std::ldexp(core.reach, i) < kOutlierGap * largestComponent(bulk.size()); ++i)
     bulk = bulk.merged(octaves.boxes[i]);
   return bulk;
 }

@@ -9,6 +9,9 @@ namespace meshlens {
 /// No coordinate of a Surface's point is larger, so that a product of four differences is a finite float.
 inline constexpr float kFarthestPoint = 0x1.fp28f;
 
+/// Outliers are at least this many times as far out as the bulk is wide, with no vertex in between.
+inline constexpr double kOutlierGap = 64;
+
 /// The box around the bulk. It is `boundsOf` for a mesh without outliers. Cached on the mesh.
 Box3d bulkOf(const Job& job, const Mesh& mesh);
 

@@ -16,6 +16,8 @@ struct CloseOptions {
 struct Closed {
   /// Its mesh is the given one itself where that needed nothing.
   Revision revision;
+  /// As it was used, which is less than was asked where stray vertices were dropped.
+  double thickness;
   uint64_t holes = 0, thickenedSheets = 0;
 };
 

@@ -217,7 +217,7 @@ bool hasInwardSheet(Exec& exec, const Mesh& mesh) {
 Closed closed(Exec& exec, MeshRef mesh, CloseOptions options) {
   const bool hasStrays = !derive<Strays>(exec, *mesh).corners.empty();
   if (derive<Topology>(exec, *mesh).balanced && !hasStrays && !hasFilms(exec, *mesh)) {
-    Closed result{{mesh}};
+    Closed result{{mesh}, options.thickness};
     if (hasInwardSheet(exec, *mesh)) orientOutward(exec, result.revision);
     return result;
   }
@@ -227,7 +227,7 @@ Closed closed(Exec& exec, MeshRef mesh, CloseOptions options) {
     options.thickness = min(options.thickness, 0.01 * boundsOf(exec.job, *repair.revision.mesh).diagonal());
   }
   repair.clean(kNarrowestGap * bulkOf(exec.job, *repair.revision.mesh).diagonal());
-  Closed result{repair.revision};
+  Closed result{repair.revision, options.thickness};
   exec.job.progress("Closing", 0.5);
   if (!derive<Topology>(exec, *result.revision.mesh).balanced) closeShells(exec, options, result);
   result.thickenedSheets += thickenFilms(exec, result.revision, options.thickness);

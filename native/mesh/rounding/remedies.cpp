@@ -95,7 +95,9 @@ class Search {
       : bench_(bench), precision_(precision), reach_(reach) {}
 
   void tryMerging(Index a, Index b) {
-    if (a == b || length(bench_.position(a) - bench_.position(b)) > reach_ * precision_.unit) return;
+    if (a == b ||
+        length(bench_.position(a) - bench_.position(b)) > reach_ * precision_.unitAt(bench_.position(a)))
+      return;
     for (const auto& [from, to] : {std::pair(max(a, b), min(a, b)), std::pair(min(a, b), max(a, b))}) {
       if (bench_.isFree(from) && !settled_) consider(bench_.merging(from, to));
     }
@@ -105,7 +107,7 @@ class Search {
     if (settled_ || via == from || via == to || (!bench_.isFree(from) && !bench_.isFree(to))) return;
     const Vec3d place = bench_.position(via);
     if (length(closestOnSegment(place, bench_.position(from), bench_.position(to)) - place) <=
-        reach_ * precision_.unit)
+        reach_ * precision_.unitAt(place))
       consider(bench_.bending(from, to, via));
   }
 
@@ -116,7 +118,7 @@ class Search {
     const uint64_t seed = bench_.effort();
     for (const Vec3d way :
          {-outward, outward, hint, -hint, randomDirection(seed), randomDirection(seed + 1)}) {
-      const Vec3d moved = precision_.rounded(place + way * (distance * precision_.unit));
+      const Vec3d moved = precision_.rounded(place + way * (distance * precision_.unitAt(place)));
       if (moved != place && !settled_) consider(bench_.moving(point, faces, moved));
     }
   }
@@ -193,10 +195,10 @@ void dropNeedlessPoints(Workbench& bench, std::span<const uint8_t> isCut, std::s
                         Precision precision) {
   // The rest are rare, and would take time that grows with the square of their faces.
   constexpr size_t kMostFaces = 48;
-  const double sliver = kSliverWidth * precision.unit;
   for (bool dropped = true; std::exchange(dropped, false);) {
     for (Index point = 0; point < isCut.size(); ++point) {
       if (!isCut[point] || bench.facesAt(point).empty() || bench.facesAt(point).size() > kMostFaces) continue;
+      const double sliver = kSliverWidth * precision.unitAt(bench.position(point));
       Change best;
       double widest = 4 * sliver;
       for (const Index refuge : refugesOf(bench, point, origins, sliver)) {
@@ -212,12 +214,12 @@ void dropNeedlessPoints(Workbench& bench, std::span<const uint8_t> isCut, std::s
 }
 
 void dropSlivers(Workbench& bench, Precision precision) {
-  const double sliver = kSliverWidth * precision.unit;
   // Faces that a change adds come last, and are looked at too.
   const size_t mostFaces = 16 * bench.faceCount();
   for (Index face = 0; face < min(bench.faceCount(), mostFaces); ++face) {
     if (!bench.has(face)) continue;
     const double width = widthOf(bench, bench.pointsOf(face));
+    const double sliver = sliverWidthAt(bench.cornersOf(bench.pointsOf(face)), precision);
     if (width > sliver) continue;
     const auto [a, b, apex] = longestEdgeFirst(bench, bench.pointsOf(face));
     const auto distanceTo = [&](Index end) { return length(bench.position(end) - bench.position(apex)); };
@@ -271,8 +273,9 @@ void swell(Workbench& bench, std::span<const Index> faulty, Precision precision,
           bench.pinchesAt(point) > 0 ? bench.loopsAt(point) : std::vector<std::vector<Index>>();
       const std::vector<Index> faces = loops.empty() ? bench.facesAt(point) : loops[0];
       const Vec3d way = outwardFrom(bench, faces) * 0.75 + randomDirection(bench.nextPoint()) * 0.25;
-      bench.apply(bench.moving(point, faces,
-                               precision.rounded(bench.position(point) + way * (reach * precision.unit))));
+      const Vec3d place = bench.position(point);
+      bench.apply(
+          bench.moving(point, faces, precision.rounded(place + way * (reach * precision.unitAt(place)))));
     }
   }
 }

@@ -15,6 +15,13 @@ ML_SHARED inline double widthOf(const Triangle3d& t) {
   return longest > 0 ? length(t.areaVector()) / std::sqrt(longest) : 0;
 }
 
+/// The width of a sliver where the triangle is widest, which is at the corner opposite its longest side.
+ML_SHARED inline double sliverWidthAt(const Triangle3d& t, Precision precision) {
+  const int apex =
+      largestAxis(Vec3d{squaredLength(t.c - t.b), squaredLength(t.a - t.c), squaredLength(t.b - t.a)});
+  return kSliverWidth * precision.unitAt(t[apex]);
+}
+
 /// Takes out the marked points that shape nothing: they lie within one of the input's faces, or on a
 /// straight crease between two. What touched the surface there was buried. `origins` has each parent's.
 void dropNeedlessPoints(Workbench& bench, std::span<const uint8_t> isCut, std::span<const Index> origins,

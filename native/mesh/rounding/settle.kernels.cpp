@@ -93,7 +93,7 @@ Soup withoutSlivers(Exec& exec, const Soup& soup, const Buffer<uint8_t>& isCut, 
   exec.forEach(soup.size(), [=] ML_DEVICE(size_t t) {
     const Triangle v = soup.triangles[t];
     if (!isCut[v.x] && !isCut[v.y] && !isCut[v.z]) return;
-    const bool isSliver = widthOf(soup.corners(t)) <= kSliverWidth * precision.unit;
+    const bool isSliver = widthOf(soup.corners(t)) <= sliverWidthAt(soup.corners(t), precision);
     for (int k = 0; k < 3; ++k) {
       if (isSliver || isCut[v[k]]) storeRelaxed(isFree[v[k]], 1);
     }
@@ -112,7 +112,7 @@ Soup untangled(Exec& exec, const Soup& soup, const Buffer<Index>& faulty, Precis
   const Buffer<Index> around = trianglesAt(exec, soup, pointsOf(exec, soup, faulty));
   const Buffer<uint8_t> isFree = pointsOf(exec, soup, around);
   const Buffer<Index> near =
-      trianglesNear(exec, soup, trianglesAt(exec, soup, isFree), 4 * reach * precision.unit);
+      trianglesNear(exec, soup, trianglesAt(exec, soup, isFree), 4 * reach * precision.coarsestUnit);
   return remedied(exec, soup, near, isFree, [&](Workbench& bench, const Excerpt& excerpt) {
     untangle(bench, placesIn(exec, excerpt, faulty), precision, reach);
   });
@@ -137,14 +137,16 @@ Soup withoutCrumbs(Exec& exec, const Soup& soup, const Excerpt& suspects, Precis
   if (!suspects.mesh) return soup;
   const Components& components = derive<Components>(exec, *suspects.mesh);
   const Surface& surface = derive<Surface>(exec, *suspects.mesh);
-  const double halfThickness = surface.frame.toLocalLength(kSliverWidth * precision.unit);
   const Buffer<uint8_t> isCrumb = exec.zeroed<uint8_t>(components.size());
   const Buffer<Index> pointOf = suspects.pointOf;
   exec.forEach(components.members.size(), [=] ML_DEVICE(size_t i) {
     const Index t = components.members[i], part = components.groupOf[t];
     const Extent& extent = components.extents[part];
+    const Index latest = pointOf[largestComponent(surface.triangles[t])];
+    const double halfThickness =
+        surface.frame.toLocalLength(kSliverWidth * precision.unitAt(soup.points[latest]));
     if (!extent.open && std::fabs(extent.volume) < extent.area * halfThickness &&
-        pointOf[largestComponent(surface.triangles[t])] >= soup.firstNewPoint)
+        latest >= soup.firstNewPoint)
       storeRelaxed(isCrumb[part], 1);
   });
   const Buffer<Index> kept = exec.select(surface.triangles.size(), [=] ML_DEVICE(size_t t) {

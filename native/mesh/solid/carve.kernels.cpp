@@ -2,6 +2,7 @@
 
 #include "mesh/bvh.hpp"
 #include "mesh/findings/solid.hpp"
+#include "mesh/findings/strays.hpp"
 #include "mesh/findings/topology.hpp"
 #include "mesh/mend/close.hpp"
 #include "mesh/mend/repair.hpp"
@@ -77,15 +78,21 @@ void takeAfterNearest(Exec& exec, const Mesh& solid, const std::vector<Index>& f
   }
 }
 
-/// Real holes stay open.
+bool hasStrays(Exec& exec, const Mesh& mesh) { return !derive<Strays>(exec, mesh).corners.empty(); }
+
+MeshRef closedFlat(Exec& exec, const MeshRef& mesh) {
+  return resultOf(exec,
+                  closed(exec, mesh, {Fill::flat, kFilm * boundsOf(exec.job, *mesh).diagonal()}).revision);
+}
+
+/// Without stray vertices too. Real holes stay open.
 MeshRef withoutCracks(Exec& exec, const MeshRef& mesh) {
   // Without an open edge, all that can need closing is left by doubled or turned faces.
-  if (derive<Topology>(exec, *mesh).boundaryEdges.empty())
-    return resultOf(exec,
-                    closed(exec, mesh, {Fill::flat, kFilm * boundsOf(exec.job, *mesh).diagonal()}).revision);
+  if (derive<Topology>(exec, *mesh).boundaryEdges.empty()) return closedFlat(exec, mesh);
   Repair repair(exec, mesh);
   repair.clean();
-  return resultOf(exec, repair.revision);
+  const MeshRef shut = resultOf(exec, repair.revision);
+  return derive<Topology>(exec, *shut).balanced && hasStrays(exec, *shut) ? closedFlat(exec, shut) : shut;
 }
 
 }  // namespace
@@ -95,7 +102,8 @@ MeshRef soundInput(Exec& exec, const MeshRef& mesh, const std::string& purpose) 
   exec.job.progress("Checking the solid", 0);
   const MeshRef whole = asOneSurface(mesh);
   const Precision precision = precisionFor(exec.job, *whole, Wanted::wide);
-  if (isSound(exec, Start::of(exec, whole, precision).soup, precision)) return mesh;
+  if (isSound(exec, Start::of(exec, whole, precision).soup, precision) && !hasStrays(exec, *whole))
+    return mesh;
 
   const MeshRef shut = withoutCracks(exec, whole);
   const std::string wayOut = ", so it has no inside to " + purpose + ". Make it solid first (solidify).";

@@ -11,6 +11,8 @@ enum class Wanted { automatic, single, wide };
 
 /// Throws an `input` Error for coordinates that are too large or too small to be cut exactly.
 Precision precisionFor(const Job& job, const Mesh& mesh, Wanted wanted);
+/// With `bulk` for the mesh's own.
+Precision precisionFor(const Job& job, const Mesh& mesh, Box3d bulk, Wanted wanted);
 
 /// Whether the soup bounds a solid as it is.
 bool isSound(Exec& exec, const Soup& soup, Precision precision);

@@ -1,5 +1,6 @@
 #include "mesh/solid/solid.hpp"
 
+#include "mesh/bulk.hpp"
 #include "mesh/bvh.hpp"
 #include "mesh/components.hpp"
 #include "mesh/rebuild/rebuild.hpp"
@@ -62,7 +63,7 @@ Soup withOwnDigits(Exec& exec, const Start& start, const Soup& solid) {
     const Audit audit = Audit::of(exec, restored);
     const Buffer<Index> faulty = audit.faulty(exec);
     if (faulty.empty()) {
-      const Precision wide = Precision::of(solid.bounds, false);
+      const Precision wide = Precision::of(solid.bounds, solid.bounds, false);
       return boundaryOf(exec, restored, audit, {Rule::positive}, wide).size() == solid.size() ? restored
                                                                                               : solid;
     }
@@ -80,6 +81,10 @@ Soup withOwnDigits(Exec& exec, const Start& start, const Soup& solid) {
 }  // namespace
 
 Precision precisionFor(const Job& job, const Mesh& mesh, Wanted wanted) {
+  return precisionFor(job, mesh, bulkOf(job, mesh), wanted);
+}
+
+Precision precisionFor(const Job& job, const Mesh& mesh, Box3d bulk, Wanted wanted) {
   const Box3d bounds = boundsOf(job, mesh);
   const double largest = largestComponent(highest(absolute(bounds.low), absolute(bounds.high)));
   if (bounds.diagonal() == 0)
@@ -88,16 +93,17 @@ Precision precisionFor(const Job& job, const Mesh& mesh, Wanted wanted) {
   if (largest > 1e50 || largest < 1e-50)
     throw Error(ErrorKind::input,
                 "has coordinates too large or too small to be cut exactly. Scale it first.");
-  const Precision single = Precision::of(bounds, true);
+  const Precision single = Precision::of(bounds, bulk, true);
   const bool inRange = largest < 1e37 && largest > 1e-30;
   if (wanted == Wanted::single && !inRange)
     throw Error(ErrorKind::input, "has coordinates that single precision cannot hold. Scale it first.");
   // Floats serve up to about thirty diagonals from zero. A file that has only floats is written in them
   // again.
-  const bool floatsServe = inRange && (mesh.positions.wide.empty() || single.unit < 4e-6 * bounds.diagonal());
+  const bool floatsServe =
+      inRange && (mesh.positions.wide.empty() || single.bulkUnit < 4e-6 * bulk.diagonal());
   return wanted == Wanted::single || (wanted == Wanted::automatic && floatsServe)
              ? single
-             : Precision::of(bounds, false);
+             : Precision::of(bounds, bulk, false);
 }
 
 bool isSound(Exec& exec, const Soup& soup, Precision precision) {

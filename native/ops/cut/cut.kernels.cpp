@@ -45,6 +45,15 @@ struct Half : Shaped {
                                     formatNumber(bounds.high[plane.axis], 7) + ".");
 }
 
+void requireHit(const Job& job, const Mesh& mesh, Plane plane) {
+  const Box3d bounds = boundsOf(job, mesh);
+  const Precision precision = precisionFor(job, mesh, Wanted::automatic);
+  const auto stored = [&](double value) { return precision.rounded({value, 0, 0}).x; };
+  if (stored(plane.at) <= stored(bounds.low[plane.axis]) ||
+      stored(plane.at) >= stored(bounds.high[plane.axis]))
+    refuseMiss(plane, bounds);
+}
+
 MeshRef shifted(const Mesh& mesh, Plane by) {
   Vec3d move{0, 0, 0};
   move[by.axis] = by.at;
@@ -125,17 +134,12 @@ Value cut(Exec& exec, const Value& params) {
   const Side keep = params["keep"].choice<Side>({"above", "below", "both"});
   const MeshRef original = params["mesh"].mesh();
   requireFaces(*original, "cut");
-  const Box3d bounds = boundsOf(exec.job, *original);
-  const Precision precision = precisionFor(exec.job, *original, Wanted::automatic);
-  const auto stored = [&](double value) { return precision.rounded({value, 0, 0}).x; };
-  if (stored(plane.at) <= stored(bounds.low[plane.axis]) ||
-      stored(plane.at) >= stored(bounds.high[plane.axis]))
-    refuseMiss(plane, bounds);
-  // Nearer, the pieces could touch once they are rounded. Further, they would lose digits.
-  const double gap = keep == Side::both ? clamp(params["gap"].number(), 256 * precision.unit,
-                                                max(16 * bounds.diagonal(), 256 * precision.unit))
-                                        : 0;
+  requireHit(exec.job, *original, plane);
   const MeshRef solid = soundInput(exec, original, "cut");
+  // Nearer, the pieces could touch once they are rounded. Further, they would lose digits.
+  const double least = 256 * precisionFor(exec.job, *solid, Wanted::automatic).coarsestUnit;
+  const double most = max(16 * boundsOf(exec.job, *solid).diagonal(), least);
+  const double gap = keep == Side::both ? clamp(params["gap"].number(), least, most) : 0;
 
   const Half none{{nullptr, true}};
   const Half below = keep == Side::above ? none : halfOf(exec, solid, Side::below, plane, 0),

@@ -82,7 +82,7 @@ Value hollow(Exec& exec, const Value& params) {
   if (params.has("drain")) {
     const double diameter = params["drain"].number();
     // Any narrower, rounding could close it again.
-    const double least = 256 * precisionFor(exec.job, *solid, Wanted::automatic).unit;
+    const double least = 256 * precisionFor(exec.job, *solid, Wanted::automatic).bulkUnit;
     if (diameter < least) {
       throw Error(ErrorKind::usage, "a drain of " + formatNumber(diameter) +
                                         " is too narrow for its coordinates to hold. Choose at least " +

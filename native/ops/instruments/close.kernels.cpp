@@ -5,9 +5,11 @@ namespace meshlens::ML_BACKEND {
 namespace {
 
 Value close(Exec& exec, const Value& params) {
-  const auto [revision, holes, thickenedSheets] =
+  const Closed result =
       closed(exec, params["mesh"].mesh(), {fillNamed(params["fill"]), params["thickness"].number()});
-  return record({{"mesh", resultOf(exec, revision)}, {"holes", holes}, {"thickenedSheets", thickenedSheets}});
+  return record({{"mesh", resultOf(exec, result.revision)},
+                 {"holes", result.holes},
+                 {"thickenedSheets", result.thickenedSheets}});
 }
 
 const Operation closeOperation("close", close);

@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "mesh/bulk.hpp"
 #include "mesh/distance/deviation.hpp"
 #include "mesh/edit/changes.hpp"
 #include "mesh/edit/editor_of.hpp"
@@ -113,7 +114,7 @@ std::optional<Made> asItIs(Exec& exec, const MeshRef& mesh, Wanted wanted) {
 Value solidify(Exec& exec, const Value& params) {
   const MeshRef original = asOneSurface(params["mesh"].mesh());
   requireFaces(*original, "make solid");
-  const Request request(params);
+  Request request(params);
   std::optional<Made> solid = asItIs(exec, original, request.wanted);
   Deviation deviation{};
   if (!solid) {
@@ -123,6 +124,7 @@ Value solidify(Exec& exec, const Value& params) {
     solid =
         made(exec, source.revision, start, Audit::of(exec, start.soup), {Rule::either}, precision, request);
     solid->thickenedSheets = source.thickenedSheets;
+    request.closing.thickness = source.thickness;
     deviation = deviationOf(exec, *original, *solid->revision.mesh);
     warnOfDeviation(exec.job, deviation);
   }
@@ -179,6 +181,13 @@ MeshRef otherInFirstsUnit(Job& job, const Value& params) {
   return share(std::move(scaled));
 }
 
+/// A cutter that stands for a half-space can have as many corners as the part, and is then no outlier.
+Box3d bulkOfOperands(const Job& job, const Mesh& first, const Mesh& second, const Mesh& both) {
+  const Box3d whole = bulkOf(job, both);
+  const Box3d smaller = std::ranges::min({bulkOf(job, first), bulkOf(job, second)}, {}, &Box3d::diagonal);
+  return smaller.diagonal() > 0 && kOutlierGap * smaller.diagonal() < whole.diagonal() ? smaller : whole;
+}
+
 Value boolean(Exec& exec, const Value& params) {
   const MeshRef first = asOneSurface(params["mesh"].mesh()), second = otherInFirstsUnit(exec.job, params);
   requireFaces(*first, "combine");
@@ -188,7 +197,8 @@ Value boolean(Exec& exec, const Value& params) {
   Rule rule{params["kind"].choice<Rule::Kind>({"union", "difference", "intersection"}),
             static_cast<Index>(first->triangleCount())};
   const MeshRef original = joined(exec.job, *first, *second);
-  const Precision precision = precisionFor(exec.job, *original, request.wanted);
+  const Precision precision =
+      precisionFor(exec.job, *original, bulkOfOperands(exec.job, *first, *second, *original), request.wanted);
 
   Revision source{original};
   Start start = Start::of(exec, original, precision);
