@@ -117,6 +117,26 @@ export const CROWD_CLIFFS = [
       }),
   }),
   cliff({
+    name: 'solidify copies of a cube',
+    size: 300,
+    make: (size) => cubesInRow(size, [0, 0, 0]),
+    variants: { tilted },
+    run: ({ run, mesh }) => run('solidify', { mesh }),
+    async check({ mesh }, { run }) {
+      const { inspection } = await run('inspect', { mesh: mesh.id });
+      assertFields(inspection, { ...SOUND, triangles: 12 });
+      assertClose(inspection.volume!, 1, 1e-6);
+    },
+  }),
+  cliff({
+    name: 'thickness of copies of a cube',
+    size: 300,
+    make: (size) => cubesInRow(size, [0, 0, 0]),
+    variants: { tilted },
+    run: ({ run, mesh }) => run('measure', { mesh, minWall: 0.5 }),
+    check: ({ thickness }) => assertClose([thickness!.min!, thickness!.median!], [1, 1], 1e-3),
+  }),
+  cliff({
     name: 'inspect copies of a cube in a 3MF',
     size: 300,
     make: (size) => cubesInRow(size, [0, 0, 0]),

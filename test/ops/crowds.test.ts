@@ -91,6 +91,21 @@ describeOnBackends('crowded meshes', ({ run, load, shapeOf }) => {
     assertFields(await inspect(cubesInRow(100, [0, 0, 0])), { duplicateTriangles: 1188, buriedFaces: 1200 });
   });
 
+  it('measures through copies, also where they face both ways', async () => {
+    const mesh = await load(cubesInRow(200, [0, 0, 0]));
+    const { thickness } = await run('measure', { mesh, minWall: 0.5 });
+    assertClose([thickness!.min!, thickness!.median!], [1, 1], 1e-6);
+    assertClose(
+      (await run('compare', { mesh, other: await load(cube([0, 0, 0], 0.9)) })).max,
+      0.1 * 3 ** 0.5,
+      1e-6,
+    );
+    assertFields(await inspect((await run('solidify', { mesh })).mesh.id), { ...SOUND, triangles: 12 });
+    // Each face then has a back, and no thickness.
+    const films = await load(merge(cubesInRow(100, [0, 0, 0]), reversed(cubesInRow(100, [0, 0, 0]))));
+    assertClose((await run('measure', { mesh: films, minWall: 0.5 })).thickness!.median!, 0, 1e-6);
+  });
+
   it('knows which side of a spike the shells inside it are on', async () => {
     for (const count of [5, 100]) {
       const spiked = await load(withStray(nested(count, false), 1e9), Float32Array);

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "mesh/bvh/subset.hpp"
 #include "mesh/distance/distance.hpp"
 #include "mesh/distance/sampling.hpp"
 #include "mesh/distance/sight.hpp"
@@ -47,7 +48,7 @@ Buffer<Vec3f> carriedOver(Exec& exec, const Buffer<Site>& sites, const Mesh& fro
 /// In the file's units.
 Buffer<double> distancesTo(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& points) {
   const Frame frame = derive<Surface>(exec, mesh).frame;
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
+  const Bvh& bvh = treeWithoutCopies(exec, mesh);
   const Buffer<double> distances(points.size());
   forEachQuery(exec, points.size(), [=] ML_DEVICE(size_t i, Index& hint) {
     const Bvh::Closest closest = bvh.closestTo(points[i], kInfinity, hint);
@@ -62,7 +63,7 @@ Buffer<double> distancesTo(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& po
 Buffer<uint8_t> buriedAmong(Exec& exec, const Mesh& input, const Mesh& result, const Buffer<Site>& sites) {
   if (sites.empty()) return {};
   const Surface& surface = derive<Surface>(exec, input);
-  const Bvh& bvh = derive<Bvh>(exec, input);
+  const Bvh& bvh = treeWithoutCopies(exec, input);
   const Buffer<float> front = windingBeside(exec, input, sites, 1),
                       back = windingBeside(exec, input, sites, -1);
   const Buffer<float> now = windingAtPoints(exec, result, WindingMethod::choose(exec, result, sites.size()),

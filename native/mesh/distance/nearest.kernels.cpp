@@ -3,6 +3,7 @@
 #include "mesh/distance/nearest.hpp"
 
 #include "core/bits.hpp"
+#include "mesh/bvh/subset.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -125,7 +126,7 @@ ML_DEVICE Box3f boxAlong(const Nearest::Node& node, int child, const Bvh& bvh, B
 }  // namespace
 
 Nearest Nearest::build(Exec& exec, const Mesh& mesh) {
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
+  const Bvh& bvh = treeWithoutCopies(exec, mesh);
   const Plan plan = planOf(exec, bvh);
   const size_t slots = size_t{plan.nodeCount} * kWidth;
   const Buffer<Node> nodes(plan.nodeCount);

@@ -1,4 +1,5 @@
 #include "mesh/distance/point_tree.hpp"
+#include "mesh/bvh/subset.hpp"
 #include "mesh/drawn_in.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -29,7 +30,7 @@ Bvh treeOfPoints(Exec& exec, const Buffer<Vec3f>& points, Box3f box) {
 }
 
 const Bvh& treeToMeasureTo(Exec& exec, const Mesh& mesh) {
-  return mesh.faceCount() > 0 ? derive<Bvh>(exec, mesh) : derive<CloudTree>(exec, mesh).bvh;
+  return mesh.faceCount() > 0 ? treeWithoutCopies(exec, mesh) : derive<CloudTree>(exec, mesh).bvh;
 }
 
 }  // namespace meshlens::ML_BACKEND

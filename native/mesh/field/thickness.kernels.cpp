@@ -2,6 +2,7 @@
 // be the other side of a wall.
 #include "mesh/field/thickness.hpp"
 
+#include "mesh/bvh/subset.hpp"
 #include "mesh/distance/sampling.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/ray.hpp"
@@ -44,7 +45,7 @@ struct Walls {
   Bvh bvh;
 
   static Walls of(Exec& exec, const Mesh& mesh) {
-    return {derive<ExactSurface>(exec, mesh), derive<Bvh>(exec, mesh)};
+    return {derive<ExactSurface>(exec, mesh), treeWithoutCopies(exec, mesh)};
   }
 
   struct Exit {

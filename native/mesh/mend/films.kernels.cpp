@@ -60,9 +60,13 @@ Buffer<Index> filmTriangles(Exec& exec, const Mesh& mesh) {
   if (!mayHaveFilms(exec, mesh)) return {};
   const Surface& surface = derive<Surface>(exec, mesh);
   const size_t count = surface.triangles.size();
-  const Buffer<Vec3f> probes = exec.tabulate<Vec3f>(2 * kPlaces * count, [=] ML_DEVICE(size_t i) {
-    const Triangle3f face = surface.corners(i / 2 / kPlaces);
-    const float apart = kApart * spanAt(surface, i / 2 / kPlaces);
+  // A face answers for its copies, each of whose rays would cross all the others.
+  const Buffer<Index> original = derive<Redundancy>(exec, mesh).original;
+  const Buffer<Index> asked = exec.select(count, [=] ML_DEVICE(size_t t) { return original[t] == t; });
+  const Buffer<Vec3f> probes = exec.tabulate<Vec3f>(2 * kPlaces * asked.size(), [=] ML_DEVICE(size_t i) {
+    const Index t = asked[i / 2 / kPlaces];
+    const Triangle3f face = surface.corners(t);
+    const float apart = kApart * spanAt(surface, t);
     return snapped(placeOn(face, i / 2 % kPlaces, kFilmInset) +
                    normalized(face.areaVector()) * (i % 2 ? apart : -apart));
   });
@@ -70,7 +74,8 @@ Buffer<Index> filmTriangles(Exec& exec, const Mesh& mesh) {
       windingAtPoints(exec, mesh, WindingMethod::choose(exec, mesh, probes.size()), probes);
   return exec.select(count, [=] ML_DEVICE(size_t t) {
     bool isFilm = false;
-    for (size_t i = 2 * kPlaces * t; i < 2 * kPlaces * (t + 1); i += 2)
+    const size_t own = runHolding(asked, original[t]);
+    for (size_t i = 2 * kPlaces * own; i < 2 * kPlaces * (own + 1); i += 2)
       isFilm |= max(std::fabs(winding[i]), std::fabs(winding[i + 1])) < 0.5f;
     return isFilm && !repeatsVertex(surface.triangles[t]);
   });

@@ -2,6 +2,7 @@
 // distance's sign is needed at the grid's points: along an edge, its zero is where a ray meets the mesh.
 #include "mesh/rebuild/contour.hpp"
 
+#include "mesh/bvh/subset.hpp"
 #include "mesh/ray.hpp"
 #include "mesh/rebuild/cube_cases.hpp"
 #include "mesh/winding/winding.hpp"
@@ -131,7 +132,7 @@ Array<Vec3<T>> inWorld(Frame frame, const std::vector<Vec3f>& points) {
 
 Contour contourOf(Exec& exec, const Mesh& mesh, uint64_t resolution) {
   const Frame frame = derive<Surface>(exec, mesh).frame;
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
+  const Bvh& bvh = treeWithoutCopies(exec, mesh);
   const Box3d bounds = boundsOf(exec.job, mesh);
   const double cellSize = largestComponent(bounds.size()) / resolution;
   // The mesh's box is filled with whole cells, whose centres are the points, and one more lies on each side.

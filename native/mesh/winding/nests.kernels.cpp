@@ -5,6 +5,7 @@
 #include "mesh/winding/nests.hpp"
 
 #include "core/bits.hpp"
+#include "mesh/bvh/subset.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/findings/intersections.hpp"
 #include "mesh/findings/solid.hpp"
@@ -76,9 +77,7 @@ Bvh treeOf(Exec& exec, const Mesh& mesh, const Buffer<uint8_t>& isOpen, bool ope
   const Buffer<Index> chosen =
       exec.select(isOpen.size(), [=] ML_DEVICE(size_t t) { return (isOpen[t] != 0) == open; });
   if (chosen.size() == isOpen.size()) return derive<Bvh>(exec, mesh);
-  Bvh bvh = Bvh::of(exec, surface.points, exec.gather(surface.triangles, chosen), surface.box);
-  bvh.triangleOf = exec.gather(chosen, bvh.triangleOf);
-  return bvh;
+  return treeOfChosen(exec, surface.points, surface.triangles, chosen, surface.box);
 }
 
 Buffer<Index> firstsOfPatches(Exec& exec, const Mesh& mesh, const Buffer<uint8_t>& isInPatch) {

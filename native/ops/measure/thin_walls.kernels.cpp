@@ -1,6 +1,7 @@
 // Wall thickness as figures, and the places where it is under a limit.
 #include <unordered_map>
 
+#include "mesh/bvh/subset.hpp"
 #include "mesh/field/thickness.hpp"
 #include "mesh/host_sets.hpp"
 #include "mesh/ray.hpp"
@@ -87,7 +88,7 @@ std::vector<ThinPlace> placesBelow(const Thickness& thickness, double limit, Box
 /// Toward a camera for each reading: along its normal, unless only the wall's other side is in the open.
 Array<Vec3f> directionsToSee(Exec& exec, const Mesh& mesh, const Array<SiteReading>& onHost) {
   const Surface& surface = derive<Surface>(exec, mesh);
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
+  const Bvh& bvh = treeWithoutCopies(exec, mesh);
   const Buffer<SiteReading> readings = exec.upload(onHost);
   return exec.download(exec.tabulate<Vec3f>(readings.size(), [=] ML_DEVICE(size_t i) {
     const Site site = readings[i].site;

@@ -1,5 +1,6 @@
 // Draws a surface by rays. Each pixel gets one through its centre, and those at an edge or in fine detail get
 // several more.
+#include "mesh/bvh/subset.hpp"
 #include "mesh/fans.hpp"
 #include "mesh/field/thickness.hpp"
 #include "mesh/ray.hpp"
@@ -77,7 +78,7 @@ Shading shadingOf(Exec& exec, const Mesh& mesh, const Camera& camera, const Imag
                   const Value& params) {
   Shading shading{};
   shading.camera = camera;
-  shading.bvh = derive<Bvh>(exec, mesh);
+  shading.bvh = treeWithoutCopies(exec, mesh);
   shading.coloring = coloringOf(params);
   shading.pixelRatio = params["pixelRatio"].number();
   if (params.has("back")) shading.back = Color::of(params["back"]);
