@@ -26,7 +26,7 @@ struct alignas(16) Quad {
 ML_DEVICE int valenceGain(const Net& net, Quad quad) {
   const auto gain = [&](Index vertex, int change) {
     if (net.isFixed(vertex)) return 0;
-    const bool isOnBorder = net.roles[vertex] == Role::sliding &&
+    const bool isOnBorder = net.roles[vertex] == Role::sliding && !net.isHub(vertex) &&
                             net.anyCorner(vertex, [&](Index corner) { return net.twins[corner] == kNone; });
     return -2 * change * (static_cast<int>(net.valences[vertex]) - (isOnBorder ? 3 : 6)) - 1;
   };

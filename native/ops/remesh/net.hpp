@@ -54,6 +54,8 @@ struct Net {
   ML_DEVICE bool isLine(Index half) const { return tracks[half] != kNone; }
   /// One half-edge of each edge stands for it.
   ML_DEVICE bool leads(Index half) const { return half < twins[half]; }
+  /// The middle of so large a fan that a walk around it from each corner would take long.
+  ML_DEVICE bool isHub(Index vertex) const { return valences[vertex] > 64; }
   ML_DEVICE bool isFixed(Index vertex) const { return roles[vertex] >= Role::pinned; }
 
   ML_DEVICE Triangle3f corners(size_t triangle) const {

@@ -80,7 +80,8 @@ struct Work {
     const Index vertex = net.from(corner);
     const Node& node = net.nodes[vertex];
     if (net.roles[vertex] == Role::free) return {node.point, node.normal, node.home, false};
-    const Index home = net.homeOf(corner);
+    // For a hub, the next corner's will do: it is in the same patch.
+    const Index home = net.homeOf(net.isHub(vertex) ? nextAround(corner) : corner);
     return {node.point, guide.normals[home / 3], home, net.isFixed(vertex)};
   }
   /// The corner comes first.
