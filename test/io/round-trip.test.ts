@@ -201,6 +201,14 @@ describe('a mesh that is written and read again', () => {
     assert.deepEqual(readFileSync(join(folder, 'b.ply')), plyFile('binary_little_endian', { vertex }));
   });
 
+  it('as PLY keeps a value that is just past its integer type', async () => {
+    const vertex = { ...SQUARE, 'int64 id': [2n ** 63n - 1n, 1, 2, 3] as number[] };
+    const folder = folderWith({ 'a.ply': plyFile('ascii', { vertex }) });
+    const { mesh } = await engine.run('open', { path: join(folder, 'a.ply') });
+    await engine.run('save', { mesh: mesh.id, path: join(folder, 'b.ply') });
+    assert.deepEqual([...attribute(await open(join(folder, 'b.ply')), 'id').values], [2 ** 63, 1, 2, 3]);
+  });
+
   it('as 3MF shares the vertices of an STL file, as slicers need', async () => {
     assert.equal(
       (await resaved(await open(casePath('binary-named-solid.stl')), '3mf')).positions.length,
