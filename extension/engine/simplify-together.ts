@@ -117,6 +117,7 @@ export async function simplifyTogether(
     before: mesh.triangles,
     area: 0,
     borderError: 0,
+    isErrorTiny: false,
     needsBaking: false,
     lostMaterials: [],
   }));

@@ -1,4 +1,3 @@
-import { type MeshInfo, sidesOf } from '../protocol/mesh';
 import type { Params, Result } from '../protocol/operations';
 import { counted } from '../protocol/words';
 import { bakeTextures } from './bake';
@@ -13,6 +12,8 @@ export type SimplifyOptions = Pick<Params<'simplify'>, 'triangles' | 'ratio' | '
 export interface Simplified extends Omit<Result<'simplify'>, 'reachedTarget' | 'largestAtBorder'> {
   /** The triangles that it had. */
   before: number;
+  /** The largest error is less than a proof in floats can hold. */
+  isErrorTiny: boolean;
   needsBaking: boolean;
   lostMaterials: string[];
   /** The largest error where that is a border's, and else 0. */
@@ -52,27 +53,16 @@ export function warnOfLostMaterials(call: HostCall, names: string[]): void {
   );
 }
 
-/** Of a mesh's size: the least distance that a proof in floats can hold. */
-const RESOLUTION = 1e-6;
-
-function warnOfTinyError(call: HostCall, { bounds }: MeshInfo, { maxError = 0 }: SimplifyOptions): void {
-  if (maxError > 0 && maxError < RESOLUTION * Math.hypot(...sidesOf(bounds)))
-    call.warn(
-      "Nothing was removed: the largest error is under a millionth of the mesh's size. If a stray vertex makes it that large, remove that first.",
-    );
-}
-
 export async function simplify(call: HostCall, params: Params<'simplify'>): Promise<Result<'simplify'>> {
-  const { mesh, error, before, borderError, needsBaking, lostMaterials } = await call.run<Simplified>(
-    'simplify',
-    params,
-  );
+  const { mesh, error, before, borderError, isErrorTiny, needsBaking, lostMaterials } =
+    await call.run<Simplified>('simplify', params);
   const reachedTarget = checkTarget(call, {
     before,
     after: mesh.triangles,
     target: targetOf(params, before),
   });
-  if (mesh.triangles === before) warnOfTinyError(call, mesh, params as SimplifyOptions);
+  if (isErrorTiny && mesh.triangles === before)
+    call.warn("Nothing was removed: the largest error is within the rounding of the mesh's coordinates.");
   warnOfLostMaterials(call, lostMaterials);
   return {
     mesh: needsBaking ? await bakeTextures(call, params.mesh, mesh) : mesh,

@@ -60,13 +60,44 @@ export const SLIVER_CLIFFS = [
   cliff({
     ...CYLINDER,
     name: 'largest error on a cylinder',
-    // Beside a stray vertex, rounding leaves so small an error no room, and the mesh is kept whole.
-    variants: { tilted },
     run: ({ run, mesh }) => run('simplify', { mesh, maxError: 1e-4, measure: false }),
     async check(result, { run, mesh }) {
       // A polygon of 222 sides is that near to the circle, which makes 888 triangles.
       assert.ok(result.mesh.triangles < 2000, `${result.mesh.triangles} triangles`);
       assert.ok((await run('compare', { mesh, other: result.mesh.id })).max <= 1e-4);
+    },
+  }),
+  cliff({
+    ...CYLINDER,
+    name: 'error wider than the slivers',
+    run: ({ run, mesh }) => run('simplify', { mesh, maxError: 2e-3, measure: false }),
+    async check(result, { run, mesh }) {
+      assert.ok(result.mesh.triangles < 400, `${result.mesh.triangles} triangles`);
+      assert.ok((await run('compare', { mesh, other: result.mesh.id })).max <= 2e-3);
+    },
+  }),
+  cliff({
+    ...SLIVERS,
+    name: 'remesh caps fanned from a corner',
+    make: (size) => fannedCylinder(size, 'corner'),
+    precision: Float64Array,
+    // A spike would take more triangles than the limit, and is refused.
+    variants: { tilted },
+    run: ({ run, mesh }) => run('remesh', { mesh, edge: 0.08 }),
+    async check({ mesh }, { run }) {
+      const { inspection: after } = await run('inspect', { mesh: mesh.id });
+      assertFields(after, SOUND);
+      assertClose(after.volume! / VOLUME, 1, 2e-3);
+    },
+  }),
+  cliff({
+    ...CYLINDER,
+    name: 'cut a cylinder',
+    run: ({ run, mesh }) => run('cut', { mesh, plane: 'y=0.11' }),
+    async check({ mesh }, { run }) {
+      const { inspection: after } = await run('inspect', { mesh: mesh.id });
+      assertFields(after, { ...SOUND, components: 2 });
+      assertClose(after.volume! / VOLUME, 1, 1e-3);
     },
   }),
   cliff({

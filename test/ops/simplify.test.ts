@@ -261,11 +261,12 @@ describeOnBackends('simplify', (bound) => {
     assert.equal((await simplify(bound, sheet(20), { maxError: 1e-5 })).triangles, 2);
   });
 
-  it('says why it removes nothing within an error that a stray vertex dwarfs', async () => {
-    const shape = sheet(20);
-    assert.deepEqual((await simplify(bound, shape, { maxError: 1e-3 })).warnings, []);
-    shape.points[0] = [1e9, 0, 0];
-    assert.match((await simplify(bound, shape, { maxError: 1e-3 })).warnings.join(), /under a millionth/);
+  it('says why it removes nothing within an error that rounding dwarfs', async () => {
+    assert.deepEqual((await simplify(bound, sheet(20), { maxError: 1e-5 })).warnings, []);
+    assert.match(
+      (await simplify(bound, sheet(20), { maxError: 1e-7 })).warnings.join(),
+      /within the rounding/,
+    );
   });
 
   it('refuses a point cloud and a bad target', async () => {

@@ -1,7 +1,7 @@
 // Searches in loose trees, against references that have no tree or a different one.
 import assert from 'node:assert/strict';
 
-import { distanceTo } from '../references/distance';
+import { distanceTo, twoWayDistance } from '../references/distance';
 import { intersectionsOf } from '../references/intersections';
 import { referenceWinding } from '../references/winding';
 import { describeAgreement, describeOnBackends } from '../support/engine';
@@ -55,7 +55,7 @@ function pointsAbout(count: number) {
   });
 }
 
-describeOnBackends('slivers, fans and stacks', ({ run, load }) => {
+describeOnBackends('slivers, fans and stacks', ({ run, load, shapeOf }) => {
   const isLoose = async (mesh) => (await run('prepare', { mesh, structure: 'bvh' })).loose;
   const distancesTo = async (other, points: Point[]) =>
     (await run('distanceMap', { mesh: await load({ points, faces: [] }), other })).layer.values;
@@ -126,6 +126,29 @@ describeOnBackends('slivers, fans and stacks', ({ run, load }) => {
     const other = await load(moved(shape, (point) => scale(point, 1.001)));
     const { max } = await run('compare', { mesh: await load(shape), other });
     assertClose(max / FAR, 0.001, 1e-6);
+  });
+
+  it('are simplified within an error that is wider than they are', async () => {
+    for (const seed of [1, 2]) {
+      const random = seededRandom(seed);
+      // A few raised ribs, which no face may pass over.
+      const cylinder = moved(fannedCylinder(640, seed % 2 ? 'centre' : 'corner'), ([x, y, z]) => {
+        const radius = random() < 0.02 ? 1.08 : 1;
+        return [radius * x, radius * y, z];
+      });
+      const [shape, maxError] = [rounded(tilted(cylinder)), 0.02 * seed];
+      const { mesh } = await run('simplify', { mesh: await load(shape), maxError, measure: false });
+      const { max } = twoWayDistance(shape, await shapeOf(mesh.id), 700);
+      assert.ok(mesh.triangles < 250 && max <= maxError, `seed ${seed}: ${mesh.triangles} within ${max}`);
+    }
+  });
+
+  it('are remeshed where a large fan starts on a crease', async () => {
+    const shape = fannedCylinder(320, 'corner');
+    const { mesh } = await run('remesh', { mesh: await load(shape), edge: 0.3 });
+    assert.ok(twoWayDistance(shape, await shapeOf(mesh.id), 300).max < 0.03);
+    const { inspection } = await run('inspect', { mesh: mesh.id });
+    assert.ok(inspection.closed && inspection.selfIntersections === 0 && mesh.triangles < 1500);
   });
 
   it('tile a polygon whose first corner has strayed', async () => {

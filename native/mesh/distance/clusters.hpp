@@ -32,8 +32,8 @@ struct Clusters {
   /// For each cluster. One with a leaf on a rim is infinitely thick.
   Buffer<Disc> discs;
 
-  /// The mesh must have faces.
-  static Clusters of(Exec& exec, const Mesh& mesh);
+  /// `bvh` has at least one of the surface's triangles.
+  static Clusters of(Exec& exec, const Surface& surface, const Bvh& bvh);
 
   ML_SHARED size_t size() const { return starts.size() - 1; }
 

@@ -193,15 +193,13 @@ Buffer<Patch> patchesAt(Exec& exec, const Buffer<Triangle3f>& triangles, const B
 
 }  // namespace
 
-Clusters Clusters::of(Exec& exec, const Mesh& mesh) {
-  const Bvh& bvh = derive<Bvh>(exec, mesh);
-  const Surface& surface = derive<Surface>(exec, mesh);
+Clusters Clusters::of(Exec& exec, const Surface& surface, const Bvh& bvh) {
   const size_t count = bvh.leaves.size();
-  const Edges edges = Edges::of(exec, surface.triangles, surface.points.size());
-  const Buffer<uint8_t> hasOddEdge = exec.zeroed<uint8_t>(count);
+  const Edges edges = Edges::of(exec, exec.gather(surface.triangles, bvh.triangleOf), surface.points.size());
+  const Buffer<uint8_t> isOnRim = exec.zeroed<uint8_t>(count);
   exec.forEach(edges.size(), [=] ML_DEVICE(size_t edge) {
     if (edges[edge].size() % 2 == 0) return;
-    for (const Index half : edges[edge]) storeRelaxed(hasOddEdge[half / 3], 1);
+    for (const Index half : edges[edge]) storeRelaxed(isOnRim[half / 3], 1);
   });
   // Node i parts leaf i from leaf i + 1.
   const Buffer<Index> starts = exec.select(count + 1, [=] ML_DEVICE(size_t leaf) {
@@ -211,7 +209,6 @@ Clusters Clusters::of(Exec& exec, const Mesh& mesh) {
   exec.forEach(starts.size() - 1, [=] ML_DEVICE(size_t cluster) {
     for (Index leaf = starts[cluster]; leaf < starts[cluster + 1]; ++leaf) clusterOf[leaf] = cluster;
   });
-  const Buffer<uint8_t> isOnRim = exec.gather(hasOddEdge, bvh.triangleOf);
   const Buffer<Disc> discs = exec.tabulate<Disc>(starts.size() - 1, [=] ML_DEVICE(size_t cluster) {
     const Index first = starts[cluster];
     return discAround(&bvh.leaves[first], &isOnRim[first], starts[cluster + 1] - first);
@@ -260,8 +257,7 @@ Sifted sift(Exec& exec, const Suspects& suspects, const Bvh& coarse, float reach
   const Buffer<Triangle3f> leaves = suspects.clusters.bvh.leaves;
   const Buffer<Index> starts = suspects.clusters.starts, picked = clustersOf(exec, suspects.masks);
   const Buffer<uint32_t> masks = suspects.masks;
-  const Buffer<Footprint> footprints = exec.tabulate<Footprint>(
-      coarse.leaves.size(), [=] ML_DEVICE(size_t leaf) { return Footprint::of(coarse.leaves[leaf]); });
+  const Buffer<Footprint> footprints = footprintsOf(exec, coarse.leaves);
   const Buffer<Vec3f> points(leaves.size());
   const Buffer<Remainder> remainders = exec.tabulate<Remainder>(picked.size(), [=] ML_DEVICE(size_t i) {
     const Index first = starts[picked[i]];

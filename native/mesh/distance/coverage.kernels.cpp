@@ -2,7 +2,7 @@
 // moves, and the distance to one triangle is convex, so it is greatest at a patch's corners.
 #include "mesh/distance/coverage.hpp"
 
-#include "mesh/distance/spanning.hpp"
+#include "mesh/distance/marching.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -25,6 +25,8 @@ struct Verdict {
   uint8_t corner;
   /// How far along the two sides from the corner.
   float next, previous;
+  /// Where it fails.
+  Vec3f miss;
 };
 
 ML_DEVICE Verdict halving(const Triangle3f& patch) {
@@ -52,31 +54,51 @@ ML_DEVICE Verdict cutting(const Triangle3f& patch, const Triangle3f& face, int s
           height / (height - beyond[previousCorner(alone)])};
 }
 
-/// `clusters` may have its tree alone.
-ML_DEVICE Verdict judge(const Triangle3f& patch, const Clusters& clusters, float reach, Index cuts) {
+/// The surface that should reach the patches: a fine one with its clusters, or a coarse one with its tree
+/// alone, and the footprints of that tree's leaves.
+struct Cover {
+  Clusters clusters;
+  Buffer<Footprint> footprints;
+};
+
+/// Whether many slivers like `face` lie side by side under the patch, which would be cut along each.
+ML_DEVICE bool spansSlivers(const Triangle3f& patch, const Triangle3f& face, float reach) {
+  const auto widthOf = [](const Triangle3f& t) { return 2 * t.area() / length(longestSideOf(t).along); };
+  return isSliver(face) && widthOf(patch) > 2 * max(reach, widthOf(face));
+}
+
+ML_DEVICE Verdict judge(const Triangle3f& patch, const Cover& cover, float reach, Index cuts) {
+  const Clusters& clusters = cover.clusters;
   const Bvh& surface = clusters.bvh;
   const Vec3f centre = patch.centroid();
   const float radius = std::sqrt(largestComponent(Vec3f{
       squaredLength(patch.a - centre), squaredLength(patch.b - centre), squaredLength(patch.c - centre)}));
   // A whole face of a coarse mesh is seldom settled any other way.
+  const Verdict failure{.fails = true, .miss = centre};
   const bool maySpan = !clusters.starts.empty(), spansFirst = maySpan && cuts == 0 && radius > 2 * reach;
   if (spansFirst) {
     const Span span = spanOf(clusters, patch, reach, kNearly * reach);
-    if (span != Span::unknown) return {0, span == Span::strays};
+    if (span != Span::unknown) return span == Span::strays ? failure : Verdict{};
+  }
+  if (!maySpan && radius > 4 * reach && patch.area() < 2 * reach * radius) {
+    const March march = marchAlong(patch, surface, cover.footprints.data(), reach);
+    if (march.span != Span::unknown) return {.fails = march.span == Span::strays, .miss = march.point};
   }
   const Bvh::Closest closest = surface.closestTo(centre, reach * reach);
-  if (closest.leaf == kNone) return {0, true};
+  if (closest.leaf == kNone) return failure;
   if (std::sqrt(closest.squaredDistance) + radius <= reach) return {};
   const Triangle3f face = surface.leaves[closest.leaf];
   const auto gapTo = [&](Vec3f point) { return length(face.closestTo(point) - point); };
   const Vec3f gaps{gapTo(patch.a), gapTo(patch.b), gapTo(patch.c)};
   if (largestComponent(gaps) <= reach) return {};
   const float faceSize = face.box().diagonal();
-  if (maySpan && !spansFirst && radius > (cuts == 0 ? 0.5f : 2) * faceSize) {
+  // Among slivers it often fails all the way down, so it is not tried after every cut.
+  if (maySpan && !spansFirst &&
+      (radius > (cuts == 0 ? 0.5f : 2) * faceSize || (cuts % 3 == 0 && spansSlivers(patch, face, reach)))) {
     const Span span = spanOf(clusters, patch, reach, kNearly * reach);
-    if (span != Span::unknown) return {0, span == Span::strays};
+    if (span != Span::unknown) return span == Span::strays ? failure : Verdict{};
   }
-  if (cuts >= kMostCuts || radius < kFinest * reach) return {0, true};
+  if (cuts >= kMostCuts || radius < kFinest * reach) return failure;
   return radius > 2 * faceSize ? halving(patch) : cutting(patch, face, largestAxis(gaps), reach);
 }
 
@@ -114,7 +136,7 @@ Buffer<Failure> joined(Exec& exec, const Buffer<Failure>& first, const Buffer<Fa
 /// Lowers each owner's `failsAt` to the cuts after which a piece of it failed, and cuts it no further: that
 /// would trace the whole outline of what is out of reach. With `listsAll`, it returns all the failures of
 /// that many cuts, and some of more. Otherwise an owner's first failure ends its search.
-Buffer<Failure> search(Exec& exec, const Buffer<Patch>& patches, const Clusters& surface, float reach,
+Buffer<Failure> search(Exec& exec, const Buffer<Patch>& patches, const Cover& surface, float reach,
                        const Buffer<Index>& failsAt, bool listsAll) {
   struct Pending {
     Buffer<Patch> patches;
@@ -141,8 +163,7 @@ Buffer<Failure> search(Exec& exec, const Buffer<Patch>& patches, const Clusters&
     if (listsAll) {
       const Buffer<Index> failing = exec.select(count, [=] ML_DEVICE(size_t i) { return verdicts[i].fails; });
       failures = joined(exec, failures, exec.tabulate<Failure>(failing.size(), [=] ML_DEVICE(size_t i) {
-        const Patch& patch = batch[failing[i]];
-        return Failure{{patch.corners.centroid(), patch.owner}, cuts};
+        return Failure{{verdicts[failing[i]].miss, batch[failing[i]].owner}, cuts};
       }));
     }
     pending.push_back({cut(exec, batch, verdicts), cuts + 1});
@@ -156,7 +177,8 @@ Buffer<Miss> uncovered(Exec& exec, const Buffer<Patch>& patches, size_t owners, 
                        float reach) {
   if (patches.empty()) return {};
   const Buffer<Index> failsAt = exec.filled<Index>(owners, kNone);
-  const Buffer<Failure> failures = search(exec, patches, {surface}, reach, failsAt, true);
+  const Buffer<Failure> failures =
+      search(exec, patches, {{surface}, footprintsOf(exec, surface.leaves)}, reach, failsAt, true);
   // Which of the later ones were met depends on the order of the search.
   const Buffer<Index> earliest = exec.select(failures.size(), [=] ML_DEVICE(size_t i) {
     return failures[i].cuts == failsAt[failures[i].miss.owner];
@@ -167,7 +189,7 @@ Buffer<Miss> uncovered(Exec& exec, const Buffer<Patch>& patches, size_t owners, 
 Buffer<uint8_t> uncoveredOwners(Exec& exec, const Buffer<Patch>& patches, size_t owners,
                                 const Clusters& surface, float reach) {
   const Buffer<Index> failsAt = exec.filled<Index>(owners, kNone);
-  search(exec, patches, surface, reach, failsAt, false);
+  search(exec, patches, {surface}, reach, failsAt, false);
   return exec.tabulate<uint8_t>(owners, [=] ML_DEVICE(size_t owner) { return failsAt[owner] != kNone; });
 }
 

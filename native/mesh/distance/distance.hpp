@@ -32,6 +32,9 @@ struct TwoWayDistance {
   }
 };
 
+/// Where the faces at either's outliers have most of its area, and so decide every mean.
+void warnIfOutweighed(Exec& exec, const Mesh& a, const Mesh& b);
+
 /// Both must have faces.
 TwoWayDistance distanceBetween(Exec& exec, const Mesh& a, const Mesh& b);
 

@@ -4,10 +4,9 @@
 #include <tuple>
 
 #include "core/bits.hpp"
-#include "mesh/bulk.hpp"
-#include "mesh/distance/point_tree.hpp"
 #include "mesh/distance/readings.hpp"
 #include "mesh/distance/sampling.hpp"
+#include "mesh/distance/target.hpp"
 #include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -17,44 +16,6 @@ namespace {
 constexpr size_t kMostQueries = 1 << 22;
 /// About as many sites as a map reads.
 constexpr uint64_t kSitesOfMap = 1'000'000;
-
-/// A mesh's surface, or a cloud's points, to be asked about points in the files' coordinates.
-struct Target {
-  /// In the frame, and past any stray vertex. From further away the bulk is a dot, and float32 would
-  /// overflow.
-  static constexpr double kFarthest = 2 * kFarthestPoint;
-
-  Frame frame;
-  Bvh bvh;
-
-  static Target of(Exec& exec, const Mesh& mesh) {
-    return {frameOf(exec.job, mesh), treeToMeasureTo(exec, mesh)};
-  }
-
-  ML_DEVICE bool isFar(Vec3d point) const {
-    return largestComponent(absolute(point - frame.origin)) * frame.scale > kFarthest;
-  }
-
-  /// A far point comes no nearer than kFarthest, in some direction.
-  ML_DEVICE Vec3f toLocal(Vec3d point) const {
-    return isFar(point) ? Vec3f{kFarthest, 0, 0} : frame.toLocal(point);
-  }
-
-  /// Stops at the first triangle within `enough`. Leaves the nearest leaf seen in `hint`.
-  ML_DEVICE double distanceTo(Vec3d point, Index& hint, double enough = 0) const {
-    if (isFar(point)) return dot(point - frame.origin, normalized(point - frame.origin));
-    const Vec3f query = frame.toLocal(point);
-    const float settled = frame.toLocalLength(enough);
-    float least = kInfinity, reach = kInfinity;
-    const auto visit = [&](Index leaf) {
-      const float squared = squaredLength(bvh.leaves[leaf].closestTo(query) - query);
-      if (squared < least) least = squared, hint = leaf, reach = squared <= settled * settled ? 0 : squared;
-    };
-    if (hint != kNone) visit(hint);
-    if (reach > 0) bvh.search(reach, [&](const auto& box) { return box.squaredDistanceTo(query); }, visit);
-    return frame.toWorldLength(std::sqrt(least));
-  }
-};
 
 /// Makes distances negative where their `points`, in the frame of `to`, are inside it.
 template <class T>
@@ -68,7 +29,8 @@ void signInside(Exec& exec, const Mesh& to, WindingMethod method, const Buffer<V
 
 Array<double> distancesAt(Exec& exec, const Mesh& from, const Mesh& to, std::optional<WindingMethod> signing,
                           const Array<Site>& all) {
-  const Frame frame = derive<Surface>(exec, from).frame;
+  const Origin origin = Origin::of(exec, from);
+  const Frame frame = origin.surface.frame;
   const Target target = Target::of(exec, to);
   const Array<double> result(all.size());
   const size_t step = signing ? clamp<uint64_t>(signing->mostQueries, 1, kMostQueries) : kMostQueries;
@@ -76,7 +38,7 @@ Array<double> distancesAt(Exec& exec, const Mesh& from, const Mesh& to, std::opt
     const Buffer<Site> sites = exec.upload(all.slice(first, min(step, all.size() - first)));
     const Buffer<double> distances(sites.size());
     forEachQuery(exec, sites.size(), [=] ML_DEVICE(size_t i, Index& hint) {
-      distances[i] = target.distanceTo(frame.toWorld(sites[i].point), hint);
+      distances[i] = target.distanceFrom(origin, sites[i], hint);
     });
     if (signing) {
       const Buffer<Vec3f> points = exec.tabulate<Vec3f>(
@@ -169,6 +131,16 @@ DistanceReadings readAtPoints(Exec& exec, const Mesh& cloud, const Mesh& to, boo
   return {values, isSigned ? least : 0, most};
 }
 
+bool isOutweighed(Exec& exec, const Mesh& mesh) {
+  if (mesh.faceCount() == 0) return false;
+  const Origin origin = Origin::of(exec, mesh);
+  if (!origin.hasOutliers()) return false;
+  const Buffer<Site> sites = exec.upload(derive<Samples>(exec, mesh).sites);
+  return exec.countIf(sites.size(), [=] ML_DEVICE(size_t i) {
+    return origin.reachesOut(sites[i].triangle);
+  }) > sites.size() / 2;
+}
+
 DistanceSummary distanceFrom(Exec& exec, const Mesh& from, const Mesh& to) {
   const DistanceReadings readings = readDistances(exec, from, to, false);
   const DistanceMeans means = meansOf(readings);
@@ -211,7 +183,15 @@ Survey surveyDistance(Exec& exec, const Mesh& from, const Mesh& to, const Field&
   return survey;
 }
 
+void warnIfOutweighed(Exec& exec, const Mesh& a, const Mesh& b) {
+  if (!isOutweighed(exec, a) && !isOutweighed(exec, b)) return;
+  exec.job.warn(
+      "Faces that reach far beyond the rest, as at a stray vertex or on a wide ground, have most of the "
+      "area. Only the largest distance says much about the rest.");
+}
+
 TwoWayDistance distanceBetween(Exec& exec, const Mesh& a, const Mesh& b) {
+  warnIfOutweighed(exec, a, b);
   exec.job.progress("Measuring the distance", 0);
   const DistanceSummary there = distanceFrom(exec, a, b);
   exec.job.progress("Measuring the distance", 0.5);

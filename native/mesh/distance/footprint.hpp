@@ -71,6 +71,11 @@ struct Footprint {
   }
 };
 
+inline Buffer<Footprint> footprintsOf(Exec& exec, const Buffer<Triangle3f>& triangles) {
+  return exec.tabulate<Footprint>(triangles.size(),
+                                  [=] ML_DEVICE(size_t t) { return Footprint::of(triangles[t]); });
+}
+
 /// A footprint that is raised and lowered by `height`, and widened by `margin`.
 struct Prism {
   Triangle3f triangle;

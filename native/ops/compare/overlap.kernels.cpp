@@ -4,6 +4,7 @@
 
 #include "mesh/findings/solid.hpp"
 #include "mesh/findings/topology.hpp"
+#include "mesh/flat.hpp"
 #include "mesh/winding/winding.hpp"
 
 namespace meshlens::ML_BACKEND {
@@ -89,6 +90,7 @@ bool isSolid(Exec& exec, const Mesh& mesh) {
 }  // namespace
 
 std::optional<double> volumeIoU(Exec& exec, const Mesh& a, const Mesh& b) {
+  if (liesInOnePlane(exec.job, a) && liesInOnePlane(exec.job, b)) return std::nullopt;
   const Vec3d shared = derive<Surface>(exec, a).frame.origin;
   const Tilted first = Tilted::of(exec, a, shared), second = Tilted::of(exec, b, shared);
   if (!first.box.overlaps(second.box)) {

@@ -124,10 +124,13 @@ Buffer<Stray> straysOf(Exec& exec, const Borders& from, const Borders& to, float
     const Vec3f start = from.points[line.from], along = from.points[line.to] - start;
     const float leeway = from.leeway[i];
     strays[i] = {start, 0};
-    if (leeway <= enough) return;
+    // On a line that runs out to an outlier, this is more than the bulk's details are wide.
+    const float rounding = kDistanceRounding * magnitudeOf(Box3f::around(start, start, from.points[line.to]));
+    const float settled = max(enough, rounding);
+    if (leeway <= settled) return;
     Match here = matchOf(start, line.region, leeway, to, hint);
     Stray worst = here.stray;
-    for (double done = 0, step = 1; done < 1 && worst.distance <= tooFar;) {
+    for (double done = 0, step = 1; done < 1 && worst.distance <= max(tooFar, rounding);) {
       const double next = min(done + step, 1.0);
       const Match there = matchOf(start + along * float(next), line.region, leeway, to, here.leaf);
       if (there.stray.distance > worst.distance) worst = there.stray;
@@ -135,14 +138,14 @@ Buffer<Stray> straysOf(Exec& exec, const Borders& from, const Borders& to, float
       const float byOneLine = min(max(a.distance, gapTo(to, here.leaf, b.point)),
                                   max(b.distance, gapTo(to, there.leaf, a.point)));
       const float bySpeed = (a.distance + b.distance + length(b.point - a.point)) / 2;
-      const bool proven = min(leeway, min(byOneLine, bySpeed)) <= max(enough, kStraySlack * worst.distance);
+      const bool proven = min(leeway, min(byOneLine, bySpeed)) <= max(settled, kStraySlack * worst.distance);
       if (proven || step < kFinestStep)
         here = there, done = next, step *= 2;
       else
         step = (next - done) / 2;
     }
     hint = here.leaf;
-    strays[i] = worst;
+    if (worst.distance > rounding) strays[i] = worst;
   });
   return strays;
 }

@@ -9,9 +9,6 @@
 namespace meshlens::ML_BACKEND {
 namespace {
 
-/// What a distance in floats may be off by, as a share of the largest coordinate: a few units in the last
-/// place.
-constexpr float kRounding = 4e-7f;
 /// Checked rounds end once this many in a row have each removed less than this share of the triangles. Every
 /// round costs about the same, however little it removes.
 constexpr int kPatience = 2;
@@ -77,12 +74,12 @@ Buffer<Patch> facesAround(Exec& exec, const Draft& draft, const Stars& stars,
 
 struct Bound {
   Exec& exec;
-  const Surface& original;
+  const Scope& scope;
   Clusters clusters;
   const Appearance& appearance;
   float reach;
 
-  Bvh bvhOf(const Draft& draft) const { return Bvh::of(exec, draft.points, draft.triangles, original.box); }
+  Bvh bvhOf(const Draft& draft) const { return scope.treeOf(exec, draft); }
 
   Buffer<Miss> missesAmong(const Buffer<Patch>& doubtful, const Bvh& bvh) const {
     return uncovered(exec, doubtful, clusters.bvh.leaves.size(), bvh, reach);
@@ -149,7 +146,7 @@ Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Bu
   Exec& exec = bound.exec;
   const float reach = bound.reach;
   const auto neighbourhoods = [&](bool after) {
-    return Neighbourhoods::of(exec, facesAround(exec, draft, stars, collapses, after), bound.original.box);
+    return Neighbourhoods::of(exec, facesAround(exec, draft, stars, collapses, after), bound.scope.box);
   };
 
   const Buffer<uint8_t> straying = uncoveredOwners(exec, facesAround(exec, draft, stars, collapses, true),
@@ -192,10 +189,12 @@ Draft applyWithin(const Bound& bound, const Draft& draft, const Stars& stars, Bu
 float sampledError(const Bound& bound, const Draft& draft) {
   constexpr size_t kSamples = 2048;
   const size_t stride = divideUp(draft.triangles.size(), kSamples);
-  const Bvh bvh = bound.clusters.bvh;
+  const Scope scope = bound.scope;
   const float squaredReach = bound.reach * bound.reach;
   return std::sqrt(bound.exec.reduce(draft.triangles.size() / stride, 0.0f, Max{}, [=] ML_DEVICE(size_t i) {
-    return bvh.closestTo(draft.corners(i * stride).centroid(), squaredReach).squaredDistance / squaredReach;
+    if (!scope.covers(draft, i * stride)) return 0.0f;
+    return scope.bvh.closestTo(draft.corners(i * stride).centroid(), squaredReach).squaredDistance /
+           squaredReach;
   }));
 }
 
@@ -236,18 +235,15 @@ Draft reduceUnchecked(const Bound& bound, Method method, const Draft& first) {
 }  // namespace
 
 Draft reduceWithin(Exec& exec, const Mesh& mesh, Draft draft, const Appearance& appearance, Method method,
-                   double maxError) {
-  const Surface& surface = derive<Surface>(exec, mesh);
-  const float rounding =
-      kRounding * largestComponent(highest(absolute(surface.box.low), absolute(surface.box.high)));
-  // The mesh is about 1 across in its frame, so 1,000 allows anything and still squares to a finite float.
-  const float reach = min(surface.frame.toLocalLength(maxError), 1e3) - rounding;
-  if (reach < rounding) return {};
-  const Bound bound{exec, surface, Clusters::of(exec, mesh), appearance, reach};
+                   const Scope& scope) {
+  if (scope.reach == 0 || scope.bvh.leaves.empty()) return {};
+  const Bound bound{exec, scope, Clusters::of(exec, derive<Surface>(exec, mesh), scope.bvh), appearance,
+                    scope.reach};
 
   const size_t proper = draft.triangleCount();
   const bool isWhole = draft.triangles.size() == mesh.triangleCount();
   if (proper == 0 || (!isWhole && !bound.holdsShape(bound.bvhOf(draft)))) return {};
+  if (!scope.isFar.empty()) scope.lockTheRest(exec, draft);
   Reducer reducer(exec, method, proper, proper);
   draft = reduceUnchecked(bound, method, draft);
 

@@ -1,6 +1,8 @@
 #include "ops/simplify/quick_distance.hpp"
 
+#include "mesh/distance/readings.hpp"
 #include "mesh/distance/sampling.hpp"
+#include "mesh/distance/target.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -9,33 +11,29 @@ namespace {
 constexpr size_t kFewestSamples = 512, kMostSamples = 200'000;
 
 DistanceSummary quickDistance(Exec& exec, const Mesh& from, const Mesh& to, size_t count) {
+  const Origin origin = Origin::of(exec, from);
   const Surface& surface = derive<Surface>(exec, from);
-  const Frame frame = derive<Surface>(exec, to).frame;
-  const Bvh& bvh = derive<Bvh>(exec, to);
+  const Target target = Target::of(exec, to);
   const Buffer<Site> sites = samplesOn(exec, surface, count);
   const size_t samples = sites.size(), vertices = surface.points.size();
-  const Buffer<float> distances(samples + vertices + 3 * min(surface.triangles.size(), kMostSamples));
+  const Buffer<double> distances(samples + vertices + 3 * min(surface.triangles.size(), kMostSamples));
   forEachQuery(exec, distances.size(), [=] ML_DEVICE(size_t i, Index& hint) {
-    Vec3f point;
-    if (i < samples + vertices) {
-      point = i < samples ? sites[i].point : surface.points[i - samples];
+    if (i < samples) {
+      distances[i] = target.distanceFrom(origin, sites[i], hint);
+    } else if (i < samples + vertices) {
+      distances[i] = target.distanceTo(surface.frame.toWorld(surface.points[i - samples]), hint);
     } else {
-      const size_t half = i - samples - vertices;
+      const Index half = i - samples - vertices;
       const Triangle3f face = surface.corners(half / 3);
       // Each side of an edge takes another third of it.
-      point = face[half % 3] + (face[nextCorner(half % 3)] - face[half % 3]) * (1.0f / 3);
+      const Vec3f point = face[half % 3] + (face[nextCorner(half % 3)] - face[half % 3]) * (1.0f / 3);
+      distances[i] = target.distanceFrom(origin, {point, half / 3}, hint);
     }
-    const Bvh::Closest closest = bvh.closestTo(frame.toLocal(surface.frame.toWorld(point)), kInfinity, hint);
-    hint = closest.leaf;
-    distances[i] = std::sqrt(closest.squaredDistance);
   });
-  const double sum = exec.reduce(samples, 0.0, Sum{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
-  const double squares =
-      exec.reduce(samples, 0.0, Sum{}, [=] ML_DEVICE(size_t i) { return distances[i] * distances[i]; });
-  const float largest =
-      exec.reduce(distances.size(), 0.0f, Max{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
-  return {frame.toWorldLength(std::sqrt(squares / samples)), frame.toWorldLength(sum / samples),
-          frame.toWorldLength(largest)};
+  const double largest =
+      exec.reduce(distances.size(), 0.0, Max{}, [=] ML_DEVICE(size_t i) { return distances[i]; });
+  const DistanceMeans means = meansOf({exec.download(distances.slice(0, samples)), 0, largest});
+  return {means.rms, means.mean, largest};
 }
 
 }  // namespace

@@ -55,13 +55,15 @@ Value simplify(Exec& exec, const Value& params) {
   // Joining the cracks has used some of the error that is allowed.
   const double allowed = bounded ? params["maxError"].number() - joined.tolerance : 0;
 
+  const Scope scope = bounded ? Scope::of(exec, whole, allowed) : Scope{};
+
   Draft draft;
   std::optional<Appearance> appearance;
   if (target < before) {
     Outset outset = Outset::of(exec, whole);
     if (bounded) outset.stars = {};
     if (bounded || measure) appearance.emplace(exec, outset.draft, surface.box);
-    draft = bounded ? reduceWithin(exec, whole, std::exchange(outset.draft, {}), *appearance, method, allowed)
+    draft = bounded ? reduceWithin(exec, whole, std::exchange(outset.draft, {}), *appearance, method, scope)
                     : Reducer(exec, method, before, target)
                           .reduce(std::exchange(outset.draft, {}), target, std::exchange(outset.stars, {}));
   }
@@ -82,6 +84,7 @@ Value simplify(Exec& exec, const Value& params) {
   }
   return record({{"mesh", result},
                  {"before", before},
+                 {"isErrorTiny", bounded && scope.reach == 0 && params["maxError"].number() > 0},
                  {"needsBaking", after < before && derive<Channels>(exec, whole).hasScatteredUvs},
                  {"lostMaterials", lostMaterials(mesh, *result)},
                  {"area", params.has("isOneOfMany") ? Value(areaOf(exec, mesh)) : Value()},
