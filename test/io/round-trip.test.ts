@@ -202,11 +202,21 @@ describe('a mesh that is written and read again', () => {
   });
 
   it('as PLY keeps a value that is just past its integer type', async () => {
-    const vertex = { ...SQUARE, 'int64 id': [2n ** 63n - 1n, 1, 2, 3] as number[] };
-    const folder = folderWith({ 'a.ply': plyFile('ascii', { vertex }) });
+    const properties = ['x', 'y', 'z', 'id'].map((name) => `property int64 ${name}`);
+    const header = [
+      'ply',
+      'format binary_little_endian 1.0',
+      'element vertex 1',
+      ...properties,
+      'end_header\n',
+    ];
+    const row = new BigInt64Array([1n, 2n, 3n, 2n ** 63n - 1n]);
+    const folder = folderWith({
+      'a.ply': Buffer.concat([Buffer.from(header.join('\n')), Buffer.from(row.buffer)]),
+    });
     const { mesh } = await engine.run('open', { path: join(folder, 'a.ply') });
     await engine.run('save', { mesh: mesh.id, path: join(folder, 'b.ply') });
-    assert.deepEqual([...attribute(await open(join(folder, 'b.ply')), 'id').values], [2 ** 63, 1, 2, 3]);
+    assert.deepEqual([...attribute(await open(join(folder, 'b.ply')), 'id').values], [2 ** 63]);
   });
 
   it('as 3MF shares the vertices of an STL file, as slicers need', async () => {
