@@ -1,6 +1,7 @@
 import type { MaterialData, TextureData } from '../../protocol/mesh-data';
 import { EngineError } from '../../protocol/errors';
 import type { HostCall } from '../host-call';
+import { bufferOf } from './bytes';
 import { LIMITS } from './limits';
 import { quoted } from './refuse';
 import type { SideFiles } from './side-files';
@@ -53,7 +54,7 @@ export function imageTypeOf(name: string, bytes: Uint8Array) {
 export function mayHaveAlpha({ mimeType, bytes }: TextureData): boolean {
   if (mimeType !== 'image/png') return mimeType !== 'image/jpeg';
   // A bit of the header's colour type says so, or else a chunk that lists the transparent colours.
-  return (bytes[25] & 4) !== 0 || Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes('tRNS');
+  return (bytes[25] & 4) !== 0 || bufferOf(bytes).includes('tRNS');
 }
 
 export type Sampling = Partial<Pick<TextureData, 'wrapU' | 'wrapV' | 'nearest'>>;

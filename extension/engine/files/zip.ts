@@ -1,6 +1,7 @@
 // The central directory of a ZIP archive (PKWARE's APPNOTE, 4.3). fflate can stream only by the local headers, which
 // slicers leave without sizes, so the parts are found here and inflated by Node.
 import { createInflateRaw } from 'node:zlib';
+import { bufferOf } from './bytes';
 import { checkLimit, LIMITS } from './limits';
 import { quoted, refuse, truncated } from './refuse';
 
@@ -67,7 +68,7 @@ function entryAt(zip: Buffer, at: number): ZipEntry {
 }
 
 export function listZip(bytes: Uint8Array): ZipEntry[] {
-  const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const zip = bufferOf(bytes);
   const entries: ZipEntry[] = [];
   let at = zip.length;
   const corrupt = () => refuse(`byte ${at}: the directory of its ZIP archive is corrupt`);

@@ -9,6 +9,7 @@ import type { OPERATIONS, Result } from '../../protocol/operations';
 import { CLAY, type Rgba, rgba } from '../../protocol/palette';
 import { parseDirection, parseSize } from '../../protocol/picture';
 import { EYE_DISTANCE, FILL, FRONT_AXIS, HOME } from '../../protocol/viewpoint';
+import { bufferOf } from '../files/bytes';
 import type { HostCall } from '../host-call';
 import { type Angles, anglesOf, basisOf } from './camera';
 import { Canvas } from './canvas';
@@ -152,7 +153,7 @@ export async function render(
   const image = Object.assign(new PNG(), {
     width,
     height,
-    data: Buffer.from(data.buffer, data.byteOffset, data.length),
+    data: bufferOf(data),
   });
   const png = Uint8Array.from(PNG.sync.write(image, { filterType: SUB_FILTER }));
   return { png, width, height, view, from: basis.back, legend: inWords(caption) };

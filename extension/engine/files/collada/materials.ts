@@ -1,10 +1,10 @@
 import type { Wrap } from '../../../protocol/mesh-data';
-import { toSrgb } from '../gltf/conventions';
 import type { TaskCall } from '../isolation/messages';
 import { plainMaterial, UNPAINTED } from '../materials';
 import { quoted } from '../refuse';
 import type { SceneBuilder, SceneMaterial } from '../scenes/builder';
 import { product, scaling, translation } from '../scenes/transforms';
+import { toSrgb } from '../srgb';
 import { type ColladaDocument, type Element, unescaped } from './document';
 
 const SHADINGS = ['phong', 'blinn', 'lambert', 'constant'];

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { TextureSlot } from '../../../protocol/mesh-data';
-import { toSrgb } from '../gltf/conventions';
 import type { TaskCall } from '../isolation/messages';
 import { plainMaterial, type Sampling, UNPAINTED } from '../materials';
 import type { SceneBuilder, SceneMaterial } from '../scenes/builder';
 import { eulerRotation, product, scaling, translation } from '../scenes/transforms';
+import { toSrgb } from '../srgb';
 import type { FbxObject } from './objects';
 import { childOf, textOf } from './records';
 

@@ -1,9 +1,10 @@
 // An FBX file, binary or text, as a tree of records.
 import { inflateSync } from 'node:zlib';
 import { at as within } from '../../../protocol/errors';
+import { bufferOf } from '../bytes';
 import { checkLimit, LIMITS } from '../limits';
 import { briefCause, quoted, refuse, truncated } from '../refuse';
-import { bufferOf, lineAt, numbersIn } from '../scenes/values';
+import { lineAt, numbersIn } from '../scenes/values';
 
 /** Ids have 64 bits, so whole numbers past 2⁵³ are text. An array is unpacked only if it is asked for. */
 export type Value = number | string | Uint8Array | (() => ArrayLike<number>);

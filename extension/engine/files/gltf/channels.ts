@@ -1,8 +1,9 @@
 // Every attribute of a primitive goes through a step as an attribute of the mesh, under the name by which native
 // code knows what it means.
 import type { GLTF } from '@gltf-transform/core';
+import { toLinear } from '../srgb';
 import { floatsOf, isInteger, pick, type Values, WIDTHS } from './components';
-import { flipV, makeUnit, toLinear } from './conventions';
+import { flipV, makeUnit } from './conventions';
 import { colorsOf } from './primitives';
 
 /** An attribute of the mesh is at most 16 wide. */

@@ -1,6 +1,7 @@
 // The JSON of a .gltf or .glb file, and the bytes that it refers to.
 import type { GLTF } from '@gltf-transform/core';
 import { EngineError } from '../../../protocol/errors';
+import { bufferOf } from '../bytes';
 import { checkLimit, LIMITS } from '../limits';
 import { briefCause, quoted, refuse, truncated } from '../refuse';
 import type { SideFiles } from '../side-files';
@@ -174,7 +175,7 @@ export class Container {
   }
 
   static of(bytes: Uint8Array, sideFiles: SideFiles): Container {
-    const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    const file = bufferOf(bytes);
     const { text, binary } =
       file.length >= 4 && file.readUInt32LE(0) === GLB_MAGIC
         ? splitGlb(file)

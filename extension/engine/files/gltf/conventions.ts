@@ -6,21 +6,6 @@ export const WRAP_CODES: Record<Wrap, GLTF.TextureWrapMode> = { repeat: 10497, c
 export const NEAREST = 9728;
 export const MODES = { points: 0, triangles: 4, strip: 5, fan: 6 } as const;
 
-const toUnit = (value: number) => Math.min(Math.max(value, 0), 1) || 0;
-
-/** Of a run of RGB or RGBA values; alpha is linear in both. */
-export function toSrgb(linear: number, index: number): number {
-  const value = toUnit(linear);
-  if (index % 4 === 3 || value === 1) return value;
-  return value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055;
-}
-
-export function toLinear(srgb: number, index: number): number {
-  const value = toUnit(srgb);
-  if (index % 4 === 3 || value === 1) return value;
-  return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
-}
-
 /** Of a run of UVs, either way: glTF's v runs downward. */
 export const flipV = (value: number, index: number) => (index % 2 ? 1 - value : value);
 

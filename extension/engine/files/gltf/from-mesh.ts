@@ -4,9 +4,10 @@ import { type AttributeData, type MeshData, NO_MATERIAL } from '../../../protoco
 import type { HostCall } from '../../host-call';
 import { groupFaces, type Part, partsOf } from '../grouping';
 import { keptTextures } from '../losses';
+import { toLinear } from '../srgb';
 import { indicesOf, pick } from './components';
 import { Container, type Edit } from './container';
-import { flipV, makeUnit, MODES, toLinear } from './conventions';
+import { flipV, makeUnit, MODES } from './conventions';
 import { addMaterials } from './write-materials';
 
 /** The attribute's glTF name and values at the part's vertices, or nothing if glTF cannot hold them. */

@@ -8,8 +8,9 @@ import {
 } from '../../../protocol/mesh-data';
 import type { HostCall } from '../../host-call';
 import { plainMaterial, TextureList } from '../materials';
+import { toSrgb } from '../srgb';
 import { type Container, extensionOf, itemOf } from './container';
-import { NEAREST, toSrgb, WRAP_CODES } from './conventions';
+import { NEAREST, WRAP_CODES } from './conventions';
 
 export type Reporter = Pick<HostCall, 'warn' | 'progress'>;
 

@@ -2,8 +2,9 @@ import type { GLTF } from '@gltf-transform/core';
 import type { AttributeData } from '../../../protocol/mesh-data';
 import { refuse } from '../refuse';
 import type { Geometry } from '../scene';
+import { toSrgb } from '../srgb';
 import { coordinatesOf, floatsOf, type Values } from './components';
-import { flipV, MODES, toSrgb } from './conventions';
+import { flipV, MODES } from './conventions';
 import type { UvChoice } from './materials';
 
 /** Primitives of one mesh that share their vertices. */

@@ -1,7 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { MaterialData, MeshData, TextureData } from '../../../protocol/mesh-data';
+import { toLinear } from '../srgb';
 import type { Edit } from './container';
-import { NEAREST, toLinear, WRAP_CODES } from './conventions';
+import { NEAREST, WRAP_CODES } from './conventions';
 import { requireExtension } from './store';
 
 const UNLIT = 'KHR_materials_unlit';

@@ -5,9 +5,6 @@ import { quoted, refuse } from '../refuse';
 export const WIDTHS = { normal: 3, uv: 2, color: 4 };
 export type Channel = keyof typeof WIDTHS;
 
-export const bufferOf = (bytes: Uint8Array): Buffer =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-
 export const lineAt = (text: string, at: number): string => {
   let line = 1;
   for (let end = text.indexOf('\n'); end >= 0 && end < at; end = text.indexOf('\n', end + 1)) line++;

@@ -2,10 +2,10 @@
 import { posix } from 'node:path';
 import { at, EngineError } from '../../../protocol/errors';
 import { Archive } from '../archive';
+import { bufferOf } from '../bytes';
 import type { TaskCall } from '../isolation/messages';
 import { checkLimit, LIMITS } from '../limits';
 import { quoted, refuse } from '../refuse';
-import { bufferOf } from '../scenes/values';
 import { parseCrate } from './crate';
 import { asTexts, type Spec } from './layer';
 import { parseText } from './text';

@@ -1,9 +1,9 @@
 import type { AttributeData } from '../../../protocol/mesh-data';
-import { toSrgb } from '../gltf/conventions';
 import { quoted, refuse } from '../refuse';
 import { turnOver } from '../scene';
 import type { SceneBuilder, Shape } from '../scenes/builder';
 import { type Channel, checkedCorners, checkedPositions, facesAtCorners, gathered } from '../scenes/values';
+import { toSrgb } from '../srgb';
 import { asText } from './layer';
 import type { Prim } from './prim';
 import { primitiveOf } from './primitives';

@@ -1,9 +1,9 @@
 // The materials of a USD scene, as far as UsdPreviewSurface describes them.
 import { NO_MATERIAL, type Wrap } from '../../../protocol/mesh-data';
-import { toSrgb } from '../gltf/conventions';
 import { plainMaterial, UNPAINTED } from '../materials';
 import type { SceneBuilder, SceneMaterial } from '../scenes/builder';
 import { eulerRotation, product, scaling, translation } from '../scenes/transforms';
+import { toSrgb } from '../srgb';
 import type { Prim } from './prim';
 
 const BINDINGS = ['material:binding:preview', 'material:binding', 'material:binding:full'];

@@ -1,6 +1,7 @@
 // VTP and VTU files. Their arrays are unpacked here, and native/io/vtk makes a mesh of them.
 import type { MeshInfo } from '../../../protocol/mesh';
 import type { HostCall } from '../../host-call';
+import { bufferOf } from '../bytes';
 import { checkLimit, LIMITS } from '../limits';
 import { quoted, refuse } from '../refuse';
 import { type Element, isArray, parseElements, type VtkFile } from './elements';
@@ -159,7 +160,7 @@ function datasetOf(root: Element): keyof typeof CELL_LISTS {
 }
 
 export async function readVtkXml(call: HostCall, bytes: Uint8Array) {
-  const file = parseElements(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const file = parseElements(bufferOf(bytes));
   const type = datasetOf(file.root);
   const dataset = childrenNamed(file.root, type)[0] ?? refuse(`has no <${type}> element`);
   const reader = new PieceReader(call, file, bytes.length);

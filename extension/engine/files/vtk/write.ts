@@ -5,6 +5,7 @@ import zlib from 'node:zlib';
 import type { MeshId } from '../../../protocol/mesh';
 import type { HostCall } from '../../host-call';
 import { DECLARATION, escape } from '../3mf/xml';
+import { bufferOf } from '../bytes';
 import { throwIfCancelled } from '../refuse';
 import { CELL_LISTS, PART_FIELD, partArrayName } from './names';
 
@@ -42,7 +43,7 @@ const BASE64_BYTES = 3 << 20;
 const deflate = promisify(zlib.deflate);
 
 async function* dataArray(call: HostCall, name: string, values: Values, width = 1): AsyncGenerator<string> {
-  const bytes = Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+  const bytes = bufferOf(values);
   const blocks = await Promise.all(
     Array.from({ length: Math.ceil(bytes.length / BLOCK_BYTES) }, (_, k) =>
       deflate(bytes.subarray(k * BLOCK_BYTES, (k + 1) * BLOCK_BYTES), { level: zlib.constants.Z_BEST_SPEED }),
