@@ -38,12 +38,16 @@ const HARDER = {
   'scale unknown': { size: 40 },
 };
 /** Open3D's tutorial refines on all points. Mesh Lens takes 16,384, so it is given that chance too. */
-const PEERS = { Open3D: 100_000, 'Open3D, thinned': 16_384 };
+const PEERS = {
+  'Open3D, plain': ['100000', 'plain'],
+  'Open3D, helped': ['100000', 'helped'],
+  'Open3D, thinned': ['16384', 'helped'],
+};
 
 const trialsOn = (onGpu: boolean): Trial[] => [
   onGpu
     ? { name: '1M points, closed', scan: { points: 1e6 }, poses: 5, gpuTarget: 200 }
-    : { name: '100,000 points, closed', scan: { points: 1e5 }, poses: 20 },
+    : { name: '100,000 points, closed', scan: { points: 1e5 }, poses: 100 },
   ...MODELS.map((model) => ({ name: model, model, poses: 100 })),
   ...MODELS.flatMap((model) =>
     Object.entries(HARDER).map(([how, scan]) => ({
@@ -72,11 +76,11 @@ async function attempt({ run }: Bound, scan: Arrays, model: Arrays, fitScale: bo
   return { matrix, milliseconds, processor: (user + system) / 1000 };
 }
 
-function attemptsOfOpen3d(scans: Arrays[], model: Arrays, points: number): Attempt[] {
+function attemptsOfOpen3d(scans: Arrays[], model: Arrays, options: string[]): Attempt[] {
   const folder = scratchFolder();
   for (const [name, array] of Object.entries(model)) writeFileSync(join(folder, name), array);
   scans.forEach(({ positions }, index) => writeFileSync(join(folder, `scan${index}`), positions));
-  const args = [join(__dirname, 'peers/align.py'), folder, `${scans.length}`, `${points}`];
+  const args = [join(__dirname, 'peers/align.py'), folder, `${scans.length}`, ...options];
   return JSON.parse(execFileSync(peersPython(), args, { encoding: 'utf8' }).trim().split('\n').at(-1));
 }
 
@@ -120,14 +124,14 @@ export const alignment: Suite = async ({ backend, wanted, repeats }) => {
     const ours = [];
     for (const { arrays: cloud } of scans) ours.push(await attempt(bound, cloud, arrays, !!scan?.size));
     if (report('Mesh Lens', ours) < ENOUGH && !hard) process.exitCode = 1;
-    for (const [peer, points] of Object.entries(PEERS)) {
+    for (const [peer, options] of Object.entries(PEERS)) {
       if (backend === 'cpu' && !scan?.size && wanted(`${name}: ${peer}`, !model))
         report(
           peer,
           attemptsOfOpen3d(
             scans.map(({ arrays }) => arrays),
             arrays,
-            points,
+            options,
           ),
         );
     }
