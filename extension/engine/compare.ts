@@ -2,7 +2,7 @@ import { rampOf } from '../protocol/color-scale';
 import { deviationScale, usualReach } from '../protocol/deviation-colors';
 import { EngineError } from '../protocol/errors';
 import { type Length, resolveLength } from '../protocol/length';
-import { type MeshId, type MeshInfo, sidesOf } from '../protocol/mesh';
+import { bulkOf, type MeshId, type MeshInfo, sidesOf } from '../protocol/mesh';
 import { OPERATIONS, type OptionsOf, type Params, type Result } from '../protocol/operations';
 import { conversionBetween } from '../protocol/operations/compare';
 import { unitNamed } from '../protocol/units';
@@ -46,7 +46,7 @@ export async function compare(
   if (!second) throw new EngineError('usage', `there is no mesh ${other}`);
   if (!ignoreUnits && !fitScale)
     warnOfMissingUnit(call, [meshes.get(mesh) ?? second, second], [unitOf(mesh), unitOf(other)]);
-  const reference = { bounds: second.bounds, unit };
+  const reference = { bounds: bulkOf(second), unit };
   const tolerance = toleranceAsWritten && resolveLength(toleranceAsWritten, reference);
   other = second.id;
 
@@ -62,7 +62,8 @@ export async function compare(
   const { aToB, partial, signedMin } = figures;
   const map = { isSigned: signedMin !== null, tolerance: figures.tolerance };
   const median = hasCloud || partial || oneWay ? aToB.median : undefined;
-  const mapReach = options.mapReach ?? usualReach(map, { largest: aToB.max, median, bounds: second.bounds });
+  const mapReach =
+    options.mapReach ?? usualReach(map, { largest: aToB.max, median, bounds: reference.bounds });
   const ramp = rampOf(deviationScale(map, mapReach));
   return {
     ...result,

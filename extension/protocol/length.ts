@@ -1,6 +1,6 @@
 // A length as users write it: `0.8` in the mesh's own unit, `0.8mm`, or `2%` of the diagonal.
 import { EngineError } from './errors';
-import { type MeshInfo, sidesOf } from './mesh';
+import { bulkOf, type Extent, sidesOf } from './mesh';
 import { UNIT_SPELLINGS, type UnitName, unitNamed, UNITS, unitScale } from './units';
 
 export type Length = number | string;
@@ -16,10 +16,10 @@ export function parseLength(length: Length): { value: number; unit?: UnitName | 
 }
 
 /** In the mesh's own coordinates. */
-export function resolveLength(length: Length, mesh: Pick<MeshInfo, 'bounds' | 'unit'>): number {
+export function resolveLength(length: Length, mesh: Extent): number {
   const { value, unit } = parseLength(length)!;
   if (!unit) return value;
-  if (unit === '%') return (value / 100) * Math.hypot(...sidesOf(mesh.bounds));
+  if (unit === '%') return (value / 100) * Math.hypot(...sidesOf(bulkOf(mesh)));
   const own = unitNamed(mesh.unit);
   if (!own) throw noUnit(`${length} cannot be measured on it`);
   return value * unitScale(UNITS[unit], own);

@@ -54,6 +54,8 @@ export interface MeshInfo {
   triangles: number;
   /** Around the vertices that faces use, or all of a point cloud's. */
   bounds: Bounds;
+  /** Around the rest, where a few vertices, as on a spike or a wide ground, make it a thousand times as large. */
+  bulk?: Bounds;
   attributes: AttributeInfo[];
   parts: string[];
   materials: string[];
@@ -62,6 +64,12 @@ export interface MeshInfo {
   up: Axis;
   helpers?: HelperPart[];
 }
+
+/** What lengths are measured against. */
+export type Extent = Pick<MeshInfo, 'bounds' | 'bulk' | 'unit'>;
+
+/** The box that percentages are shares of. */
+export const bulkOf = ({ bounds, bulk }: Pick<MeshInfo, 'bounds' | 'bulk'>): Bounds => bulk ?? bounds;
 
 /** What a layer's values mean, which picks its colour map and legend. */
 export type Meaning =

@@ -1,6 +1,6 @@
 // A plane across an axis, as users write it: `z=40`, `z=40mm`, or `z=50%` of the way through the mesh.
 import { type Length, parseLength, resolveLength } from './length';
-import { AXES, type Axis, type MeshInfo } from './mesh';
+import { AXES, type Axis, bulkOf, type Extent } from './mesh';
 import { text } from './table/options';
 
 export interface Plane {
@@ -16,9 +16,10 @@ export function parsePlane(written: string): Plane | undefined {
 export const planeOption = () => text('a plane such as z=40, z=40mm or z=50%', parsePlane);
 
 /** Its coordinate along its axis, in the mesh's own unit. */
-export function positionOf({ axis, at }: Plane, mesh: Pick<MeshInfo, 'bounds' | 'unit'>): number {
+export function positionOf({ axis, at }: Plane, mesh: Extent): number {
   const { value, unit } = parseLength(at)!;
   if (unit !== '%') return resolveLength(at, mesh);
-  const [low, high] = [mesh.bounds.min, mesh.bounds.max].map((corner) => corner[AXES.indexOf(axis)]);
+  const { min, max } = bulkOf(mesh);
+  const [low, high] = [min, max].map((corner) => corner[AXES.indexOf(axis)]);
   return low * (1 - value / 100) + high * (value / 100);
 }

@@ -1,6 +1,7 @@
 #include "addon/convert.hpp"
 
 #include "addon/bytes.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/frame.hpp"
 
 namespace meshlens {
@@ -70,16 +71,18 @@ Value describe(const Mesh& mesh, uint64_t id) {
                                  {"width", attribute.width}}));
   }
   for (const Material& material : mesh.materials) materials.push_back(material.name);
-  const Box3d bounds = boundsOf(Job(), mesh);
-  return record({{"id", id},
-                 {"vertices", mesh.vertexCount()},
-                 {"faces", mesh.faceCount()},
-                 {"triangles", mesh.triangleCount()},
-                 {"bounds", record({{"min", bounds.low}, {"max", bounds.high}})},
-                 {"attributes", attributes},
-                 {"parts", Value::List(mesh.parts.begin(), mesh.parts.end())},
-                 {"materials", materials},
-                 {"unit", mesh.unit.empty() ? Value() : Value(mesh.unit)}});
+  const auto valueOf = [](Box3d box) { return record({{"min", box.low}, {"max", box.high}}); };
+  Value info = record({{"id", id},
+                       {"vertices", mesh.vertexCount()},
+                       {"faces", mesh.faceCount()},
+                       {"triangles", mesh.triangleCount()},
+                       {"bounds", valueOf(boundsOf(Job(), mesh))},
+                       {"attributes", attributes},
+                       {"parts", Value::List(mesh.parts.begin(), mesh.parts.end())},
+                       {"materials", materials},
+                       {"unit", mesh.unit.empty() ? Value() : Value(mesh.unit)}});
+  if (isDwarfed(Job(), mesh)) info.set("bulk", valueOf(bulkOf(Job(), mesh)));
+  return info;
 }
 
 struct ToJs {
@@ -124,7 +127,7 @@ Value paramsFromJs(Napi::Value params, const MeshTable& meshes) {
 }
 
 void prepareForJs(const Job& job, const Value& value) {
-  if (const auto* mesh = std::get_if<MeshRef>(&value.content())) boundsOf(job, **mesh);
+  if (const auto* mesh = std::get_if<MeshRef>(&value.content())) bulkOf(job, **mesh);
   if (const auto* fields = std::get_if<Value::Record>(&value.content())) {
     for (const Value::Field& field : *fields) prepareForJs(job, field.value);
   }

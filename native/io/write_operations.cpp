@@ -4,6 +4,7 @@
 #include "io/mesh_value.hpp"
 #include "io/reshape.hpp"
 #include "io/writers.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/frame.hpp"
 #include "mesh/triangulation.hpp"
 
@@ -17,15 +18,23 @@ std::vector<std::string> textsOf(const Value& list) {
 }
 
 /// Whether rounding to float moves no coordinate by more than a millionth of the mesh's size. That is
-/// about twenty times what it does to a mesh near the origin, and no more than six printed digits do.
-bool fitsFloat(const Mesh& mesh) {
-  Box3d box = Box3d::empty();
-  double moved = 0;
-  for (const Vec3d position : mesh.positions.wide) {
-    box = box.merged(Box3d::around(position));
-    moved = max(moved, largestComponent(absolute(position - position.as<float>().as<double>())));
-  }
-  return moved <= 1e-6 * box.diagonal();
+/// about twenty times what it does to a mesh near the origin, and no more than six printed digits do. The
+/// size is that of the bulk, but for a vertex that lies further out.
+bool fitsFloat(const Job& job, const Mesh& mesh) {
+  const Box3d bulk = bulkOf(job, mesh);
+  const double size = bulk.diagonal();
+  return std::ranges::all_of(mesh.positions.wide, [&](Vec3d position) {
+    const double moved = largestComponent(absolute(position - position.as<float>().as<double>()));
+    return moved <= 1e-6 * size || moved <= 1e-6 * std::sqrt(bulk.squaredDistanceTo(position));
+  });
+}
+
+/// What floats are offsets from, where they could not hold the coordinates themselves.
+Vec3d firstInBulk(const Job& job, const Mesh& mesh) {
+  const Box3d bulk = bulkOf(job, mesh);
+  const auto found = std::ranges::find_if(
+      mesh.positions.wide, [&](Vec3d position) { return bulk.squaredDistanceTo(position) == 0; });
+  return found == mesh.positions.wide.end() ? Vec3d{0, 0, 0} : *found;
 }
 
 /// Whether a texture's wrapping shows anywhere. A tenth of a texel beyond its edge is rounding.
@@ -53,7 +62,8 @@ Value outline(Job& job, const Value& params) {
                  {"faces", mesh.faceCount()},
                  {"triangles", mesh.triangleCount()},
                  {"longestSide", largestComponent(boundsOf(job, mesh).size())},
-                 {"fitsFloat", fitsFloat(mesh)},
+                 {"fitsFloat", fitsFloat(job, mesh)},
+                 {"anchor", firstInBulk(job, mesh)},
                  {"hasFineColours", hasFineColours(mesh)},
                  {"leavesTexture", leavesTexture(mesh)}});
 }
@@ -78,11 +88,11 @@ Value oneSurface(Job&, const Value& params) {
 }
 
 /// The triangles that a format of floats would hold, or null where that rounds nothing. With
-/// `aboutFirstVertex`, as in glTF, the floats are offsets from there.
+/// `aboutAnchor`, as in glTF, the floats are offsets from the outline's anchor.
 Value inFloats(Job& job, const Value& params) {
   const Mesh& original = *params["mesh"].mesh();
   const Array<Vec3d>& wide = original.positions.wide;
-  const Vec3d origin = params["aboutFirstVertex"].flag() ? wide[0] : Vec3d{0, 0, 0};
+  const Vec3d origin = params["aboutAnchor"].flag() ? firstInBulk(job, original) : Vec3d{0, 0, 0};
   const auto rounded = [&](Vec3d position) { return (position - origin).as<float>().as<double>() + origin; };
   if (std::ranges::all_of(wide, [&](Vec3d position) { return rounded(position) == position; })) return {};
 

@@ -90,6 +90,15 @@ Box3d bulkOf(const Job& job, const Mesh& mesh) {
   return mesh.derived.get<Bulk>(Backend::host, [&] { return Bulk{findBulk(job, mesh)}; }).box;
 }
 
+bool hasOutliers(const Job& job, const Mesh& mesh) {
+  const Box3d bounds = boundsOf(job, mesh), bulk = bulkOf(job, mesh);
+  return bulk.low != bounds.low || bulk.high != bounds.high;
+}
+
+bool isDwarfed(const Job& job, const Mesh& mesh) {
+  return boundsOf(job, mesh).diagonal() > 1000 * bulkOf(job, mesh).diagonal();
+}
+
 Frame frameOf(const Job& job, const Mesh& mesh) {
   /// Down to this share of the frame, the margins that allow for rounding stay under 1% of the bulk.
   constexpr double kSpeck = 0x1p-12;

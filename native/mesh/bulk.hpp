@@ -15,6 +15,10 @@ inline constexpr double kOutlierGap = 64;
 /// The box around the bulk. It is `boundsOf` for a mesh without outliers. Cached on the mesh.
 Box3d bulkOf(const Job& job, const Mesh& mesh);
 
+bool hasOutliers(const Job& job, const Mesh& mesh);
+/// Whether they make it a thousand times as large as its bulk, which no pole or needle does.
+bool isDwarfed(const Job& job, const Mesh& mesh);
+
 /// In the frame.
 Box3f localBulkOf(const Job& job, const Mesh& mesh);
 

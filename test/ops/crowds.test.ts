@@ -93,6 +93,7 @@ describeOnBackends('crowded meshes', ({ run, load, shapeOf }) => {
 
   it('measures through copies, also where they face both ways', async () => {
     const mesh = await load(cubesInRow(200, [0, 0, 0]));
+    assert.ok((await run('prepare', { mesh, structure: 'bvh' })).loose);
     const { thickness } = await run('measure', { mesh, minWall: 0.5 });
     assertClose([thickness!.min!, thickness!.median!], [1, 1], 1e-6);
     assertClose(

@@ -1,6 +1,6 @@
 // The plane is drawn on the mesh before, where it follows its slider or its handle at once.
 import { MathUtils } from 'three';
-import { AXES, type Axis, type MeshInfo } from '../../extension/protocol/mesh';
+import { AXES, type Axis, bulkOf, type MeshInfo } from '../../extension/protocol/mesh';
 import { parsePlane, positionOf } from '../../extension/protocol/plane';
 import { definitionOf } from '../../extension/protocol/steps';
 import { Segmented } from '../controls/choices';
@@ -39,7 +39,7 @@ function placeOf(written: string, mesh: Pick<MeshInfo, 'bounds' | 'unit'>): { ax
 }
 
 export function Cut({ model }: ViewProps) {
-  const { bounds } = model.info;
+  const bounds = bulkOf(model.info);
   const suggested = { plane: halfway(sourceUp.value) };
   const { plane: written = suggested.plane, keep = 'both' } = draft.value;
   const { axis, at } = placeOf(`${written}`, { bounds, unit: unitOf(model) });

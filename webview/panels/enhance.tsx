@@ -1,4 +1,5 @@
 import { reachOf } from '../../extension/protocol/color-scale';
+import { bulkOf } from '../../extension/protocol/mesh';
 import { OPERATIONS } from '../../extension/protocol/operations';
 import { Checkbox } from '../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../controls/layout';
@@ -31,7 +32,7 @@ export function Enhance({ model }: ViewProps) {
     words: ['sunk', 'raised'],
   });
   const largest = outcome && reachOf(outcome.displacement);
-  const diagonal = diagonalOf(model.info.bounds);
+  const diagonal = diagonalOf(bulkOf(model.info));
 
   return (
     <ViewFrame panes={beforeAndAfter({ model }, { model: result?.model, paint })} legends={[paint?.legend]}>

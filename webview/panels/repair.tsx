@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { resolveLength } from '../../extension/protocol/length';
+import { bulkOf } from '../../extension/protocol/mesh';
 import { OPERATIONS } from '../../extension/protocol/operations';
 import type { Inspection } from '../../extension/protocol/operations/inspect';
 import { describeStep, REPAIR_STEPS, type RepairStep, STEPS } from '../../extension/protocol/repair-words';
@@ -71,7 +72,7 @@ function Parts({ model, result, current, halted }: ViewProps & Preview<'repair'>
         <NumberBox
           label="Weld tolerance"
           value={resolveLength(weldTolerance ?? outcome?.weldTolerance ?? 0, measured)}
-          whole={diagonalOf(model.info.bounds)}
+          whole={diagonalOf(bulkOf(model.info))}
           suffix={unitSymbol(unit.value)}
           format={(value) => formatNumber(value, 3)}
           onChange={(value) => draft.set({ weldTolerance: Math.max(0, value) })}

@@ -1,4 +1,5 @@
 import { resolveLength } from '../../extension/protocol/length';
+import { bulkOf } from '../../extension/protocol/mesh';
 import type { Step } from '../../extension/protocol/steps';
 import { Checkbox, Segmented } from '../controls/choices';
 import { Figure, Figures, Note, Section, Warnings } from '../controls/layout';
@@ -43,7 +44,7 @@ export function Simplify({ model }: ViewProps) {
   const { heatMap, setAside } = options.value;
   const { triangles: count, ratio, maxError: distance, method = 'quadric' } = draft.value;
   const total = model.info.triangles;
-  const diagonal = diagonalOf(model.info.bounds);
+  const diagonal = diagonalOf(bulkOf(model.info));
   const fewest = Math.min(FEWEST_TRIANGLES, total);
 
   const chosen = (count ?? ratio ?? distance) !== undefined;

@@ -46,13 +46,17 @@ const NATIVE = { write: prepareNative };
 const gltf = (format: 'gltf' | 'glb'): Reader & { write: Writer } => ({
   isText: format === 'gltf',
   read: async (call, bytes, sideFiles) => (await import('./gltf/document')).readGltf(call, bytes, sideFiles),
-  async write(call, { mesh, fitsFloat }) {
+  async write(call, { mesh, fitsFloat, anchor }) {
     const [{ containerOf }, { writeGltf }] = await Promise.all([
       import('./gltf/from-mesh'),
       import('./gltf/write'),
     ]);
     return async (file) =>
-      writeGltf(containerOf(call, await dataAs(call, mesh, 'split'), fitsFloat), format, file);
+      writeGltf(
+        containerOf(call, await dataAs(call, mesh, 'split'), fitsFloat ? undefined : anchor),
+        format,
+        file,
+      );
   },
 });
 

@@ -18,6 +18,8 @@ export interface MeshOutline {
   longestSide: number;
   /** Whether rounding to float moves no coordinate by more than a millionth of the mesh's size. */
   fitsFloat: boolean;
+  /** A vertex that floats can be offsets from, where they do not fit. */
+  anchor: number[];
   /** Whether any UV lies outside 0 to 1. */
   leavesTexture: boolean;
   /** Whether its colours are finer than 8 bits. */

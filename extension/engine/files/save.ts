@@ -136,7 +136,7 @@ export async function inspectAs(call: HostCall, params: Params<'inspectAs'>): Pr
         ? null
         : await call.run<{ mesh: MeshInfo } | null>('inFloats', {
             mesh,
-            aboutFirstVertex: !fitsFloat,
+            aboutAnchor: !fitsFloat,
           });
       const written = rounded?.mesh.id ?? (mended ? mesh : undefined);
       const found =

@@ -1,6 +1,6 @@
 // An operation's result as fields for programs and as lines for people.
 import * as z from 'zod';
-import { type MeshInfo, sidesOf } from '../mesh';
+import { bulkOf, type Extent, sidesOf } from '../mesh';
 import { formatMeasure } from '../units';
 
 /** How a number is put in words: a length, a share from 0 to 1, a count, or an angle in degrees. */
@@ -50,17 +50,17 @@ export function jsonOf(schema: z.ZodObject, result: object): Record<string, unkn
 export const formatShare = (share: number): string => `${formatMeasure(100 * share, 1, null)}%`;
 
 /** A distance in the mesh's unit, and as a share of its size. */
-export function formatDistance(length: number, { bounds, unit }: Pick<MeshInfo, 'bounds' | 'unit'>): string {
-  const diagonal = Math.hypot(...sidesOf(bounds));
+export function formatDistance(length: number, mesh: Extent): string {
+  const diagonal = Math.hypot(...sidesOf(bulkOf(mesh)));
   const share = length > 0 && diagonal > 0 ? ` (${formatShare(length / diagonal)} of the diagonal)` : '';
-  return formatMeasure(length, 1, unit) + share;
+  return formatMeasure(length, 1, mesh.unit) + share;
 }
 
 /** The figures of a result in words. Counts and shares of nothing are left out. */
 export function figuresOf(
   schema: z.ZodObject,
   result: object,
-  source: Pick<MeshInfo, 'bounds' | 'unit'>,
+  source: Extent,
 ): [title: string, text: string][] {
   return resultFieldsOf(schema).flatMap(({ path, title, quantity }): [string, string][] => {
     const value = valueAt(result, path);

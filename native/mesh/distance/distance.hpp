@@ -6,6 +6,10 @@
 
 namespace meshlens::ML_BACKEND {
 
+/// What a distance in floats may be off by, as a share of the largest coordinate: a few units in the last
+/// place.
+inline constexpr float kDistanceRounding = 4e-7f;
+
 /// Runs visit(i, hint) for each i below `count`. On the CPU, `hint` carries a query's nearest leaf on to the
 /// next, which then prunes most of the tree at once. A GPU would rather have a thread a query.
 template <class Visit>
@@ -32,8 +36,8 @@ struct TwoWayDistance {
   }
 };
 
-/// Where the faces at either's outliers have most of its area, and so decide every mean.
-void warnIfOutweighed(Exec& exec, const Mesh& a, const Mesh& b);
+/// Where the faces at the outliers of one of them have most of its area, and so get most of its samples.
+void warnIfOutweighed(Exec& exec, std::initializer_list<const Mesh*> meshes);
 
 /// Both must have faces.
 TwoWayDistance distanceBetween(Exec& exec, const Mesh& a, const Mesh& b);

@@ -183,15 +183,15 @@ Survey surveyDistance(Exec& exec, const Mesh& from, const Mesh& to, const Field&
   return survey;
 }
 
-void warnIfOutweighed(Exec& exec, const Mesh& a, const Mesh& b) {
-  if (!isOutweighed(exec, a) && !isOutweighed(exec, b)) return;
+void warnIfOutweighed(Exec& exec, std::initializer_list<const Mesh*> meshes) {
+  if (std::ranges::none_of(meshes, [&](const Mesh* mesh) { return isOutweighed(exec, *mesh); })) return;
   exec.job.warn(
       "Faces that reach far beyond the rest, as at a stray vertex or on a wide ground, have most of the "
-      "area. Only the largest distance says much about the rest.");
+      "area. The figures are mostly theirs, and may miss details of the rest.");
 }
 
 TwoWayDistance distanceBetween(Exec& exec, const Mesh& a, const Mesh& b) {
-  warnIfOutweighed(exec, a, b);
+  warnIfOutweighed(exec, {&a, &b});
   exec.job.progress("Measuring the distance", 0);
   const DistanceSummary there = distanceFrom(exec, a, b);
   exec.job.progress("Measuring the distance", 0.5);

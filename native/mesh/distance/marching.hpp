@@ -16,7 +16,7 @@ struct March {
   Vec3f point;
 };
 
-/// From the side between `a` and `b`, to `c`. A section is named by its share of that way.
+/// From the needle's side ab to its corner c. A section is named by its share of that way.
 ML_DEVICE inline March marchToTip(const Triangle3f& needle, const Bvh& surface, const Footprint* footprints,
                                   float reach) {
   /// One that passes more faces is better cut, and shared among threads.

@@ -38,9 +38,11 @@ struct Target {
   Bvh bvh;
   /// As an Origin's.
   float bulkMagnitude;
+  bool hasOutliers;
 
   static Target of(Exec& exec, const Mesh& mesh) {
-    return {frameOf(exec.job, mesh), treeToMeasureTo(exec, mesh), magnitudeOf(localBulkOf(exec.job, mesh))};
+    return {frameOf(exec.job, mesh), treeToMeasureTo(exec, mesh), magnitudeOf(localBulkOf(exec.job, mesh)),
+            meshlens::hasOutliers(exec.job, mesh)};
   }
 
   ML_DEVICE bool isFar(Vec3d point) const {
@@ -55,22 +57,20 @@ struct Target {
   /// Stops at the first triangle within `enough`. Leaves the nearest leaf seen in `hint`.
   ML_DEVICE double distanceTo(Vec3d point, Index& hint, double enough = 0) const {
     const double rough = roughDistanceTo(point, hint, enough);
-    const Vec3f query = toLocal(point);
-    const float magnitude = largestComponent(absolute(query));
-    const bool isAtOutlier =
-        magnitude > 2 * bulkMagnitude && frame.toLocalLength(rough) < kRoughShare * magnitude;
-    return isAtOutlier ? preciseDistanceTo(query.as<double>()) : rough;
+    return !isFar(point) && isDoubtful(rough, hint)
+               ? preciseDistanceTo(frame.toLocal(point).as<double>(), hint)
+               : rough;
   }
 
   /// From a site on another mesh, which rounding may have put off its face.
   ML_DEVICE double distanceFrom(const Origin& from, Site site, Index& hint) const {
     const Frame own = from.surface.frame;
+    if (!from.reachesOut(site.triangle)) return distanceTo(own.toWorld(site.point), hint);
     const double rough = roughDistanceTo(own.toWorld(site.point), hint, 0);
-    if (!from.reachesOut(site.triangle)) return rough;
     const Triangle3f face = from.surface.corners(site.triangle);
     if (own.toLocalLength(rough) > kRoughShare * magnitudeOf(face.box())) return rough;
     const Vec3d point = widened(face).closestTo(site.point.as<double>());
-    return preciseDistanceTo((point / own.scale + (own.origin - frame.origin)) * frame.scale);
+    return preciseDistanceTo((point / own.scale + (own.origin - frame.origin)) * frame.scale, hint);
   }
 
  private:
@@ -92,16 +92,29 @@ struct Target {
     return frame.toWorldLength(std::sqrt(least));
   }
 
+  ML_DEVICE bool isDoubtful(double distance, Index leaf) const {
+    if (!hasOutliers || leaf == kNone) return false;
+    const float magnitude = magnitudeOf(bvh.leaves[leaf].box());
+    return magnitude > bulkMagnitude && frame.toLocalLength(distance) < kRoughShare * magnitude;
+  }
+
   /// `query` is in the frame.
-  ML_DEVICE ML_NOINLINE double preciseDistanceTo(Vec3d query) const {
+  ML_DEVICE ML_NOINLINE double preciseDistanceTo(Vec3d query, Index hint) const {
     double least = kInfinity;
     float reach = kInfinity;
-    const auto bound = [&](const Box3f& box) -> float {
-      return std::sqrt(Box3d{box.low.as<double>(), box.high.as<double>()}.squaredDistanceTo(query));
-    };
-    bvh.search(reach, bound, [&](Index leaf) {
+    const auto visit = [&](Index leaf) {
       reach = least = min(least, length(widened(bvh.leaves[leaf]).closestTo(query) - query));
-    });
+    };
+    const Vec3f rounded = query.as<float>();
+    const auto bound = [&]<class Bound>(const Bound& box) -> float {
+      if constexpr (std::is_same_v<Bound, OrientedBox>)
+        return std::sqrt(box.squaredDistanceTo(rounded)) - box.marginFor(length(rounded));
+      else
+        return std::sqrt(
+            Box3d{box.low.template as<double>(), box.high.template as<double>()}.squaredDistanceTo(query));
+    };
+    if (hint != kNone) visit(hint);
+    bvh.search(reach, bound, visit);
     return frame.toWorldLength(least);
   }
 };

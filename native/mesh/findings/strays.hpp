@@ -14,4 +14,6 @@ struct Strays {
   static Strays build(Exec& exec, const Mesh& mesh);
 };
 
+inline bool hasStrays(Exec& exec, const Mesh& mesh) { return !derive<Strays>(exec, mesh).corners.empty(); }
+
 }  // namespace meshlens::ML_BACKEND

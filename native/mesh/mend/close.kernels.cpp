@@ -215,8 +215,7 @@ bool hasInwardSheet(Exec& exec, const Mesh& mesh) {
 }  // namespace
 
 Closed closed(Exec& exec, MeshRef mesh, CloseOptions options) {
-  const bool hasStrays = !derive<Strays>(exec, *mesh).corners.empty();
-  if (derive<Topology>(exec, *mesh).balanced && !hasStrays && !hasFilms(exec, *mesh)) {
+  if (derive<Topology>(exec, *mesh).balanced && !hasStrays(exec, *mesh) && !hasFilms(exec, *mesh)) {
     Closed result{{mesh}, options.thickness};
     if (hasInwardSheet(exec, *mesh)) orientOutward(exec, result.revision);
     return result;

@@ -2,6 +2,7 @@
 #include "mesh/mend/thicken.hpp"
 
 #include "mesh/adjacency.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/host_sets.hpp"
 #include "mesh/ray.hpp"
 
@@ -113,10 +114,14 @@ void thicken(Exec& exec, const Mesh& mesh, std::span<const Index> triangles, dou
   }
 
   const Frame frame = derive<Surface>(exec, mesh).frame;
+  const double bulkMagnitude = frame.toWorldLength(magnitudeOf(localBulkOf(exec.job, mesh)));
   std::vector<Vec3d> ways;
   const Array<Step> steps(fans.size());
   for (size_t i = 0; i < fans.size(); ++i) {
-    ways.push_back(wayBack(fans[i]) * thickness);
+    // Out at the corners of a wide ground, floats could not hold a thickness that suits the rest.
+    const double magnitude = largestComponent(absolute(editor.position(fans[i].point) - frame.origin));
+    const bool isOutlier = magnitude > 2 * bulkMagnitude;
+    ways.push_back(wayBack(fans[i]) * max(thickness, isOutlier ? magnitude * 0x1p-19 : 0));
     steps[i] = {fans[i].point, (ways[i] * frame.scale).as<float>()};
   }
   const Array<float> shares = clearShares(exec, mesh, exec.upload(steps));

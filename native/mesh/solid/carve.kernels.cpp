@@ -1,5 +1,6 @@
 #include "mesh/solid/carve.hpp"
 
+#include "mesh/bulk.hpp"
 #include "mesh/bvh.hpp"
 #include "mesh/findings/solid.hpp"
 #include "mesh/findings/strays.hpp"
@@ -78,11 +79,9 @@ void takeAfterNearest(Exec& exec, const Mesh& solid, const std::vector<Index>& f
   }
 }
 
-bool hasStrays(Exec& exec, const Mesh& mesh) { return !derive<Strays>(exec, mesh).corners.empty(); }
-
 MeshRef closedFlat(Exec& exec, const MeshRef& mesh) {
   return resultOf(exec,
-                  closed(exec, mesh, {Fill::flat, kFilm * boundsOf(exec.job, *mesh).diagonal()}).revision);
+                  closed(exec, mesh, {Fill::flat, kFilm * bulkOf(exec.job, *mesh).diagonal()}).revision);
 }
 
 /// Without stray vertices too. Real holes stay open.

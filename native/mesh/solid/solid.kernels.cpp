@@ -78,6 +78,21 @@ Soup withOwnDigits(Exec& exec, const Start& start, const Soup& solid) {
   return solid;
 }
 
+/// They do up to about thirty diagonals from zero, unless rounding a far corner, as of a huge cutter, would
+/// move its faces where they pass the `bulk`.
+bool floatsHold(const Job& job, const Mesh& mesh, Box3d bulk) {
+  const Box3d own = bulkOf(job, mesh);
+  const Precision single = Precision::of(boundsOf(job, mesh), own, true);
+  if (single.bulkUnit >= 4e-6 * own.diagonal()) return false;
+  const double unnoticed = 1e-4 * bulk.diagonal();
+  return single.coarsestUnit < unnoticed ||
+         std::ranges::all_of(
+             mesh.corners,
+             [&](Index vertex) {
+               return length(single.rounded(mesh.positions[vertex]) - mesh.positions[vertex]) < unnoticed;
+             });
+}
+
 }  // namespace
 
 Precision precisionFor(const Job& job, const Mesh& mesh, Wanted wanted) {
@@ -97,10 +112,8 @@ Precision precisionFor(const Job& job, const Mesh& mesh, Box3d bulk, Wanted want
   const bool inRange = largest < 1e37 && largest > 1e-30;
   if (wanted == Wanted::single && !inRange)
     throw Error(ErrorKind::input, "has coordinates that single precision cannot hold. Scale it first.");
-  // Floats serve up to about thirty diagonals from zero. A file that has only floats is written in them
-  // again.
-  const bool floatsServe =
-      inRange && (mesh.positions.wide.empty() || single.bulkUnit < 4e-6 * bulk.diagonal());
+  // A file that has only floats is written in them again.
+  const bool floatsServe = inRange && (mesh.positions.wide.empty() || floatsHold(job, mesh, bulk));
   return wanted == Wanted::single || (wanted == Wanted::automatic && floatsServe)
              ? single
              : Precision::of(bounds, bulk, false);

@@ -68,7 +68,7 @@ Value compare(Exec& exec, const Value& params) {
   const bool bothWays = !params["oneWay"].flag(), isSigned = !isCloud(b);
   const Value tolerance = params["tolerance"];
 
-  warnIfOutweighed(exec, a, b);
+  warnIfOutweighed(exec, {&a, bothWays ? &b : &a});
   exec.job.progress("Measuring the distance", 0);
   std::vector<Way> ways{Way::of(exec, a, b, isSigned)};
   std::optional<double> normals = normalAgreement(exec, a, b);

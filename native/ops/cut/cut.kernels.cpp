@@ -136,10 +136,13 @@ Value cut(Exec& exec, const Value& params) {
   requireFaces(*original, "cut");
   requireHit(exec.job, *original, plane);
   const MeshRef solid = soundInput(exec, original, "cut");
+  requireHit(exec.job, *solid, plane);
   // Nearer, the pieces could touch once they are rounded. Further, they would lose digits.
   const double least = 256 * precisionFor(exec.job, *solid, Wanted::automatic).coarsestUnit;
   const double most = max(16 * boundsOf(exec.job, *solid).diagonal(), least);
   const double gap = keep == Side::both ? clamp(params["gap"].number(), least, most) : 0;
+  if (gap > params["gap"].number())
+    exec.job.warn("The gap is " + formatNumber(gap) + ", since the coordinates could hold no narrower one.");
 
   const Half none{{nullptr, true}};
   const Half below = keep == Side::above ? none : halfOf(exec, solid, Side::below, plane, 0),

@@ -1,5 +1,6 @@
 // The enhanced mesh is the file's own, polygons and attributes included, with its vertices moved.
 #include "mesh/adjacency.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/findings/joined.hpp"
 #include "mesh/layer.hpp"
 #include "mesh/normals.hpp"
@@ -72,7 +73,7 @@ void warnIfUnsuited(Exec& exec, const Mesh& mesh, const Buffer<Vec3f>& moved) {
                   formatCount(std::llround(100 * suitability.heldShare)) +
                   "% of this surface. Enhance is for the fine detail of scans and sculptures.");
   }
-  const float diagonal = surface.box.diagonal();
+  const float diagonal = localBulkOf(exec.job, mesh).diagonal();
   if (suitability.reach <= kLongestReach * diagonal) return;
   const float furthest = exec.reduce(moved.size(), 0.0f, Max{}, [=] ML_DEVICE(size_t point) {
     return length(moved[point] - surface.points[point]);

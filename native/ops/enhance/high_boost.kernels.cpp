@@ -2,6 +2,7 @@
 
 #include "exec/wide.hpp"
 #include "mesh/adjacency.hpp"
+#include "mesh/bulk.hpp"
 #include "mesh/findings/sheets.hpp"
 #include "mesh/ordered_surface.hpp"
 #include "ops/enhance/features.hpp"
@@ -64,12 +65,18 @@ struct Relief {
   }
 };
 
-Buffer<Face> facesOf(Exec& exec, const OrderedSurface& surface) {
+ML_DEVICE bool leaves(const Box3f& bulk, const Triangle3f& face) {
+  const Box3f both = bulk.merged(face.box());
+  return both.low != bulk.low || both.high != bulk.high;
+}
+
+/// Those at outliers get no area, or they would set the filter's scale.
+Buffer<Face> facesOf(Exec& exec, const OrderedSurface& surface, Box3f bulk) {
   return exec.tabulate<Face>(surface.triangles.size(), [=] ML_DEVICE(size_t t) {
     const Triangle& v = surface.triangles[t];
     const Triangle3f face{surface.points[v.x], surface.points[v.y], surface.points[v.z]};
     const Vec3f normal = face.areaVector();
-    if (isSliver(normal, squaredLength(face.box().size()))) return Face{{0, 0, 0}, 0};
+    if (isSliver(normal, squaredLength(face.box().size())) || leaves(bulk, face)) return Face{{0, 0, 0}, 0};
     return Face{normalized(normal), length(normal) / 2};
   });
 }
@@ -183,7 +190,8 @@ Relief Relief::build(Exec& exec, const Mesh& mesh) {
   const Buffer<Vec3f> points = surface.points;
   const Buffer<Triangle> triangles = surface.triangles;
   const size_t count = triangles.size();
-  const Buffer<Face> faces = facesOf(exec, surface);
+  const Box3f bulk = localBulkOf(exec.job, mesh);
+  const Buffer<Face> faces = facesOf(exec, surface, bulk);
   const double area =
       exec.reduce(count, 0.0, Sum{}, [=] ML_DEVICE(size_t t) { return double{faces[t].area}; });
   Edges edges = Edges::of(exec, triangles, points.size());
@@ -194,7 +202,7 @@ Relief Relief::build(Exec& exec, const Mesh& mesh) {
   const Sizes sizes = exec.reduce(count, Sizes{0, 0, 0}, Merge{}, [=] ML_DEVICE(size_t t) {
     const Triangle& v = triangles[t];
     const Vec3f a = points[v.x], b = points[v.y], c = points[v.z];
-    const double perimeter = length(b - a) + length(c - b) + length(a - c);
+    const double perimeter = leaves(bulk, {a, b, c}) ? 0 : length(b - a) + length(c - b) + length(a - c);
     const double freeArea = held[v.x] && held[v.y] && held[v.z] ? 0 : faces[t].area;
     return Sizes{perimeter, freeArea, freeArea * perimeter};
   });

@@ -1,5 +1,6 @@
 #include "ops/measure/measure.hpp"
 
+#include "mesh/distance/distance.hpp"
 #include "mesh/exact_surface.hpp"
 #include "mesh/field/map_mesh.hpp"
 #include "mesh/field/thickness.hpp"
@@ -45,6 +46,7 @@ Value measure(Exec& exec, const Value& params) {
   const Mesh& mesh = *params["mesh"].mesh();
   requireFaces(mesh, "measure");
   exec.job.progress("Measuring", 0);
+  warnIfOutweighed(exec, {&mesh});
   Value result = massProperties(exec, mesh, optionalNumber(params["density"]));
   const double area = result["area"].number();
   result.set("massUnit", params["massUnit"]);

@@ -1,6 +1,7 @@
 #include "ops/remesh/goal.hpp"
 
 #include "core/format_number.hpp"
+#include "mesh/bulk.hpp"
 
 namespace meshlens::ML_BACKEND::remeshing {
 namespace {
@@ -38,6 +39,11 @@ Goal Goal::of(Exec& exec, const Mesh& mesh, const Value& params) {
   requireFaces(mesh, "remesh");
   const Surface& surface = derive<Surface>(exec, mesh);
   const Frame frame = surface.frame;
+  if (isDwarfed(exec.job, mesh)) {
+    throw Error(ErrorKind::input,
+                "has vertices far beyond all the rest, and no edge length suits both. Repair it to drop "
+                "stray vertices, or take out a wide ground.");
+  }
   const double units = areaOf(exec, surface.points, surface.triangles) / kUnitTriangle;
   if (units == 0) throw Error(ErrorKind::input, "has no area to remesh");
   const bool byEdge = params.has("edge");

@@ -8,10 +8,6 @@
 
 namespace meshlens::ML_BACKEND {
 
-/// What a distance in floats may be off by, as a share of the largest coordinate: a few units in the last
-/// place.
-inline constexpr float kDistanceRounding = 4e-7f;
-
 struct Borders {
   /// A half-edge, so a border between two regions has a line for each. It is matched only with its region's.
   struct Line {

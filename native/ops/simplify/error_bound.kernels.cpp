@@ -236,9 +236,9 @@ Draft reduceUnchecked(const Bound& bound, Method method, const Draft& first) {
 
 Draft reduceWithin(Exec& exec, const Mesh& mesh, Draft draft, const Appearance& appearance, Method method,
                    const Scope& scope) {
-  if (scope.reach == 0 || scope.bvh.leaves.empty()) return {};
-  const Bound bound{exec, scope, Clusters::of(exec, derive<Surface>(exec, mesh), scope.bvh), appearance,
-                    scope.reach};
+  const Surface& surface = derive<Surface>(exec, mesh);
+  if (scope.reach == 0 || scope.bvh.leaves.empty() || scope.losesFarFaces(exec, surface)) return {};
+  const Bound bound{exec, scope, Clusters::of(exec, surface, scope.bvh), appearance, scope.reach};
 
   const size_t proper = draft.triangleCount();
   const bool isWhole = draft.triangles.size() == mesh.triangleCount();

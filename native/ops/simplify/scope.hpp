@@ -26,6 +26,8 @@ struct Scope {
     return !(isFar[draft.sourcePoint[v.x]] | isFar[draft.sourcePoint[v.y]] | isFar[draft.sourcePoint[v.z]]);
   }
 
+  /// Whether a face that is left out repeats a vertex. A draft drops those, so it could not stay.
+  bool losesFarFaces(Exec& exec, const Surface& surface) const;
   /// Locks the vertices of the faces that are left out. The draft must have been examined.
   void lockTheRest(Exec& exec, const Draft& draft) const;
   /// Over the draft's triangles that are covered.

@@ -2,7 +2,7 @@
 
 #include "mesh/bulk.hpp"
 #include "mesh/bvh/subset.hpp"
-#include "ops/simplify/borders.hpp"
+#include "mesh/distance/distance.hpp"
 
 namespace meshlens::ML_BACKEND {
 namespace {
@@ -36,6 +36,15 @@ Scope Scope::of(Exec& exec, const Mesh& mesh, double maxError) {
     return magnitudeOf(surface.corners(t).box()) <= farthest;
   });
   return {box, isFar, treeOfChosen(exec, points, surface.triangles, covered, box), reachWithin(box, error)};
+}
+
+bool Scope::losesFarFaces(Exec& exec, const Surface& surface) const {
+  const Buffer<uint8_t> far = isFar;
+  const Buffer<Triangle> triangles = surface.triangles;
+  return 0 < exec.countIf(far.empty() ? 0 : triangles.size(), [=] ML_DEVICE(size_t t) {
+    const Triangle v = triangles[t];
+    return repeatsVertex(v) && (far[v.x] | far[v.y] | far[v.z]);
+  });
 }
 
 void Scope::lockTheRest(Exec& exec, const Draft& draft) const {

@@ -49,6 +49,8 @@ struct Made {
   Revision revision;
   bool single;
   uint64_t rebuiltParts = 0, thickenedSheets = 0;
+  /// That those were given.
+  std::optional<double> thickness;
 };
 
 /// `source` is the revision whose mesh is the start's.
@@ -80,7 +82,7 @@ Value answer(Job& job, const Mesh& original, const Made& solid, const Request& r
                  {"precision", solid.single ? "single" : "double"},
                  {"rebuiltParts", solid.rebuiltParts},
                  {"thickenedSheets", solid.thickenedSheets},
-                 {"thickness", request.closing.thickness},
+                 {"thickness", solid.thickness.value_or(request.closing.thickness)},
                  {"counts", record({{"cut", changes.cut.size()},
                                     {"added", changes.added.size()},
                                     {"flipped", changes.flipped.size()},
@@ -96,7 +98,7 @@ std::optional<Made> asItIs(Exec& exec, const MeshRef& mesh, Wanted wanted) {
   const Precision precision = precisionFor(exec.job, *mesh, wanted);
   const Precision asked = wanted == Wanted::single ? precision : precisionFor(exec.job, *mesh, Wanted::wide);
   const Start start = Start::of(exec, mesh, asked);
-  if (!isSound(exec, start.soup, asked) || !derive<Strays>(exec, *mesh).corners.empty()) return std::nullopt;
+  if (!isSound(exec, start.soup, asked) || hasStrays(exec, *mesh)) return std::nullopt;
   const Source& source = derive<Source>(exec, *mesh);
   const bool allFloats = 0 == exec.countIf(source.wide.size(), [=] ML_DEVICE(size_t vertex) {
     return Precision{true}.rounded(source.wide[vertex]) != source.wide[vertex];
@@ -114,7 +116,7 @@ std::optional<Made> asItIs(Exec& exec, const MeshRef& mesh, Wanted wanted) {
 Value solidify(Exec& exec, const Value& params) {
   const MeshRef original = asOneSurface(params["mesh"].mesh());
   requireFaces(*original, "make solid");
-  Request request(params);
+  const Request request(params);
   std::optional<Made> solid = asItIs(exec, original, request.wanted);
   Deviation deviation{};
   if (!solid) {
@@ -124,7 +126,7 @@ Value solidify(Exec& exec, const Value& params) {
     solid =
         made(exec, source.revision, start, Audit::of(exec, start.soup), {Rule::either}, precision, request);
     solid->thickenedSheets = source.thickenedSheets;
-    request.closing.thickness = source.thickness;
+    solid->thickness = source.thickness;
     deviation = deviationOf(exec, *original, *solid->revision.mesh);
     warnOfDeviation(exec.job, deviation);
   }
@@ -204,9 +206,11 @@ Value boolean(Exec& exec, const Value& params) {
   Start start = Start::of(exec, original, precision);
   std::optional<Audit> audit = auditOfCleanOperands(exec, start.soup, rule.firstOfSecond);
   uint64_t thickenedSheets = 0;
+  std::optional<double> thickness;
   if (!audit) {
     const Closed a = closedAndTidy(exec, first, request), b = closedAndTidy(exec, second, request);
     thickenedSheets = a.thickenedSheets + b.thickenedSheets;
+    thickness = (a.thickenedSheets > 0 ? a : b).thickness;
     // What joining leaves out has been said.
     const std::vector<std::string> said = exec.job.warnings;
     source = joinedRevisions(exec.job, a.revision, b.revision, first->faceCount());
@@ -217,6 +221,7 @@ Value boolean(Exec& exec, const Value& params) {
   }
   Made solid = made(exec, source, start, *audit, rule, precision, request);
   solid.thickenedSheets = thickenedSheets;
+  solid.thickness = thickness;
   return answer(exec.job, *original, solid, request);
 }
 

@@ -55,10 +55,10 @@ function meshOf(edit: Edit, data: MeshData, part: Part, origin: number[]): GLTF.
 }
 
 /**
- * `data` has the layout `split`. Coordinates that do not fit floats are stored about a vertex of the mesh, whose
- * place the nodes hold in full.
+ * `data` has the layout `split`. Coordinates that do not fit floats are stored about `translation`, which the
+ * nodes hold in full.
  */
-export function containerOf(call: HostCall, data: MeshData, fitsFloat: boolean): Container {
+export function containerOf(call: HostCall, data: MeshData, translation?: number[]): Container {
   const edit = Container.empty().edit();
   const textures = keptTextures('glb', data);
   if (textures.size > 0 && !data.attributes.some(({ name }) => name === 'uv')) {
@@ -67,7 +67,6 @@ export function containerOf(call: HostCall, data: MeshData, fitsFloat: boolean):
   }
   addMaterials(edit, data, textures);
 
-  const translation = fitsFloat ? undefined : [...data.positions.subarray(0, 3)];
   const meshes = Array.from(partsOf(data), (part) => meshOf(edit, data, part, translation ?? [0, 0, 0]));
   const nodes = meshes.map(({ name }, mesh) => ({ name, mesh, translation }));
   Object.assign(edit.json, { meshes, nodes, scenes: [{ nodes: [...nodes.keys()] }], scene: 0 });
