@@ -47,7 +47,7 @@ const PEERS = {
 const trialsOn = (onGpu: boolean): Trial[] => [
   onGpu
     ? { name: '1M points, closed', scan: { points: 1e6 }, poses: 5, gpuTarget: 200 }
-    : { name: '100,000 points, closed', scan: { points: 1e5 }, poses: 100 },
+    : { name: '100,000 points, closed', scan: { points: 1e5 }, poses: 20 },
   ...MODELS.map((model) => ({ name: model, model, poses: 100 })),
   ...MODELS.flatMap((model) =>
     Object.entries(HARDER).map(([how, scan]) => ({
