@@ -9,6 +9,9 @@ set_target_properties(meshlens PROPERTIES PREFIX "" SUFFIX ".node" INSTALL_RPATH
 target_include_directories(meshlens SYSTEM PRIVATE ${NODE_MODULES}/node-api-headers/include)
 target_link_libraries(meshlens PRIVATE TBB::tbb)
 target_link_options(meshlens PRIVATE -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL -Wl,-Bsymbolic)
+# Simplifying is many short loops over a vertex's faces, and gains 5% on the CPU.
+set_source_files_properties(mesh/reduce/apply.kernels.cpp mesh/reduce/choose.kernels.cpp mesh/reduce/stars.kernels.cpp
+  exec/cpu/primitives.cpp PROPERTIES COMPILE_OPTIONS "-O3;-funroll-loops")
 
 if(MESHLENS_CUDA)
   set(CMAKE_CUDA_STANDARD 20)
