@@ -83,6 +83,7 @@ describe('verdicts and sizes of saved files, in VS Code', () => {
     await panel.open('spiked.obj', 'Inspect');
     await expectIn('.verdict', /^1 stray vertex/);
     await eventually(async () => assertShare(await panel.picture(), isPurple, 0.0005));
+    await expectIn('.empty-picture', /^A few far vertices/);
     await window.screenshotThemes('stray');
     await panel.frame.getByRole('button', { name: /^Stray vertices/ }).click();
     await panel.expectFigure('At vertices', '0');

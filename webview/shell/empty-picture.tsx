@@ -1,5 +1,6 @@
 // The camera never moves by itself, so a picture can be empty. This says why, and offers a way back.
 import { computed } from '@preact/signals';
+import type { Bounds } from '../../extension/protocol/mesh';
 import { Button } from '../controls/buttons';
 import { formatPoint } from '../format';
 import { cornersOf, diagonalOf } from '../model/vectors';
@@ -21,8 +22,8 @@ interface Hint {
 const FIT = { label: 'Fit to the Window', run: camera.fit };
 const SHOW_ALL = { label: 'Show All Parts', run: showAllParts };
 
-function isSpeck(view: Projection): boolean {
-  const [first, ...others] = cornersOf(sceneBounds.value).map((corner) => view.project(corner));
+function isSpeck(view: Projection, bounds: Bounds): boolean {
+  const [first, ...others] = cornersOf(bounds).map((corner) => view.project(corner));
   return others.every((at) => first && at && Math.hypot(at.x - first.x, at.y - first.y) < SPECK_PIXELS);
 }
 
@@ -30,7 +31,7 @@ const hint = computed((): Hint | null => {
   const [model] = sceneModels.value;
   const view = restingProjection.value;
   if (!model) return null;
-  const { parts, bounds, vertices } = model.info;
+  const { parts, bounds, bulk, vertices } = model.info;
   if (vertices === 0) return { text: 'This mesh has no vertices.' };
   if (parts.length > 1 && hiddenPartsOf(model.info).length === parts.length) {
     return { text: isolating.value ? 'No isolated part is here.' : 'Every part is hidden.', way: SHOW_ALL };
@@ -44,8 +45,10 @@ const hint = computed((): Hint | null => {
   if (!drawn.some(({ model }) => reachesIntoPane(model.display, shownGroupsOf(model), view))) {
     return { text: 'The mesh is out of view.', way: FIT };
   }
-  if (!isPoint && isSpeck(view)) return { text: 'The mesh is too small to see from here.', way: FIT };
-  return outgrown.value ? { text: 'The mesh is now far larger than the picture.', way: FIT } : null;
+  if (!isPoint && isSpeck(view, sceneBounds.value))
+    return { text: 'The mesh is too small to see from here.', way: FIT };
+  if (outgrown.value) return { text: 'The mesh is now far larger than the picture.', way: FIT };
+  return bulk && isSpeck(view, bulk) ? { text: 'A few far vertices leave the rest too small to see.' } : null;
 });
 
 export function EmptyPicture() {
