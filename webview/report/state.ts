@@ -16,6 +16,7 @@ export const stage = signal<ReportStage>('searching');
 export const entries = signal<Entry[]>([]);
 export const refusal = signal<Failure | null>(null);
 let assumedUnit: string | null = null;
+let hasReport = false;
 
 export const filter = signal('');
 export const onlyFailing = signal(false);
@@ -55,6 +56,9 @@ function entryOf(row: ReportRow, index: number): Entry {
 }
 
 export function receive(event: ReportEvent): void {
+  // A page that loads while files are inspected may hear of some rows first. The whole report follows.
+  hasReport ||= event.type === 'report';
+  if (!hasReport) return;
   batch(() => {
     stage.value = event.stage;
     if (event.type === 'report') {
